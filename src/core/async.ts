@@ -1,0 +1,28 @@
+/** Callers with the same key share one promise while it is pending; a failure is never remembered. */
+export function shareInFlight<T>() {
+  const pending = new Map<string, Promise<T>>();
+  return (key: string, start: () => Promise<T>) => {
+    let promise = pending.get(key);
+    if (!promise) pending.set(key, (promise = start().finally(() => pending.delete(key))));
+    return promise;
+  };
+}
+
+/** Loads on first use and keeps the value; after a failure the next use tries again. */
+export function lazily<T>(load: () => Promise<T>) {
+  let promise: Promise<T> | undefined;
+  return () =>
+    (promise ??= load().catch((error: unknown) => {
+      promise = undefined;
+      throw error;
+    }));
+}
+
+/** The promise's value, or `undefined` once `ms` have passed. The work itself goes on. */
+export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  let timer: ReturnType<typeof setTimeout>;
+  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), ms)));
+  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
+}
+
+export const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));

@@ -1,0 +1,48 @@
+/** Every way a tool can fail to do its job, and whether the same call may work later. */
+const RETRYABLE = {
+  UNKNOWN_TOOL: false,
+  INVALID_INPUT: false,
+  PACKAGE_NOT_FOUND: false,
+  VERSION_NOT_FOUND: false,
+  UNSUPPORTED_SPEC: false,
+  PEER_CONFLICT: false,
+  REGISTRY_UNREACHABLE: true,
+  REGISTRY_REFUSED: false,
+  INTEGRITY_MISMATCH: true,
+  CORRUPT_TARBALL: false,
+  LIMIT_EXCEEDED: false,
+  NOT_INSTALLED: false,
+  MODULE_NOT_FOUND: false,
+  MODULE_LOAD_FAILED: false,
+  SYMBOL_NOT_FOUND: false,
+  FILE_NOT_FOUND: false,
+  RUNTIME_UNAVAILABLE: true,
+  CANCELLED: true,
+  DISPOSED: false,
+  INTERNAL: true,
+} as const;
+
+export type FailureCode = keyof typeof RETRYABLE;
+
+/** An expected failure. Its message names the cause and the next step, and is shown as it is. */
+export class Failure extends Error {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  get retryable(): boolean {
+    return RETRYABLE[this.code];
+  }
+}
+
+export const hasCode = (error: unknown, ...codes: FailureCode[]): error is Failure =>
+  error instanceof Failure && codes.includes(error.code);
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export function throwIfCancelled(signal: AbortSignal | undefined) {
+  if (signal?.aborted) throw new Failure('CANCELLED', 'Cancelled. Nothing was changed.');
+}

@@ -1,0 +1,21 @@
+const MB = 1024 * 1024;
+
+/** Input past any of these is refused with LIMIT_EXCEEDED. docs/tools.md lists them. */
+export const LIMITS = {
+  tarballBytes: 100 * MB,
+  unpackedBytes: 400 * MB,
+  filesInPackage: 100_000,
+  packagesInTree: 2_000,
+  fileChars: 1_000_000,
+  workspaceFiles: 200,
+  outputChars: 100_000,
+  timeoutMs: 120_000,
+  answerChars: 4_000,
+};
+
+export const DEFAULT_TIMEOUT_MS = 10_000;
+
+/** The Node whose behaviour is the truth: `engines` are matched to it and the sandbox reports it. */
+export const NODE_VERSION = '24.16.0';
+
+export const megabytes = (bytes: number) => `${Math.round(bytes / MB)} MB`;
