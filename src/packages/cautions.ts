@@ -1,0 +1,25 @@
+import { clip } from '../core/text.ts';
+import type { Contents } from './contents.ts';
+import type { Manifest } from './manifest.ts';
+
+interface Facts {
+  manifest: Manifest;
+  contents: Contents;
+  /** The `@types` release that was taken for it. */
+  types?: Manifest;
+}
+
+const majorOf = ({ version }: Manifest) => version.split('.')[0];
+
+/** What someone about to rely on a package should know. */
+export function cautionsAbout({ manifest, contents, types }: Facts) {
+  return [
+    contents.hasNativeAddon &&
+      'It has a native addon, which cannot load in a browser: runs that need it stay unverified.',
+    manifest.hasInstallScript && 'It has an install script, which Touchstone never runs.',
+    manifest.deprecated && `It is deprecated: ${clip(manifest.deprecated, 200)}`,
+    types &&
+      majorOf(types) !== majorOf(manifest) &&
+      `No @types release matches major version ${majorOf(manifest)}, so the types may not fit.`,
+  ].filter((caution): caution is string => Boolean(caution));
+}

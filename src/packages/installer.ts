@@ -1,0 +1,140 @@
+import { throwIfCancelled } from '../core/failure.ts';
+import type { Archive } from './archive.ts';
+import { cautionsAbout } from './cautions.ts';
+import type { Download, Downloader } from './download.ts';
+import { declaredIn, emptyLockfile, manifestsIn, writeLockfile, type Lockfile } from './lockfile.ts';
+import type { Manifest } from './manifest.ts';
+import { pickTypes } from './pick-types.ts';
+import type { PickVersion } from './pick-version.ts';
+import { resolveTree } from './resolve-tree.ts';
+import { parseSpec, typesPackageOf, type Spec } from './spec.ts';
+import { isForOnePlatform } from './tree.ts';
+
+/** A package and its place, such as `node_modules/a/node_modules/b`. */
+export interface PlacedPackage {
+  path: string;
+  name: string;
+  version: string;
+  integrity: string;
+  archive: Archive;
+}
+
+/** A package that the user asked for. */
+export interface Dependency {
+  name: string;
+  version: string;
+  /** `bundled`, `none`, or the release taken, such as `@types/name@1.2.3`. */
+  types: string;
+  aliasOf?: string;
+  warnings?: string[];
+}
+
+export interface Installation {
+  lockfile: Lockfile;
+  dependencies: Dependency[];
+  packages: PlacedPackage[];
+  warnings: string[];
+}
+
+export interface InstallProgress {
+  /** Packages found so far, and how many of them are ready. */
+  total: number;
+  done: number;
+  current: string;
+}
+
+export interface InstallRequest {
+  lockfile: Lockfile;
+  add?: string[];
+  remove?: string[];
+}
+
+export const emptyInstallation = (): Installation => ({
+  lockfile: emptyLockfile(),
+  dependencies: [],
+  packages: [],
+  warnings: [],
+});
+
+const pinned = (alias: string, { name, version }: Manifest): Spec => ({ alias, name, range: version });
+
+/** Computes a new installation from an old lockfile. It changes nothing, so a failure loses nothing. */
+export function createInstaller(pick: PickVersion, download: Downloader) {
+  return async function install(
+    { lockfile, add = [], remove = [] }: InstallRequest,
+    onProgress?: (progress: InstallProgress) => void,
+    signal?: AbortSignal,
+  ): Promise<Installation> {
+    const locked = manifestsIn(lockfile);
+    const downloads = new Map<string, Promise<Download>>();
+    let done = 0;
+
+    function fetchOnce(manifest: Manifest) {
+      const report = () => onProgress?.({ total: downloads.size, done, current: manifest.name });
+      if (!downloads.has(manifest.integrity)) {
+        const promise = download(manifest, signal);
+        downloads.set(manifest.integrity, promise);
+        promise.then(() => (done++, report())).catch(() => {});
+        report();
+      }
+      return downloads.get(manifest.integrity)!;
+    }
+
+    /** What is already installed needs no registry; only a package that was named again is looked up. */
+    async function prepare(spec: Spec, asked: boolean) {
+      const old = (alias: string) => (asked ? undefined : locked.get(`node_modules/${alias}`));
+      const manifest = old(spec.alias) ?? (await pick(spec.name, spec.range));
+      const contents = await fetchOnce(manifest);
+      if (contents.hasTypes) return { alias: spec.alias, manifest, contents };
+      const candidate = asked ? await pickTypes(pick, manifest) : old(typesPackageOf(spec.alias));
+      // Once a package ships its own types, its @types releases are empty stubs.
+      const types = candidate && (await fetchOnce(candidate)).hasTypes ? candidate : undefined;
+      return { alias: spec.alias, manifest, contents, types };
+    }
+
+    const asked = add.map(parseSpec);
+    const wanted = new Map([...declaredIn(lockfile), ...asked].map((spec) => [spec.alias, spec]));
+    for (const alias of remove) wanted.delete(alias);
+    const direct = await Promise.all([...wanted.values()].map((spec) => prepare(spec, asked.includes(spec))));
+
+    const roots = direct.flatMap(({ alias, manifest, types }) => [
+      { ...pinned(alias, manifest), kind: 'prod' as const },
+      ...(types && !wanted.has(typesPackageOf(alias))
+        ? [{ ...pinned(typesPackageOf(alias), types), kind: 'dev' as const }]
+        : []),
+    ]);
+    const { root, warnings } = await resolveTree(roots, {
+      pick,
+      signal,
+      locked: [
+        ...direct.flatMap(({ manifest, types }) => (types ? [manifest, types] : manifest)),
+        ...locked.values(),
+      ],
+      onPlace(node, edge) {
+        if (edge.kind !== 'optional' && !edge.from.manifest?.cpu) void fetchOnce(node.manifest!);
+      },
+    });
+
+    const needed = [...root.reachable((edge, to) => !isForOnePlatform(edge, to))];
+    const packages = await Promise.all(
+      needed.map(async ({ path, manifest }) => {
+        const { name, version, integrity } = manifest!;
+        return { path, name, version, integrity, archive: (await fetchOnce(manifest!)).archive };
+      }),
+    );
+    throwIfCancelled(signal);
+
+    const dependencies = direct.map(({ alias, manifest, contents }): Dependency => {
+      const types = contents.hasTypes ? undefined : root.find(typesPackageOf(alias))?.manifest;
+      const cautions = cautionsAbout({ manifest, contents, types });
+      return {
+        name: alias,
+        version: manifest.version,
+        types: contents.hasTypes ? 'bundled' : types ? `${types.name}@${types.version}` : 'none',
+        ...(alias !== manifest.name && { aliasOf: manifest.name }),
+        ...(cautions.length > 0 && { warnings: cautions }),
+      };
+    });
+    return { lockfile: writeLockfile(root), dependencies, packages, warnings };
+  };
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { sharedFields, type Manifest } from './manifest.ts';
+import { parseDependency } from './spec.ts';
+import { isPeer, type Edge, type TreeNode } from './tree.ts';
+
+const ranges = z.record(z.string(), z.string()).optional();
+const lockedPackage = sharedFields.extend({ name: z.string().optional(), integrity: z.string() });
+const lockedRoot = z.object({ name: z.string(), dependencies: ranges, devDependencies: ranges });
+
+/** npm's lockfile, version 3. It names no registry, so it installs from whichever one is configured. */
+export interface Lockfile {
+  name: string;
+  lockfileVersion: 3;
+  requires: true;
+  packages: Record<string, z.infer<typeof lockedRoot> | z.infer<typeof lockedPackage>>;
+}
+
+const NAME = 'workspace';
+
+export const emptyLockfile = (): Lockfile => ({
+  name: NAME,
+  lockfileVersion: 3,
+  requires: true,
+  packages: { '': { name: NAME } },
+});
+
+const aliasAt = (path: string) => path.slice(path.lastIndexOf('node_modules/') + 'node_modules/'.length);
+
+export function writeLockfile(root: TreeNode): Lockfile {
+  const declared = (kind: Edge['kind']) => {
+    const entries = root.edges
+      .filter((edge) => edge.kind === kind)
+      .map(({ alias, name, range }) => [alias, alias === name ? range : `npm:${name}@${range}`] as const);
+    return entries.length ? Object.fromEntries(entries) : undefined;
+  };
+  const lockfile = emptyLockfile();
+  lockfile.packages[''] = { name: NAME, dependencies: declared('prod'), devDependencies: declared('dev') };
+
+  const neededWithout = {
+    dev: root.reachable((edge) => edge.kind !== 'dev'),
+    optional: root.reachable((edge) => edge.kind !== 'optional'),
+    peer: root.reachable((edge) => !isPeer(edge)),
+  };
+  for (const node of [...root.reachable()].sort((a, b) => a.path.localeCompare(b.path, 'en'))) {
+    const { name, integrity, ...fields } = node.manifest!;
+    const flags = Object.entries(neededWithout).filter(([, needed]) => !needed.has(node));
+    lockfile.packages[node.path] = {
+      ...(name !== aliasAt(node.path) && { name }),
+      ...sharedFields.parse(fields),
+      integrity,
+      ...Object.fromEntries(flags.map(([flag]) => [flag, true])),
+    };
+  }
+  return lockfile;
+}
+
+/** What the user asked for. `devDependencies` holds only the `@types` that were chosen for them. */
+export const declaredIn = (lockfile: Lockfile) =>
+  Object.entries(lockedRoot.parse(lockfile.packages['']).dependencies ?? {}).map(([alias, range]) =>
+    parseDependency(alias, range),
+  );
+
+/** Each locked package by its path. */
+export function manifestsIn(lockfile: Lockfile) {
+  const manifests = new Map<string, Manifest>();
+  for (const [path, entry] of Object.entries(lockfile.packages)) {
+    if (!path) continue;
+    const locked = lockedPackage.parse(entry);
+    manifests.set(path, { ...locked, name: locked.name ?? aliasAt(path) });
+  }
+  return manifests;
+}
+
+/** The two files that `npm ci` needs. */
+export function npmFiles(lockfile: Lockfile) {
+  const print = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
+  return {
+    'package.json': print({ name: NAME, private: true, type: 'module', ...lockfile.packages[''] }),
+    'package-lock.json': print(lockfile),
+  };
+}

@@ -1,0 +1,180 @@
+import { Failure, hasCode, throwIfCancelled } from '../core/failure.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { Manifest } from './manifest.ts';
+import { fits, isTag, type PickVersion } from './pick-version.ts';
+import { parseDependency, type Spec } from './spec.ts';
+import { isPeer, serves, TreeNode, type Edge } from './tree.ts';
+
+type Wanted = Omit<Edge, 'from'>;
+
+export interface ResolveOptions {
+  pick: PickVersion;
+  /** Versions from the previous lockfile, kept wherever they still fit. */
+  locked?: Manifest[];
+  signal?: AbortSignal;
+  onPlace?: (node: TreeNode, edge: Edge) => void;
+}
+
+const MAX_DEPTH = 40;
+
+function dependenciesOf(manifest: Manifest): Wanted[] {
+  const wanted = new Map<string, Wanted>();
+  const add = (ranges: Record<string, string> | undefined, kindOf: (alias: string) => Edge['kind']) => {
+    for (const [alias, range] of Object.entries(ranges ?? {})) {
+      const kind = kindOf(alias);
+      try {
+        wanted.set(alias, { ...parseDependency(alias, range), kind });
+      } catch (error) {
+        if (!kind.startsWith('optional')) throw neededBy(`${manifest.name}@${manifest.version}`, error);
+      }
+    }
+  };
+  add(manifest.peerDependencies, (alias) =>
+    manifest.peerDependenciesMeta?.[alias]?.optional ? 'optional-peer' : 'peer',
+  );
+  add(manifest.dependencies, () => 'prod');
+  add(manifest.optionalDependencies, () => 'optional');
+  return [...wanted.values()].sort((a, b) => a.alias.localeCompare(b.alias, 'en'));
+}
+
+const neededBy = (id: string, error: unknown) =>
+  error instanceof Failure
+    ? new Failure(error.code, `A dependency of ${id} failed. ${error.message}`)
+    : error;
+
+/** Two packages want different versions of a peer that one version might serve. */
+class Narrow {
+  constructor(readonly spec: Spec) {}
+}
+
+/** Lays out node_modules as npm would: breadth first, each package as high as it can go. */
+export async function resolveTree(roots: Wanted[], options: ResolveOptions) {
+  const narrowed: Spec[] = [];
+  for (;;) {
+    try {
+      return await layOut(roots, narrowed, options);
+    } catch (error) {
+      if (!(error instanceof Narrow)) throw error;
+      narrowed.push(error.spec);
+    }
+  }
+}
+
+async function layOut(
+  roots: Wanted[],
+  narrowed: Spec[],
+  { pick, locked = [], signal, onPlace }: ResolveOptions,
+) {
+  const root = new TreeNode();
+  const queue: TreeNode[] = [];
+  const warnings: string[] = [];
+  const edgesByAlias = new Map<string, Edge[]>();
+  const choices = new Map<string, Promise<Manifest>>();
+
+  async function chooseVersion(spec: Spec) {
+    const also = narrowed.filter(({ name }) => name === spec.name).map(({ range }) => range);
+    const kept = isTag(spec.range) ? [] : locked.filter((old) => old.name === spec.name && serves(old, spec));
+    const fitsAll = ({ version }: Manifest) => [spec.range, ...also].every((range) => fits(version, range));
+    const keep = kept.find(fitsAll);
+    if (keep) return keep;
+    for (const range of also) {
+      const candidate = await pick(spec.name, range).catch(() => undefined);
+      if (candidate && fitsAll(candidate)) return candidate;
+    }
+    return kept[0] ?? pick(spec.name, spec.range);
+  }
+
+  function choose(spec: Spec) {
+    const key = `${spec.name}@${spec.range}`;
+    if (!choices.has(key)) choices.set(key, chooseVersion(spec));
+    return choices.get(key)!;
+  }
+
+  function enqueue(node: TreeNode, wanted: Wanted[]) {
+    if (queue.push(node) > LIMITS.packagesInTree || node.chain.length > MAX_DEPTH)
+      throw new Failure(
+        'LIMIT_EXCEEDED',
+        `This needs more than the limit of ${LIMITS.packagesInTree} packages, or nests deeper than ${MAX_DEPTH}.`,
+      );
+    node.edges = wanted.map((edge) => ({ ...edge, from: node }));
+    for (const edge of node.edges) {
+      edgesByAlias.set(edge.alias, [...(edgesByAlias.get(edge.alias) ?? []), edge]);
+      // Ask ahead, so that the requests overlap while the layout itself stays in order.
+      if (edge.kind !== 'optional-peer' && !serves(node.find(edge.alias)?.manifest, edge))
+        choose(edge).catch(() => {});
+    }
+  }
+
+  /** Would `manifest` in `folder` come between some package and the version that it relies on? */
+  const shadows = (folder: TreeNode, alias: string, manifest: Manifest) =>
+    edgesByAlias.get(alias)!.some((edge) => {
+      if (!(edge.settled || isPeer(edge)) || serves(manifest, edge)) return false;
+      return edge.from.chain.find((above) => above === folder || above.children.has(alias)) === folder;
+    });
+
+  const peersFit = (folder: TreeNode, dependent: TreeNode, manifest: Manifest) =>
+    dependenciesOf(manifest)
+      .filter(isPeer)
+      .every((peer) => {
+        const found = folder.find(peer.alias);
+        return !found || (serves(found.manifest, peer) && found === dependent.find(peer.alias));
+      });
+
+  function folderFor(edge: Edge, manifest: Manifest) {
+    // A peer is shared with whoever asked for the package, so it can never sit inside that package.
+    const lowest = isPeer(edge) ? edge.from.parent! : edge.from;
+    const { chain } = lowest;
+    const taken = chain.findIndex((folder) => folder.children.has(edge.alias));
+    const free = chain.slice(0, taken < 0 ? undefined : taken).reverse();
+    return free.find(
+      (folder) =>
+        (folder === lowest && !isPeer(edge)) ||
+        (!shadows(folder, edge.alias, manifest) && (folder === lowest || peersFit(folder, lowest, manifest))),
+    );
+  }
+
+  function peerConflict(edge: Edge, manifest: Manifest) {
+    const found = edge.from.find(edge.alias);
+    const others = edgesByAlias.get(edge.alias)!.filter((other) => isPeer(other) && !serves(manifest, other));
+    const untried = [edge, ...others].find(
+      (spec) => !narrowed.some(({ name, range }) => name === spec.name && range === spec.range),
+    );
+    if (untried) throw new Narrow(untried);
+    const instead = found ? `${found.id} is installed` : `${others[0]?.from.id} needs ${others[0]?.range}`;
+    const conflict = `${edge.from.id} needs ${edge.alias}@${edge.range} as a peer, but ${instead}.`;
+    if (root.edges.some(({ alias }) => root.find(alias) === edge.from))
+      throw new Failure(
+        'PEER_CONFLICT',
+        `${conflict} npm refuses this too. Install versions that agree, in one call.`,
+      );
+    warnings.push(conflict);
+  }
+
+  async function settle(edge: Edge) {
+    const found = edge.from.find(edge.alias);
+    if (found ? serves(found.manifest, edge) : edge.kind === 'optional-peer') return;
+    let manifest: Manifest;
+    try {
+      manifest = await choose(edge);
+    } catch (error) {
+      if (edge.kind.startsWith('optional') && hasCode(error, 'PACKAGE_NOT_FOUND', 'VERSION_NOT_FOUND'))
+        return;
+      throw edge.from === root ? error : neededBy(edge.from.id, error);
+    }
+    throwIfCancelled(signal);
+    const folder = folderFor(edge, manifest);
+    if (!folder) return peerConflict(edge, manifest);
+    const node = folder.add(edge.alias, manifest);
+    enqueue(node, dependenciesOf(manifest));
+    onPlace?.(node, edge);
+  }
+
+  enqueue(root, roots);
+  for (const node of queue) {
+    for (const edge of node.edges) {
+      await settle(edge);
+      edge.settled = true;
+    }
+  }
+  return { root, warnings };
+}

@@ -1,0 +1,28 @@
+import type { Service } from '../core/rpc.ts';
+import { createDownloader } from './download.ts';
+import { createInstaller } from './installer.ts';
+import { createPackageInfo } from './package-info.ts';
+import { createVersionPicker, versionsOf } from './pick-version.ts';
+import { createRegistry, type RegistryOptions } from './registry.ts';
+import type { ReadBlob } from './archive.ts';
+import type { Store } from './store.ts';
+
+export interface PackagesOptions extends RegistryOptions {
+  store: Store;
+  readBlob: ReadBlob;
+  now: () => number;
+}
+
+export function createPackages({ store, readBlob, now, ...options }: PackagesOptions) {
+  const registry = createRegistry(options);
+  const pick = createVersionPicker(registry, store, now);
+  const download = createDownloader(registry, store);
+  return {
+    install: createInstaller(pick, download),
+    info: createPackageInfo({ registry, download, readBlob, now }),
+    /** Newest first. */
+    versions: async (name: string) => versionsOf(await registry.packument(name)),
+  };
+}
+
+export type Packages = Service<ReturnType<typeof createPackages>>;
