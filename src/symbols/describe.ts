@@ -1,0 +1,229 @@
+import ts from 'typescript';
+import { Failure } from '../core/failure.ts';
+import { LIMITS } from '../core/limits.ts';
+import { clip, oneLine, takeWithin } from '../core/text.ts';
+import { importLine, localNameFor } from './import-line.ts';
+import { indexOf, lastPart } from './list.ts';
+import type { Export, OpenModule } from './module.ts';
+import { rangeOfNode } from './positions.ts';
+import { printSignature, printSymbol, printType, signaturesOf } from './print.ts';
+import { search } from './search.ts';
+import { closestNames } from './similarity.ts';
+import * as facts from './symbol-facts.ts';
+
+export interface Description {
+  name: string;
+  kind: string;
+  module: string;
+  version: string;
+  import: string;
+  /** The plugin to import before this member exists. */
+  addedBy?: string;
+  deprecated?: string;
+  signatures: string[];
+  docs?: string;
+  parameters?: { name: string; type: string; optional?: true; docs?: string; options?: string[] }[];
+  members?: string[];
+  example?: string;
+  definedAt?: { path: string; line: number };
+  source?: 'runtime';
+  more?: string;
+}
+
+function membersOf(checker: ts.TypeChecker, symbol: ts.Symbol) {
+  const statics = facts.staticMembersOf(checker, symbol);
+  const instance = facts.instanceMembersOf(checker, symbol);
+  return { statics, instance, all: [...statics, ...instance] };
+}
+
+/** A path may also step into what a function returns, as `string.min` does for `string().min`. */
+function reachableFrom(checker: ts.TypeChecker, symbol: ts.Symbol) {
+  const returned = signaturesOf(checker, symbol, '').flatMap(({ signature }) =>
+    facts.propertiesOf(checker, signature.getReturnType()),
+  );
+  return [...membersOf(checker, symbol).all, ...returned];
+}
+
+export function symbolNotFound(specifier: string, version: string, path: string, nearest: string[]) {
+  const advice = nearest.length
+    ? `Closest: ${[...new Set(nearest)].slice(0, 5).join(', ')}.`
+    : 'Search with list_symbols and a query.';
+  return new Failure('SYMBOL_NOT_FOUND', `${specifier}@${version} has no "${path}". ${advice}`);
+}
+
+function find(module: OpenModule, exports: Export[], path: string) {
+  const parts = path.replace(/\.prototype\b|\(\)/g, '').split(/[.#]/);
+  const exported = (name: string) => exports.find((entry) => entry.name === name);
+  // People call the default export by the package's name.
+  if (
+    parts[0]?.toLowerCase() === localNameFor(module.specifier).toLowerCase() &&
+    !exported(parts[0]) &&
+    exported('default')
+  )
+    parts[0] = 'default';
+  const top = exported(parts[0]!) ?? exported(`default.${parts[0]}`);
+  let found = top;
+  let nearest = top
+    ? []
+    : closestNames(
+        parts[0]!,
+        exports.map(({ name }) => name),
+      );
+  for (const part of parts.slice(1)) {
+    if (!found) break;
+    const owner: string = found.name;
+    const members = reachableFrom(module.checker, found.symbol);
+    const symbol = members.find(({ name }) => name === part);
+    if (!symbol)
+      nearest = closestNames(
+        part,
+        members.map(({ name }) => name),
+      ).map((name) => `${owner}.${name}`);
+    found = symbol && { name: `${owner}.${part}`, symbol };
+  }
+  if (top && found) return { top, ...found };
+  const elsewhere = search(indexOf(module, exports), parts.at(-1)!)
+    .slice(0, 3)
+    .map(({ name }) => name);
+  throw symbolNotFound(module.specifier, module.version, path, [...nearest, ...elsewhere]);
+}
+
+/** How much of each part to show. The first level that fits the answer size is used. */
+const LEVELS = [
+  { signatures: 20, text: 4000, docs: 160, printed: true },
+  { signatures: 6, text: 700, docs: 90, printed: true },
+  { signatures: 4, text: 500, docs: 0, printed: true },
+  { signatures: 3, text: 350, docs: 0, printed: false },
+];
+type Level = (typeof LEVELS)[number];
+
+function printMember(checker: ts.TypeChecker, member: ts.Symbol, level: Level) {
+  const deprecated = facts.deprecationOf(checker, member) === undefined ? '' : ' (deprecated)';
+  const docs = level.docs ? facts.summaryOf(checker, member, level.docs) : '';
+  return (
+    (level.printed ? printSymbol(checker, member, member.name, 140) : member.name) +
+    deprecated +
+    (docs && ` // ${docs}`)
+  );
+}
+
+/** The properties of a parameter that is a bag of options, and not an instance of some class. */
+function optionsOf(checker: ts.TypeChecker, type: ts.Type) {
+  const constraint = checker.getBaseConstraintOfType(type) ?? type;
+  const bags = (constraint.isUnion() ? constraint.types : [constraint]).filter(
+    (part) =>
+      part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection) &&
+      !part.getCallSignatures().length &&
+      !((part.getSymbol()?.flags ?? 0) & (ts.SymbolFlags.Class | ts.SymbolFlags.Variable)),
+  );
+  const options = bags
+    .flatMap((bag) => facts.propertiesOf(checker, bag))
+    .filter((option) => facts.originOf(option) !== 'language');
+  return [...new Map(options.map((option) => [option.name, option])).values()];
+}
+
+function parametersOf(checker: ts.TypeChecker, signature: ts.Signature, level: Level) {
+  return signature.parameters.map((parameter) => {
+    const declaration = parameter.valueDeclaration;
+    const optional = declaration && ts.isParameter(declaration) && checker.isOptionalParameter(declaration);
+    const type = checker.getTypeOfSymbol(parameter);
+    const options = optionsOf(checker, type).map((option) => printMember(checker, option, level));
+    return {
+      name: parameter.name,
+      type: printType(checker, type, 120).replace(/ \| undefined$/, ''),
+      ...(optional && { optional: true as const }),
+      docs:
+        clip(oneLine(facts.docsOf(checker, parameter)).replace(/^- /, ''), Math.max(level.docs, 60)) ||
+        undefined,
+      ...(options.length > 0 && { options }),
+    };
+  });
+}
+
+export function describeSymbol(
+  module: OpenModule,
+  exports: Export[],
+  path: string,
+  maxChars: number = LIMITS.answerChars,
+): Description {
+  const { checker, env, specifier, version } = module;
+  const { top, name, symbol } = find(module, exports, path);
+  const target = facts.resolveAlias(checker, symbol);
+  const label = name === 'default' ? localNameFor(specifier) : lastPart(name);
+  const deprecated = facts.deprecationOf(checker, symbol);
+  const overloads = signaturesOf(checker, symbol, label).map((overload) => ({
+    ...overload,
+    note: overload.signature.declaration && facts.deprecationNote(overload.signature.declaration),
+  }));
+  const current = overloads.filter(({ note }) => note === undefined);
+  const richest = (current.length ? current : overloads).toSorted(
+    (a, b) => b.signature.parameters.length - a.signature.parameters.length,
+  )[0];
+  const declaration = target.valueDeclaration ?? target.declarations?.[0];
+  const { statics, instance } = membersOf(checker, symbol);
+  const documented = [target, symbol, ...current.map(({ signature }) => signature)];
+  const docs =
+    current.length && current.length < overloads.length ? facts.docsOf(checker, current[0]!.signature) : '';
+
+  function render(level: Level): Description {
+    const signatures = [...current, ...overloads.filter((overload) => !current.includes(overload))]
+      .slice(0, level.signatures)
+      .map(({ head, signature, note }) => {
+        const remark =
+          note === undefined || deprecated !== undefined ? '' : ` // deprecated: ${clip(note, 120)}`;
+        return printSignature(checker, head, signature, level.text) + remark;
+      });
+    const visible = (members: ts.Symbol[]) => members.filter((member) => !/^[_~]/.test(member.name));
+    const members = [
+      ...visible(statics).map(
+        (member) => (instance.length ? 'static ' : '') + printMember(checker, member, level),
+      ),
+      ...visible(instance).map((member) => printMember(checker, member, level)),
+    ];
+    const firstText = (read: (of: ts.Symbol | ts.Signature) => string | undefined) =>
+      clip(documented.map(read).find(Boolean) ?? '', level.text) || undefined;
+    return {
+      name,
+      kind: facts.kindOf(checker, symbol),
+      module: specifier,
+      version,
+      import: importLine(specifier, top.name, !facts.isValue(checker, top.symbol)),
+      addedBy: module.pluginFor(symbol),
+      deprecated: deprecated === undefined ? undefined : clip(deprecated, 300) || 'No reason is given.',
+      signatures: signatures.length ? signatures : [printSymbol(checker, symbol, label, level.text)],
+      docs: clip(docs, level.text) || firstText((of) => facts.docsOf(checker, of)),
+      parameters: richest?.signature.parameters.length
+        ? parametersOf(checker, richest.signature, level)
+        : undefined,
+      members: members.length ? members : undefined,
+      example: firstText((of) => facts.tagText(checker, of, 'example')),
+      definedAt: declaration && {
+        path: env.relative(declaration.getSourceFile().fileName),
+        line: rangeOfNode(declaration).line,
+      },
+      more:
+        level === LEVELS[0] && overloads.length <= level.signatures
+          ? undefined
+          : `Shortened. Describe ${name}.<member>, raise maxChars, or read_file at definedAt.`,
+    };
+  }
+
+  let description!: Description;
+  for (const level of LEVELS)
+    if (JSON.stringify((description = render(level))).length <= maxChars) return description;
+  return cutLists(description, maxChars);
+}
+
+/** Even bare names are too many: each list keeps an equal share of the room. */
+function cutLists(description: Description, maxChars: number) {
+  const lists = [description.members, ...(description.parameters ?? []).map(({ options }) => options)].filter(
+    (list) => list !== undefined,
+  );
+  const contents = lists.map((list) => list.splice(0));
+  const share = (maxChars - JSON.stringify(description).length) / lists.length - 20;
+  lists.forEach((list, at) => {
+    list.push(...takeWithin(contents[at]!, share));
+    if (list.length < contents[at]!.length) list.push(`… ${contents[at]!.length - list.length} more`);
+  });
+  return description;
+}

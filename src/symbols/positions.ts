@@ -1,0 +1,47 @@
+import type ts from 'typescript';
+import { Failure } from '../core/failure.ts';
+import type { Position, Range } from './project.ts';
+
+export function rangeOf(source: ts.SourceFile, start: number, end: number): Range {
+  const from = source.getLineAndCharacterOfPosition(start);
+  const to = source.getLineAndCharacterOfPosition(end);
+  return {
+    line: from.line + 1,
+    column: from.character + 1,
+    endLine: to.line + 1,
+    endColumn: to.character + 1,
+  };
+}
+
+export const rangeOfNode = (node: ts.Node) => rangeOf(node.getSourceFile(), node.getStart(), node.end);
+
+export const rangeOfSpan = (source: ts.SourceFile, { start, length }: ts.TextSpan) =>
+  rangeOf(source, start, start + length);
+
+/** A column past the end of its line means the end of that line. */
+export function offsetOf(source: ts.SourceFile, { line, column }: Position) {
+  const starts = source.getLineStarts();
+  const start = starts[line - 1];
+  if (start === undefined)
+    throw new Failure('INVALID_INPUT', `There is no line ${line}: the code has ${starts.length}.`);
+  return Math.min(start + column - 1, source.getLineEndOfPosition(start));
+}
+
+/** The innermost node that holds `offset`. */
+export function nodeAt(source: ts.SourceFile, offset: number): ts.Node {
+  const descend = (node: ts.Node): ts.Node =>
+    node.forEachChild((child) =>
+      child.getStart() <= offset && offset < child.end ? descend(child) : undefined,
+    ) ?? node;
+  return descend(source);
+}
+
+export function* nodesIn(root: ts.Node): Generator<ts.Node> {
+  const stack = [root];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    yield node;
+    const children: ts.Node[] = [];
+    node.forEachChild((child) => void children.push(child));
+    while (children.length) stack.push(children.pop()!);
+  }
+}

@@ -1,0 +1,84 @@
+import ts from 'typescript';
+import { Failure } from '../core/failure.ts';
+import { readText } from '../packages/file-view.ts';
+import { withTypedRequire } from './commonjs-style.ts';
+import { complete } from './complete.ts';
+import { describeSymbol } from './describe.ts';
+import * as editor from './editor.ts';
+import { emit } from './emit.ts';
+import { jsxSourceOf, type Environments, type Purpose } from './environment.ts';
+import { listSymbols } from './list.ts';
+import type { ListRequest } from './listing.ts';
+import { openModule } from './module.ts';
+import { isSourceFile, type Position, type Project } from './project.ts';
+
+export function analyse(
+  environments: Environments,
+  project: Project,
+  path: string,
+  purpose: Purpose = 'code',
+) {
+  const env = environments(project);
+  const text = project.files[path];
+  if (!isSourceFile(path)) throw new Failure('INVALID_INPUT', `${path} is not TypeScript or JavaScript.`);
+  if (text !== undefined)
+    return env.open(purpose, { ...project.files, [path]: withTypedRequire(path, text) }, path);
+  // A package's own file, opened by going to a definition.
+  return env.open('lookup', {}, env.absolute(path));
+}
+
+const syntaxErrorsIn = (fileName: string, text: string) =>
+  ts.transpileModule(text, {
+    fileName,
+    reportDiagnostics: true,
+    compilerOptions: { jsx: ts.JsxEmit.Preserve },
+  }).diagnostics!.length;
+
+/** The compiler's answers. `list` and `describe` give `untyped` for a module that only a run can tell about. */
+export function createSymbols(environments: Environments) {
+  const at =
+    <A extends unknown[], R>(
+      query: (analysis: ReturnType<typeof analyse>, position: Position, ...rest: A) => R,
+    ) =>
+    (project: Project, path: string, position: Position, ...rest: A) =>
+      query(analyse(environments, project, path), position, ...rest);
+
+  return {
+    list(project: Project, request: ListRequest) {
+      const module = openModule(environments(project), project.files, request.module, {
+        plugins: Boolean(request.query),
+      });
+      return module.exports
+        ? listSymbols(module, module.exports, request)
+        : { untyped: true as const, version: module.version };
+    },
+    describe(project: Project, specifier: string, path: string, maxChars?: number) {
+      const module = openModule(environments(project), project.files, specifier, { plugins: true });
+      return module.exports
+        ? describeSymbol(module, module.exports, path, maxChars)
+        : { untyped: true as const, version: module.version };
+    },
+    complete: at(complete),
+    hover: at(editor.hover),
+    completions: at(editor.completions),
+    completionDetails: at(editor.completionDetails),
+    signatureHelp: at(editor.signatureHelp),
+    definitions: at(editor.definitions),
+    emit: (project: Project, entry: string) => emit(project.files, entry, jsxSourceOf(environments(project))),
+    entryPoints: (project: Project, name: string) => environments(project).entryPointsOf(name),
+    readInstalledFile(project: Project, path: string) {
+      const env = environments(project);
+      return readText(env.view, env.absolute(path));
+    },
+    needsJsx: (code: string) => syntaxErrorsIn('a.ts', code) > syntaxErrorsIn('a.tsx', code),
+    /** Parses the standard library before anyone waits for it. */
+    warmUp() {
+      const { service, source } = analyse(
+        environments,
+        { packages: [], direct: [], files: { 'main.ts': 'console.log(process.argv);' } },
+        'main.ts',
+      );
+      service.getSemanticDiagnostics(source.fileName);
+    },
+  };
+}
