@@ -10,6 +10,7 @@ export const LIMITS = {
   workspaceFiles: 200,
   outputChars: 100_000,
   timeoutMs: 120_000,
+  waitingRuns: 32,
   answerChars: 4_000,
 };
 

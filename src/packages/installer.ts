@@ -7,7 +7,8 @@ import type { Manifest } from './manifest.ts';
 import { pickTypes } from './pick-types.ts';
 import type { PickVersion } from './pick-version.ts';
 import { resolveTree } from './resolve-tree.ts';
-import { parseSpec, typesPackageOf, type Spec } from './spec.ts';
+import { typesPackageOf } from './names.ts';
+import { parseSpec, type Spec } from './spec.ts';
 import { isForOnePlatform } from './tree.ts';
 
 /** A package and its place, such as `node_modules/a/node_modules/b`. */
@@ -17,6 +18,7 @@ export interface PlacedPackage {
   version: string;
   integrity: string;
   archive: Archive;
+  hasNativeAddon: boolean;
 }
 
 /** A package that the user asked for. */
@@ -119,7 +121,8 @@ export function createInstaller(pick: PickVersion, download: Downloader) {
     const packages = await Promise.all(
       needed.map(async ({ path, manifest }) => {
         const { name, version, integrity } = manifest!;
-        return { path, name, version, integrity, archive: (await fetchOnce(manifest!)).archive };
+        const { archive, hasNativeAddon } = await fetchOnce(manifest!);
+        return { path, name, version, integrity, archive, hasNativeAddon };
       }),
     );
     throwIfCancelled(signal);

@@ -2,7 +2,7 @@ import semver from 'semver';
 import { hasCode } from '../core/failure.ts';
 import type { Manifest } from './manifest.ts';
 import type { PickVersion } from './pick-version.ts';
-import { typesPackageOf } from './spec.ts';
+import { typesPackageOf } from './names.ts';
 
 /** The `@types` release written for this version, or failing that the closest there is. */
 export async function pickTypes(pick: PickVersion, { name, version }: Manifest) {

@@ -1,6 +1,6 @@
 import { isDeclarationFile } from '../packages/archive.ts';
 import { readText } from '../packages/file-view.ts';
-import { packageTypedBy, splitSpecifier, typesPackageOf } from '../packages/spec.ts';
+import { packageTypedBy, splitSpecifier, typesPackageOf } from '../packages/names.ts';
 import type { Environment } from './environment.ts';
 
 const DECLARE_MODULE = /^\s*declare module ['"]([^'"]+)['"]/gm;

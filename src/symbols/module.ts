@@ -4,7 +4,7 @@ import { NODE_VERSION } from '../core/limits.ts';
 import { isBuiltin } from '../packages/node/builtin-names.ts';
 import { commonJsExports } from '../packages/node/commonjs-exports.ts';
 import { isRelative } from '../packages/node/resolve.ts';
-import { splitSpecifier } from '../packages/spec.ts';
+import { splitSpecifier } from '../packages/names.ts';
 import { augmentationsOf } from './augmentations.ts';
 import type { Analysis, Environment } from './environment.ts';
 import type { Project } from './project.ts';

@@ -1,0 +1,21 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'pathe';
+import { LIB_FOLDER, NODE_TYPES_FOLDER, type StandardLibrary } from '../src/symbols/project.ts';
+
+const folderOf = (name: string) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+
+function filesIn(from: string, to: string, wanted: RegExp) {
+  return readdirSync(from, { recursive: true, encoding: 'utf8' })
+    .filter((path) => wanted.test(join(path)))
+    .map((path) => [join(to, path), readFileSync(join(from, path), 'utf8')] as const);
+}
+
+/** The declarations that every workspace has: TypeScript's own and Node's. */
+export function readStandardLibrary(): StandardLibrary {
+  return Object.fromEntries([
+    ...filesIn(join(folderOf('typescript'), 'lib'), LIB_FOLDER, /^lib\..*d\.ts$/),
+    ...filesIn(folderOf('@types/node'), NODE_TYPES_FOLDER, /^(?!ts\d|node_modules).*(\.d\.ts|package\.json)$/),
+    ...filesIn(folderOf('undici-types'), '/node_modules/undici-types', /(\.d\.ts|package\.json)$/),
+  ]);
+}

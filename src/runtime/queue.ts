@@ -1,0 +1,19 @@
+import pLimit from 'p-limit';
+import { Failure, throwIfCancelled } from '../core/failure.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { Runtime } from './runtime.ts';
+
+/** One run at a time, so that a busy program cannot eat into another's timeout. */
+export function queued(runtime: Runtime): Runtime {
+  const turn = pLimit(1);
+  return {
+    async run(request) {
+      if (turn.pendingCount >= LIMITS.waitingRuns)
+        throw new Failure(
+          'LIMIT_EXCEEDED',
+          `${LIMITS.waitingRuns} runs are already waiting, which is the limit. Let some finish first.`,
+        );
+      return turn(() => (throwIfCancelled(request.signal), runtime.run(request)));
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { missing, noteGap } from './gaps.ts';
+import { host } from './host.ts';
+import recorded from './recorded/exports.json';
+
+const ALIASES: Record<string, string> = { sys: 'util' };
+const completed = new Map<string, Record<string, unknown>>();
+
+function recordOf(name: string) {
+  const { functions = '', values = '' } = (recorded as Record<string, Record<string, string>>)[name] ?? {};
+  return { functions: functions.split(' ').filter(Boolean), values: values.split(' ').filter(Boolean) };
+}
+
+/** What `import { name }` may take from a built-in: exactly Node's list. */
+export function namesOfBuiltin(name: string) {
+  const { functions, values } = recordOf(name);
+  return [...functions, ...values];
+}
+
+/** A built-in with every name that Node's has. Using one that we lack notes the gap. */
+export function loadBuiltin(written: string) {
+  const name = ALIASES[written] ?? written;
+  if (completed.has(name)) return completed.get(name)!;
+  const module = host.builtin<Record<string, unknown> | undefined>(name) ?? {};
+  completed.set(name, module);
+  if (name.startsWith('_')) noteGap(`node:${name}`);
+
+  const { functions, values } = recordOf(name);
+  for (const key of functions) if (!(key in module)) module[key] = missing(`${name}.${key}`);
+  for (const key of values) {
+    if (key in module) continue;
+    const get = () => (`${name}/${key}` in recorded ? loadBuiltin(`${name}/${key}`) : absentValue(`${name}.${key}`));
+    Object.defineProperty(module, key, {
+      get,
+      set: (value: unknown) => Object.defineProperty(module, key, { value, writable: true }),
+      configurable: true,
+    });
+  }
+  return module;
+}
+
+/** Every import of a module reads all its values, so the gap is noted only when one is looked into. */
+function absentValue(feature: string) {
+  return new Proxy({}, { get: () => noteGap(feature) });
+}

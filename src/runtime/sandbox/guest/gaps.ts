@@ -1,0 +1,47 @@
+import { host } from './host.ts';
+
+const noted = new Set<string>();
+const suspected = new Set<string>();
+let quiet = false;
+
+/** The program touched something that is absent or approximate here, so its result may not be Node's. */
+export function noteGap(feature: string) {
+  if (quiet) return;
+  if (!noted.has(feature)) host.send({ type: 'gap', feature: feature.slice(0, 200) });
+  noted.add(feature);
+}
+
+/** For what packages look for and usually manage without. It is reported only if the run then fails. */
+export const suspectGap = (feature: string) => void suspected.add(feature);
+
+export const reportSuspects = () => suspected.forEach(noteGap);
+
+/** For our own reports, where an approximation changes nothing that the program does. */
+export function withoutGaps<T>(work: () => T) {
+  quiet = true;
+  try {
+    return work();
+  } finally {
+    quiet = false;
+  }
+}
+
+export function unsupported(feature: string) {
+  noteGap(feature);
+  return Object.assign(new Error(`Touchstone's sandbox does not support ${feature}`), {
+    code: 'ERR_SANDBOX_UNSUPPORTED',
+  });
+}
+
+const standIns = new WeakSet<object>();
+
+/** Stands where Node has a function. Looking at it or extending it is harmless; calling it notes the gap. */
+export function missing(feature: string) {
+  function absent(): never {
+    throw unsupported(feature);
+  }
+  standIns.add(absent);
+  return absent;
+}
+
+export const isMissing = (value: unknown) => standIns.has(value as object);

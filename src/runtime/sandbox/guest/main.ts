@@ -1,0 +1,41 @@
+import { WORKSPACE_FOLDER, type Job } from '../job.ts';
+import { followPromises } from './async-context.ts';
+import { mountDisk } from './disk.ts';
+import { loop, startLoop, wake } from './event-loop.ts';
+import { installGlobals } from './globals.ts';
+import { host } from './host.ts';
+import { lifetime, uncaught, watchLifetime } from './lifetime.ts';
+import { runMain } from './modules/esm.ts';
+
+async function run(job: Job) {
+  host.job = job;
+  mountDisk(job);
+  process.argv[1] = `${WORKSPACE_FOLDER}/${job.entry}`;
+  if (job.extras.includes('async-context')) followPromises();
+  if (job.brotli) await host.builtin<{ load(wasm: ArrayBuffer): Promise<void> }>('brotli').load(job.brotli);
+
+  lifetime.awaitingMain = true;
+  loop.uncertain++;
+  try {
+    const pending = runMain(process.argv[1]);
+    startLoop();
+    await pending;
+  } catch (error) {
+    uncaught(error);
+  }
+  lifetime.awaitingMain = false;
+  loop.uncertain--;
+  wake();
+}
+
+/** Everything that needs no job is done at once, while the frame is still a spare. */
+export function start(port: MessagePort, builtin: typeof host.builtin) {
+  host.send = port.postMessage.bind(port);
+  host.builtin = builtin;
+  installGlobals();
+  watchLifetime();
+  port.onmessage = ({ data }: MessageEvent<Job>) => {
+    port.onmessage = null;
+    void run(data);
+  };
+}

@@ -1,0 +1,136 @@
+import { dirname, extname } from 'pathe';
+import { commonJsExports } from '../../../../packages/node/commonjs-exports.ts';
+import { loadBuiltin, namesOfBuiltin } from '../builtins.ts';
+import { files } from '../disk.ts';
+import { nodeError } from '../errors.ts';
+import { native } from '../native.ts';
+import { isEsModule, Module, tracksAwait } from './commonjs.ts';
+import { importModule } from './esm.ts';
+import { fileUrl, resolve, resolver, sourceOf } from './resolve.ts';
+import { DEFAULT_LOCAL, transformModule, type Transformed } from './transform.ts';
+
+/** One exported variable, and the importers' copies of it. */
+export class Binding {
+  readonly #setters: ((value: unknown) => void)[] = [];
+  #state?: { value: unknown };
+
+  set(value: unknown) {
+    this.#state = { value };
+    for (const set of this.#setters) set(value);
+  }
+
+  follow(set: (value: unknown) => void) {
+    this.#setters.push(set);
+    if (this.#state) set(this.#state.value);
+  }
+}
+
+/** Any module, as an `import` sees it. */
+export interface ModuleRecord extends Pick<Transformed, 'isAsync' | 'requests' | 'reexports' | 'stars'> {
+  path: string;
+  isCommonJs?: boolean;
+  /** Its own exports by name. */
+  bindings: Map<string, Binding>;
+  imports: (Transformed['imports'][number] & { set(value: unknown): void })[];
+  run(): unknown;
+}
+
+/** A module whose exports are read off one value. */
+function wrapValue(path: string, names: Iterable<string>, load: () => unknown): ModuleRecord {
+  const bindings = new Map([...names, 'default'].map((name) => [name, new Binding()]));
+  function run() {
+    const value = load();
+    for (const [name, binding] of bindings) {
+      try {
+        const whole = name === 'default' || name === 'module.exports';
+        binding.set(whole ? value : (value as Record<string, unknown>)[name]);
+      } catch {
+        // Node also ignores a getter that throws.
+      }
+    }
+  }
+  return { path, bindings, run, isAsync: false, requests: [], imports: [], reexports: new Map(), stars: [] };
+}
+
+function metaFor(path: string, main: boolean) {
+  return Object.assign(Object.create(null) as object, {
+    dirname: dirname(path),
+    filename: path,
+    main,
+    resolve(specifier: string) {
+      if (/^(\.\.?\/|\/|file:)/.test(specifier)) return new URL(specifier, fileUrl(path)).href;
+      const found = resolve(specifier, path, 'import');
+      return found.startsWith('node:') ? found : fileUrl(found);
+    },
+    url: fileUrl(path),
+  });
+}
+
+function transform(path: string, source: string) {
+  try {
+    return transformModule(source, tracksAwait());
+  } catch (error) {
+    const { message, loc } = error as SyntaxError & { loc?: { line: number; column: number } };
+    if (!loc) throw error;
+    const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));
+    problem.stack = `SyntaxError: ${problem.message}\n    at ${fileUrl(path)}:${loc.line}:${loc.column + 1}`;
+    throw problem;
+  }
+}
+
+export function esModule(path: string, source: string, main = false): ModuleRecord {
+  const { code, exports, hoisted, imports, ...rest } = transform(path, source);
+  const locals = new Map([...exports.values()].map((local) => [local, new Binding()]));
+  let getters!: Map<string, () => unknown>;
+  let setters!: ((value: unknown) => void)[];
+  let meta: object | undefined;
+
+  function changed<T>(result: T, ...names: string[]) {
+    for (const name of names) {
+      try {
+        locals.get(name)!.set(getters.get(name)!());
+      } catch {
+        // An inner variable of the same name changed before the exported one was declared.
+      }
+    }
+    return result;
+  }
+  const hooks = {
+    changed,
+    link: (...[own, copies]: [[string, () => unknown][], typeof setters]) => void ([getters, setters] = [new Map(own), copies]),
+    get meta() {
+      return (meta ??= metaFor(path, main));
+    },
+  };
+  const dynamicImport = (specifier: unknown, options?: ImportCallOptions) => importModule(specifier, path, options);
+  const body = native.evaluate(`${code}\n//# sourceURL=${fileUrl(path)}`)(hooks, dynamicImport) as Generator | AsyncGenerator;
+  void body.next();
+  if (hoisted.includes(DEFAULT_LOCAL)) Object.defineProperty(getters.get(DEFAULT_LOCAL)!(), 'name', { value: 'default' });
+  changed(0, ...hoisted);
+
+  const publish = () => changed(undefined, ...locals.keys());
+  return {
+    ...rest,
+    path,
+    bindings: new Map([...exports].map(([name, local]) => [name, locals.get(local)!])),
+    imports: imports.map((entry, at) => ({ ...entry, set: setters[at]! })),
+    run() {
+      const step = body.next();
+      return step instanceof Promise ? step.then(publish) : publish();
+    },
+  };
+}
+
+export function createRecord(path: string, main = false): ModuleRecord {
+  if (path.startsWith('node:')) {
+    const name = path.slice('node:'.length);
+    return wrapValue(path, namesOfBuiltin(name), () => loadBuiltin(name));
+  }
+  const format = resolver.formatOf(path);
+  if (format === 'json') return wrapValue(path, [], () => Module._load(path));
+  if (format === 'unknown' || format === 'addon')
+    throw nodeError('ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extname(path)}" for ${path}`, TypeError);
+  if (isEsModule(path)) return esModule(path, sourceOf(path), main);
+  const names = [...(commonJsExports(path, files, resolver) ?? []), 'module.exports'];
+  return { ...wrapValue(path, names, () => Module._load(path, undefined, main)), isCommonJs: true };
+}

@@ -1,0 +1,38 @@
+import { createFsFromVolume, Volume } from 'memfs';
+import { dirname, resolve } from 'pathe';
+import { disk } from '../../disk.ts';
+
+const volume = new Volume();
+export const memory = createFsFromVolume(volume);
+for (const folder of ['/tmp', '/home/user', '/dev']) volume.mkdirSync(folder, { recursive: true });
+volume.writeFileSync('/dev/null', '');
+
+/** Paths that have been copied in already, so that one which the program removed stays removed. */
+const copied = new Set(['/']);
+
+/** Packages can be hundreds of MB, so a file is copied in only when a program asks about it. */
+export function copyIn(path: string, levels = 0) {
+  const kind = disk.initial.kind(path);
+  if (!copied.has(path)) {
+    copyIn(dirname(path));
+    copied.add(path);
+    if (kind && volume.existsSync(dirname(path))) {
+      if (kind === 'file') volume.writeFileSync(path, disk.initial.read(path)!, { mode: 0o644 });
+      else volume.mkdirSync(path, { recursive: true, mode: 0o755 });
+    }
+  }
+  if (kind !== 'directory' || levels < 1) return;
+  for (const name of disk.initial.list(path.replace(/^\/$/, ''))) copyIn(resolve(path, name), levels - 1);
+}
+
+function kind(path: string) {
+  if (!copied.has(path) && disk.initial.kind(path)) return undefined;
+  if (!volume.existsSync(path)) return undefined;
+  return volume.statSync(path).isDirectory() ? 'directory' : 'file';
+}
+
+disk.written = {
+  kind,
+  read: (path) => (kind(path) === 'file' ? (volume.readFileSync(path) as Uint8Array) : undefined),
+  list: (path) => volume.readdirSync(path) as string[],
+};

@@ -1,0 +1,1 @@
+export { Module as default } from '../modules/commonjs.ts';

@@ -1,0 +1,4 @@
+export default {
+  ...{ performance, Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure },
+  ...{ PerformanceObserver, PerformanceObserverEntryList, PerformanceResourceTiming },
+};
