@@ -15,7 +15,11 @@ function filesIn(from: string, to: string, wanted: RegExp) {
 export function readStandardLibrary(): StandardLibrary {
   return Object.fromEntries([
     ...filesIn(join(folderOf('typescript'), 'lib'), LIB_FOLDER, /^lib\..*d\.ts$/),
-    ...filesIn(folderOf('@types/node'), NODE_TYPES_FOLDER, /^(?!ts\d|node_modules).*(\.d\.ts|package\.json)$/),
+    ...filesIn(
+      folderOf('@types/node'),
+      NODE_TYPES_FOLDER,
+      /^(?!ts\d|node_modules).*(\.d\.ts|package\.json)$/,
+    ),
     ...filesIn(folderOf('undici-types'), '/node_modules/undici-types', /(\.d\.ts|package\.json)$/),
   ]);
 }

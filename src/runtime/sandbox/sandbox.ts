@@ -22,7 +22,10 @@ function jobFor({ installation: { lockfile, packages }, program }: RunRequest, e
   return {
     entry: program.entry,
     files: program.files,
-    packages: packages.map((placed) => ({ ...placed, optional: 'optional' in lockfile.packages[placed.path]! })),
+    packages: packages.map((placed) => ({
+      ...placed,
+      optional: 'optional' in lockfile.packages[placed.path]!,
+    })),
     skipped: Object.keys(lockfile.packages)
       .filter((path) => path && !fetched.has(path))
       .map(aliasAt),

@@ -34,7 +34,11 @@ function track(awaited: unknown) {
 }
 
 function trackEach(source: Partial<AsyncIterable<unknown>> & Iterable<unknown>) {
-  const iterator = source[Symbol.asyncIterator]?.() ?? (async function* () { yield* source; })();
+  const iterator =
+    source[Symbol.asyncIterator]?.() ??
+    (async function* () {
+      yield* source;
+    })();
   return {
     [Symbol.asyncIterator]: () => ({
       next: () => track(iterator.next()),
@@ -47,7 +51,8 @@ export const TRACK = Symbol.for('touchstone.track');
 
 export function followPromises() {
   Object.defineProperty(globalThis, TRACK, { value: { one: track, each: trackEach } });
-  const bind = (handler: unknown) => (typeof handler === 'function' ? bindContext(handler as AnyFunction) : undefined);
+  const bind = (handler: unknown) =>
+    typeof handler === 'function' ? bindContext(handler as AnyFunction) : undefined;
   Promise.prototype.then = function then(this: Promise<unknown>, fulfilled: unknown, rejected: unknown) {
     return native.then.call(this, bind(fulfilled), bind(rejected));
   } as typeof native.then;

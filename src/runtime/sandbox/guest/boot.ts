@@ -24,6 +24,7 @@ onmessage = ({ data: chunks, ports: [port] }: MessageEvent<Record<string, string
     return child && (builtin(parent!) as Record<string, unknown> | undefined)?.[child];
   }
 
-  const require = (id: string) => (id.startsWith('node:') ? builtin(id.slice(5)) : load(id.replace('./', '')));
+  const require = (id: string) =>
+    id.startsWith('node:') ? builtin(id.slice(5)) : load(id.replace('./', ''));
   (load('main.js').start as (port: unknown, load: typeof builtin) => void)(port, builtin);
 };

@@ -28,7 +28,8 @@ export function loadBuiltin(written: string) {
   for (const key of functions) if (!(key in module)) module[key] = missing(`${name}.${key}`);
   for (const key of values) {
     if (key in module) continue;
-    const get = () => (`${name}/${key}` in recorded ? loadBuiltin(`${name}/${key}`) : absentValue(`${name}.${key}`));
+    const get = () =>
+      `${name}/${key}` in recorded ? loadBuiltin(`${name}/${key}`) : absentValue(`${name}.${key}`);
     Object.defineProperty(module, key, {
       get,
       set: (value: unknown) => Object.defineProperty(module, key, { value, writable: true }),

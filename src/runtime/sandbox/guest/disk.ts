@@ -21,7 +21,11 @@ export function mountDisk(job: Job) {
   const absolute = (path: string) => `${WORKSPACE_FOLDER}/${path}`;
   const packages = mountArchives(
     job.packages.map(({ path, archive }) => ({ path: absolute(path), archive })),
-    (blob, start, end) => new Uint8Array(new native.FileReaderSync().readAsArrayBuffer(blob.slice(start, end))),
+    (blob, start, end) =>
+      new Uint8Array(new native.FileReaderSync().readAsArrayBuffer(blob.slice(start, end))),
   );
-  disk.initial = overlay(packages, new Map(Object.entries(job.files).map(([path, text]) => [absolute(path), text])));
+  disk.initial = overlay(
+    packages,
+    new Map(Object.entries(job.files).map(([path, text]) => [absolute(path), text])),
+  );
 }

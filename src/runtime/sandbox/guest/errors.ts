@@ -21,7 +21,11 @@ export const invalidType = (name: string, expected: string, value: unknown) =>
   );
 
 export const invalidValue = (name: string, value: unknown, reason = 'is invalid') =>
-  nodeError('ERR_INVALID_ARG_VALUE', `The argument '${name}' ${reason}. Received ${inspect(value)}`, TypeError);
+  nodeError(
+    'ERR_INVALID_ARG_VALUE',
+    `The argument '${name}' ${reason}. Received ${inspect(value)}`,
+    TypeError,
+  );
 
 export const outOfRange = (name: string, range: string, value: unknown) =>
   nodeError(

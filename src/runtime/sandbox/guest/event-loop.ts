@@ -65,7 +65,7 @@ function drainTicks() {
 
 function* turn() {
   const now = native.now();
-  for (let timer; (timer = timers[0]) && timer.due <= now; ) {
+  for (let timer; (timer = timers[0]) && timer.due <= now;) {
     timers.shift();
     clock = timer.order;
     yield timer.task.run.bind(timer.task);
@@ -141,7 +141,7 @@ export function holdBriefly<T>(promise: Promise<T>) {
 
 /** Node takes over a millisecond to reach its first turn, so a timeout of 0 is due by then. */
 export function startLoop() {
-  for (const until = native.now() + 1; timers.length && native.now() < until; );
+  for (const until = native.now() + 1; timers.length && native.now() < until;);
   wake();
 }
 

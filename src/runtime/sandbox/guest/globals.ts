@@ -14,12 +14,17 @@ const NODE_GLOBALS = new Set(nodeGlobals.split(' '));
 function keepOnlyNodeGlobals() {
   const inherited = Object.entries({ atob, btoa, structuredClone, queueMicrotask });
   const objects = { crypto, performance };
-  for (let scope: object = globalThis; scope !== EventTarget.prototype; scope = Object.getPrototypeOf(scope) as object) {
+  for (
+    let scope: object = globalThis;
+    scope !== EventTarget.prototype;
+    scope = Object.getPrototypeOf(scope) as object
+  ) {
     for (const name of Object.getOwnPropertyNames(scope))
       if (scope !== globalThis || !NODE_GLOBALS.has(name)) Reflect.deleteProperty(scope, name);
     if (scope !== globalThis) hide(scope, Symbol.toStringTag, 'global');
   }
-  for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent', 'when']) hide(globalThis, name, undefined);
+  for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent', 'when'])
+    hide(globalThis, name, undefined);
   for (const [name, call] of inherited) Object.assign(globalThis, { [name]: call.bind(globalThis) });
   Object.assign(globalThis, objects);
 }
@@ -38,11 +43,18 @@ export function installGlobals() {
   Object.assign(globalThis, timers, { global: globalThis, fetch, navigator: new Navigator() });
   // The frame hides the constructor, but shared WebAssembly memory still hands out instances.
   const shared = new WebAssembly.Memory({ initial: 0, maximum: 0, shared: true }).buffer.constructor;
-  const classes = { Navigator, Request, Response, SharedArrayBuffer: shared, WebSocket: missing('WebSocket') };
+  const classes = {
+    Navigator,
+    Request,
+    Response,
+    SharedArrayBuffer: shared,
+    WebSocket: missing('WebSocket'),
+  };
   for (const [name, value] of Object.entries(classes)) hide(globalThis, name, value);
 
   hide(globalThis, 'process', loadBuiltin('process'));
   defineLazy(globalThis, 'Buffer', () => host.builtin<{ Buffer: unknown }>('buffer').Buffer, false);
   hide(globalThis, 'console', loadBuiltin('console'));
-  for (const name of NODE_GLOBALS) if (!(name in globalThis)) defineLazy(globalThis, name, () => noteGap(name), false);
+  for (const name of NODE_GLOBALS)
+    if (!(name in globalThis)) defineLazy(globalThis, name, () => noteGap(name), false);
 }

@@ -49,7 +49,8 @@ function crash(thrown: unknown, code: number) {
   finish(withoutGaps(() => describe(thrown)));
 }
 
-const withoutOurFrames = (text: string) => text.replace(/\n +at .*\b(node:internal\/|data:text\/).*?( \{)?$/gm, '$2');
+const withoutOurFrames = (text: string) =>
+  text.replace(/\n +at .*\b(node:internal\/|data:text\/).*?( \{)?$/gm, '$2');
 
 export function uncaught(thrown: unknown, origin = 'uncaughtException') {
   if (thrown === EXITED) return;

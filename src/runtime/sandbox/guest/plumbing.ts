@@ -13,7 +13,12 @@ export function defineLazy(target: object, key: PropertyKey, load: () => unknown
     Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable });
     return value;
   };
-  Object.defineProperty(target, key, { get: () => settle(load()), set: settle, configurable: true, enumerable });
+  Object.defineProperty(target, key, {
+    get: () => settle(load()),
+    set: settle,
+    configurable: true,
+    enumerable,
+  });
 }
 
 /** Node's older classes may be called without `new`, or on an object that is already being built. */

@@ -37,7 +37,12 @@ export class Timeout extends Task {
   _idleTimeout: number;
   _onTimeout: () => void;
 
-  constructor(callback: AnyFunction, ms: unknown, args: unknown[], readonly _repeat: boolean) {
+  constructor(
+    callback: AnyFunction,
+    ms: unknown,
+    args: unknown[],
+    readonly _repeat: boolean,
+  ) {
     super();
     checkFunction('callback', callback);
     this._idleTimeout = Number(ms) >= 1 && Number(ms) <= MAX_MS ? Math.trunc(Number(ms)) : 1;
@@ -85,8 +90,10 @@ class Immediate extends Task {
 const clear = (task: unknown) => void (task instanceof Task ? task : byId.get(Number(task)))?.close();
 
 export const timers = {
-  setTimeout: (callback: AnyFunction, ms?: number, ...args: unknown[]) => new Timeout(callback, ms, args, false),
-  setInterval: (callback: AnyFunction, ms?: number, ...args: unknown[]) => new Timeout(callback, ms, args, true),
+  setTimeout: (callback: AnyFunction, ms?: number, ...args: unknown[]) =>
+    new Timeout(callback, ms, args, false),
+  setInterval: (callback: AnyFunction, ms?: number, ...args: unknown[]) =>
+    new Timeout(callback, ms, args, true),
   setImmediate: (callback: AnyFunction, ...args: unknown[]) => new Immediate(callback, args),
   clearTimeout: clear,
   clearInterval: clear,
@@ -94,4 +101,9 @@ export const timers = {
 };
 
 for (const name of ['setTimeout', 'setImmediate'] as const)
-  defineLazy(timers[name], promisifyCustom, () => host.builtin<typeof timers>('timers/promises')[name], false);
+  defineLazy(
+    timers[name],
+    promisifyCustom,
+    () => host.builtin<typeof timers>('timers/promises')[name],
+    false,
+  );

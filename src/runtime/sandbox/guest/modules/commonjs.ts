@@ -16,10 +16,12 @@ const PARAMETERS = 'exports,require,module,__filename,__dirname';
 const compiledAhead = new Map<string, AnyFunction>();
 
 function compile(source: string, path: string): AnyFunction {
-  const wrap = (code: string) => native.evaluate(`(function(${PARAMETERS},__import){${code}\n})\n//# sourceURL=${encodeURI(path)}`);
+  const wrap = (code: string) =>
+    native.evaluate(`(function(${PARAMETERS},__import){${code}\n})\n//# sourceURL=${encodeURI(path)}`);
   // Parsing is slow, so it is left to the engine wherever nothing needs rewriting.
   const mayImport = /^(?![ \t]*(\*|\/[/*])).*(?<![\w$.'"`])import\s*\(/m;
-  const rewrite = (source.includes('import') && mayImport.test(source)) || (tracksAwait() && source.includes('await'));
+  const rewrite =
+    (source.includes('import') && mayImport.test(source)) || (tracksAwait() && source.includes('await'));
   return wrap(rewrite ? transformCommonJs(source, tracksAwait()) : source);
 }
 
@@ -61,10 +63,17 @@ export class Module {
   static _nodeModulePaths = (folder: string) =>
     [...foldersAbove(`${folder}/.js`)].map((above) => `${above.replace(/\/$/, '')}/node_modules`);
 
-  static _resolveFilename(specifier: string, parent?: Partial<Module>, _isMain?: boolean, options?: { paths?: string[] }) {
+  static _resolveFilename(
+    specifier: string,
+    parent?: Partial<Module>,
+    _isMain?: boolean,
+    options?: { paths?: string[] },
+  ) {
     if (typeof specifier !== 'string') throw invalidType('id', 'of type string', specifier);
     if (isBuiltin(specifier)) return specifier;
-    const origins = options?.paths?.map((folder) => `${folder}/index.js`) ?? [parent?.filename ?? '/index.js'];
+    const origins = options?.paths?.map((folder) => `${folder}/index.js`) ?? [
+      parent?.filename ?? '/index.js',
+    ];
     for (const origin of origins.slice(0, -1)) {
       try {
         return resolve(specifier, origin, 'require');
@@ -93,7 +102,11 @@ export class Module {
   static createRequire(from: string | URL) {
     const path = String(from).startsWith('file:') ? decodeURIComponent(new URL(from).pathname) : from;
     if (typeof path !== 'string' || !path.startsWith('/'))
-      throw invalidValue('filename', from, 'must be a file URL object, file URL string, or absolute path string');
+      throw invalidValue(
+        'filename',
+        from,
+        'must be a file URL object, file URL string, or absolute path string',
+      );
     return requireFor(new Module(path.replace(/\/$/, '/index.js')));
   }
 
@@ -108,7 +121,10 @@ export class Module {
   path: string;
   paths: string[];
 
-  constructor(readonly id = '', readonly parent?: Module) {
+  constructor(
+    readonly id = '',
+    readonly parent?: Module,
+  ) {
     this.filename = id;
     this.path = dirname(id);
     this.paths = id.startsWith('/') ? Module._nodeModulePaths(this.path) : [];
@@ -121,7 +137,8 @@ export class Module {
 
   _compile(source: string | undefined, path: string) {
     const run = (source === undefined && compiledAhead.get(path)) || compile(source ?? sourceOf(path), path);
-    const dynamicImport = (specifier: unknown, options?: ImportCallOptions) => importModule(specifier, path, options);
+    const dynamicImport = (specifier: unknown, options?: ImportCallOptions) =>
+      importModule(specifier, path, options);
     run.call(this.exports, this.exports, requireFor(this), this, path, dirname(path), dynamicImport);
   }
 }

@@ -39,7 +39,8 @@ function loadGraph(path: string, main = false) {
   try {
     const root = load(path, main);
     for (const module of fresh)
-      for (const request of module.requests) module.dependencies.set(request.specifier, load(locate(request, module.path)));
+      for (const request of module.requests)
+        module.dependencies.set(request.specifier, load(locate(request, module.path)));
     fresh.toReversed().forEach(link);
     return root;
   } catch (error) {
@@ -66,7 +67,11 @@ function exportedNames(module: Loaded, seen = new Set<Loaded>()): string[] {
   if (seen.has(module)) return [];
   seen.add(module);
   const starred = module.stars.flatMap((star) => exportedNames(module.dependencies.get(star)!, seen));
-  return [...module.bindings.keys(), ...module.reexports.keys(), ...starred.filter((name) => name !== 'default')];
+  return [
+    ...module.bindings.keys(),
+    ...module.reexports.keys(),
+    ...starred.filter((name) => name !== 'default'),
+  ];
 }
 
 function createNamespace(module: Loaded, extra: object = {}) {
@@ -151,5 +156,7 @@ export function requireModule(path: string) {
   void evaluate(module);
   const namespace = namespaceObject(module);
   if ('module.exports' in namespace) return namespace['module.exports'];
-  return 'default' in namespace && !('__esModule' in namespace) ? createNamespace(module, { __esModule: true }) : namespace;
+  return 'default' in namespace && !('__esModule' in namespace)
+    ? createNamespace(module, { __esModule: true })
+    : namespace;
 }

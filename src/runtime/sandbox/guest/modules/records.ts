@@ -97,15 +97,19 @@ export function esModule(path: string, source: string, main = false): ModuleReco
   }
   const hooks = {
     changed,
-    link: (...[own, copies]: [[string, () => unknown][], typeof setters]) => void ([getters, setters] = [new Map(own), copies]),
+    link: (...[own, copies]: [[string, () => unknown][], typeof setters]) =>
+      void ([getters, setters] = [new Map(own), copies]),
     get meta() {
       return (meta ??= metaFor(path, main));
     },
   };
-  const dynamicImport = (specifier: unknown, options?: ImportCallOptions) => importModule(specifier, path, options);
-  const body = native.evaluate(`${code}\n//# sourceURL=${fileUrl(path)}`)(hooks, dynamicImport) as Generator | AsyncGenerator;
+  const dynamicImport = (specifier: unknown, options?: ImportCallOptions) =>
+    importModule(specifier, path, options);
+  const body = native.evaluate(`${code}\n//# sourceURL=${fileUrl(path)}`)(hooks, dynamicImport) as
+    Generator | AsyncGenerator;
   void body.next();
-  if (hoisted.includes(DEFAULT_LOCAL)) Object.defineProperty(getters.get(DEFAULT_LOCAL)!(), 'name', { value: 'default' });
+  if (hoisted.includes(DEFAULT_LOCAL))
+    Object.defineProperty(getters.get(DEFAULT_LOCAL)!(), 'name', { value: 'default' });
   changed(0, ...hoisted);
 
   const publish = () => changed(undefined, ...locals.keys());
@@ -129,7 +133,11 @@ export function createRecord(path: string, main = false): ModuleRecord {
   const format = resolver.formatOf(path);
   if (format === 'json') return wrapValue(path, [], () => Module._load(path));
   if (format === 'unknown' || format === 'addon')
-    throw nodeError('ERR_UNKNOWN_FILE_EXTENSION', `Unknown file extension "${extname(path)}" for ${path}`, TypeError);
+    throw nodeError(
+      'ERR_UNKNOWN_FILE_EXTENSION',
+      `Unknown file extension "${extname(path)}" for ${path}`,
+      TypeError,
+    );
   if (isEsModule(path)) return esModule(path, sourceOf(path), main);
   const names = [...(commonJsExports(path, files, resolver) ?? []), 'module.exports'];
   return { ...wrapValue(path, names, () => Module._load(path, undefined, main)), isCommonJs: true };

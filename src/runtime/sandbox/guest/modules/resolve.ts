@@ -28,13 +28,15 @@ export const addonError = (path: string) => {
 export function resolve(specifier: string, parent: string, mode: Mode) {
   try {
     const path = resolver.resolve(specifier, parent, mode);
-    if (!/^\.|^node:/.test(specifier) && packageAt(path)?.hasNativeAddon) suspectGap(addonOf(packageAt(path)!.name));
+    if (!/^\.|^node:/.test(specifier) && packageAt(path)?.hasNativeAddon)
+      suspectGap(addonOf(packageAt(path)!.name));
     return path;
   } catch (error) {
     const { name } = splitSpecifier(specifier);
     const owner = packageAt(specifier);
     if (host.job.skipped.includes(name)) suspectGap(addonOf(name));
-    else if (specifier.endsWith('.node') && owner?.hasNativeAddon && !owner.optional) noteGap(addonOf(owner.name));
+    else if (specifier.endsWith('.node') && owner?.hasNativeAddon && !owner.optional)
+      noteGap(addonOf(owner.name));
     throw error;
   }
 }

@@ -26,10 +26,15 @@ export interface Transformed {
 export const DEFAULT_LOCAL = '__default';
 const TRACK = 'globalThis[Symbol.for("touchstone.track")]';
 
-const isNode = (value: unknown): value is acorn.AnyNode => typeof (value as acorn.Node | null)?.type === 'string';
+const isNode = (value: unknown): value is acorn.AnyNode =>
+  typeof (value as acorn.Node | null)?.type === 'string';
 const nameOf = (node: acorn.Identifier | acorn.Literal) => ('name' in node ? node.name : String(node.value));
 
-function walk(node: acorn.AnyNode, visit: (node: acorn.AnyNode, inFunction: boolean) => void, inFunction = false) {
+function walk(
+  node: acorn.AnyNode,
+  visit: (node: acorn.AnyNode, inFunction: boolean) => void,
+  inFunction = false,
+) {
   const inner = inFunction || node.type.includes('Function');
   for (const key in node) {
     const child = (node as unknown as Record<string, unknown>)[key];
@@ -98,7 +103,13 @@ export function transformModule(source: string, trackAwait: boolean): Transforme
   const replace = (start: number, end: number, code = ';') =>
     text.update(start, end, code + source.slice(start, end).replace(/[^\n]/g, ''));
 
-  function request({ source: from, attributes }: { source?: acorn.Literal | null; attributes: acorn.ImportAttribute[] }) {
+  function request({
+    source: from,
+    attributes,
+  }: {
+    source?: acorn.Literal | null;
+    attributes: acorn.ImportAttribute[];
+  }) {
     const specifier = nameOf(from!);
     const type = attributes.find(({ key }) => nameOf(key) === 'type');
     found.requests.push({ specifier, type: type && nameOf(type.value) });
@@ -112,7 +123,9 @@ export function transformModule(source: string, trackAwait: boolean): Transforme
     const isValue = !local && declaration.type !== 'FunctionDeclaration';
     replace(start, declaration.start, isValue ? `;const ${DEFAULT_LOCAL}={default:` : ';');
     if (local || isValue) return;
-    const head = /^(async\s+)?function\s*\*?/.exec(source.slice(declaration.start, declaration.start + 40))![0];
+    const head = /^(async\s+)?function\s*\*?/.exec(
+      source.slice(declaration.start, declaration.start + 40),
+    )![0];
     text.appendLeft(declaration.start + head.length, ` ${DEFAULT_LOCAL}`);
     found.hoisted.push(DEFAULT_LOCAL);
   }
@@ -121,7 +134,12 @@ export function transformModule(source: string, trackAwait: boolean): Transforme
     if (node.type === 'ImportDeclaration') {
       const specifier = request(node);
       for (const part of node.specifiers) {
-        const name = 'imported' in part ? nameOf(part.imported) : part.type === 'ImportDefaultSpecifier' ? 'default' : '*';
+        const name =
+          'imported' in part
+            ? nameOf(part.imported)
+            : part.type === 'ImportDefaultSpecifier'
+              ? 'default'
+              : '*';
         found.imports.push({ local: part.local.name, specifier, name });
       }
       replace(node.start, node.end);
@@ -149,11 +167,13 @@ export function transformModule(source: string, trackAwait: boolean): Transforme
 
   // Importers hold copies, so each change to an exported name is passed on. A shadowed name only costs a call.
   const locals = new Set(found.exports.values());
-  const exportedIn = (node: acorn.AnyNode | null | undefined) => boundBy(node).filter((name) => locals.has(name));
+  const exportedIn = (node: acorn.AnyNode | null | undefined) =>
+    boundBy(node).filter((name) => locals.has(name));
   const listed = (names: string[]) => names.map((name) => `,"${name}"`).join('');
   walk(program, (node, inFunction) => {
     rewriteShared(text, node, trackAwait);
-    if (node.type === 'MetaProperty' && node.meta.name === 'import') text.update(node.start, node.end, '__m.meta');
+    if (node.type === 'MetaProperty' && node.meta.name === 'import')
+      text.update(node.start, node.end, '__m.meta');
     const awaits =
       node.type === 'AwaitExpression' ||
       (node.type === 'ForOfStatement' && node.await) ||

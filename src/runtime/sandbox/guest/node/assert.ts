@@ -20,20 +20,31 @@ function generatedMessage({ actual, expected, operator }: Details) {
   const simple = Object(actual) !== actual && Object(expected) !== expected;
   const quotes = [actual, expected].filter((value) => typeof value === 'string').length * 2;
   if (operator === 'fail') return { text: 'Failed', exact: true };
-  if (operator === '==' || operator === '!=') return { text: `${left} ${operator} ${right}`, exact: simple && expected !== true };
+  if (operator === '==' || operator === '!=')
+    return { text: `${left} ${operator} ${right}`, exact: simple && expected !== true };
   if (operator === 'strictEqual' && simple && left.length + right.length - quotes <= 12)
     return { text: `Expected values to be strictly equal:\n\n${left} !== ${right}\n`, exact: true };
-  return { text: `Expected ${operator} to hold:\n+ actual - expected\n\n+ ${left}\n- ${right}\n`, exact: false };
+  return {
+    text: `Expected ${operator} to hold:\n+ actual - expected\n\n+ ${left}\n- ${right}\n`,
+    exact: false,
+  };
 }
 
 class AssertionError extends Error {
   constructor(details: Details) {
     const { message, actual, expected, operator } = details;
-    const { text, exact } = message === undefined ? generatedMessage(details) : { text: String(message), exact: true };
+    const { text, exact } =
+      message === undefined ? generatedMessage(details) : { text: String(message), exact: true };
     super(text);
     Object.defineProperty(this, 'name', { value: 'AssertionError', writable: true, configurable: true });
     this.stack = this.stack?.replace(/^\w+/, 'AssertionError [ERR_ASSERTION]');
-    Object.assign(this, { generatedMessage: message === undefined, code: 'ERR_ASSERTION', actual, expected, operator });
+    Object.assign(this, {
+      generatedMessage: message === undefined,
+      code: 'ERR_ASSERTION',
+      actual,
+      expected,
+      operator,
+    });
     if (exact) return;
     Object.defineProperty(this, 'message', {
       get: () => (noteGap("the exact text of assert's generated messages"), text),
@@ -46,9 +57,10 @@ function failWith(details: Details): never {
   throw details.message instanceof Error ? details.message : new AssertionError(details);
 }
 
-const comparing = (operator: string, holds: AnyFunction) => (actual: unknown, expected: unknown, message?: Message) => {
-  if (!holds(actual, expected)) failWith({ actual, expected, operator, message });
-};
+const comparing =
+  (operator: string, holds: AnyFunction) => (actual: unknown, expected: unknown, message?: Message) => {
+    if (!holds(actual, expected)) failWith({ actual, expected, operator, message });
+  };
 
 function matches(error: unknown, expected: unknown): boolean {
   if (expected instanceof RegExp) return expected.test(String(error));
@@ -56,10 +68,15 @@ function matches(error: unknown, expected: unknown): boolean {
     if (expected.prototype && error instanceof expected) return true;
     return !(expected === Error || expected.prototype instanceof Error) && expected(error) === true;
   }
-  const keys = [...Object.keys(expected as object), ...(expected instanceof Error ? ['name', 'message'] : [])];
+  const keys = [
+    ...Object.keys(expected as object),
+    ...(expected instanceof Error ? ['name', 'message'] : []),
+  ];
   return keys.every((key) => {
     const [actual, wanted] = [error, expected].map((side) => (Object(side) as Record<string, unknown>)[key]);
-    return wanted instanceof RegExp && typeof actual === 'string' ? wanted.test(actual) : deepEqual(actual, wanted, 'strict');
+    return wanted instanceof RegExp && typeof actual === 'string'
+      ? wanted.test(actual)
+      : deepEqual(actual, wanted, 'strict');
   });
 }
 
@@ -69,8 +86,10 @@ function expectFailure(operator: string, outcome: Outcome, expected?: unknown, m
   if (typeof expected === 'string') [expected, message] = [undefined, expected];
   const name = (expected as Error | undefined)?.name;
   const what = `${operator === 'throws' ? 'exception' : 'rejection'}${name ? ` (${name})` : ''}`;
-  if (!outcome) failWith({ expected, operator, message: `Missing expected ${what}${message ? `: ${message}` : '.'}` });
-  if (expected && !matches(outcome.error, expected)) failWith({ actual: outcome.error, expected, operator, message });
+  if (!outcome)
+    failWith({ expected, operator, message: `Missing expected ${what}${message ? `: ${message}` : '.'}` });
+  if (expected && !matches(outcome.error, expected))
+    failWith({ actual: outcome.error, expected, operator, message });
 }
 
 function expectSuccess(operator: string, outcome: Outcome, expected?: unknown) {
@@ -90,7 +109,10 @@ function attempt(work: () => unknown): Outcome {
 }
 
 const settle = async (work: AnyFunction | Promise<unknown>): Promise<Outcome> =>
-  Promise.resolve(typeof work === 'function' ? work() : work).then(() => undefined, (error: unknown) => ({ error }));
+  Promise.resolve(typeof work === 'function' ? work() : work).then(
+    () => undefined,
+    (error: unknown) => ({ error }),
+  );
 
 const looselyEqual = (a: unknown, b: unknown) => a == b || Object.is(a, b);
 const truthy = () => (actual: unknown, message?: Message) => {
@@ -107,11 +129,15 @@ const shared = {
   notDeepStrictEqual: comparing('notDeepStrictEqual', (a, b) => !deepEqual(a, b, 'strict')),
   partialDeepStrictEqual: comparing('partialDeepStrictEqual', (a, b) => deepEqual(a, b, 'partial')),
   match: comparing('match', (text, pattern: RegExp) => typeof text === 'string' && pattern.test(text)),
-  doesNotMatch: comparing('doesNotMatch', (text, pattern: RegExp) => typeof text === 'string' && !pattern.test(text)),
+  doesNotMatch: comparing(
+    'doesNotMatch',
+    (text, pattern: RegExp) => typeof text === 'string' && !pattern.test(text),
+  ),
   throws: (work: AnyFunction, ...rest: []) => expectFailure('throws', attempt(work), ...rest),
   doesNotThrow: (work: AnyFunction, ...rest: []) => expectSuccess('doesNotThrow', attempt(work), ...rest),
   rejects: async (work: AnyFunction, ...rest: []) => expectFailure('rejects', await settle(work), ...rest),
-  doesNotReject: async (work: AnyFunction, ...rest: []) => expectSuccess('doesNotReject', await settle(work), ...rest),
+  doesNotReject: async (work: AnyFunction, ...rest: []) =>
+    expectSuccess('doesNotReject', await settle(work), ...rest),
   ifError(actual: unknown) {
     if (actual === null || actual === undefined) return;
     const message = `ifError got unwanted exception: ${(actual as Error).message ?? show(actual)}`;

@@ -14,7 +14,8 @@ function methodsFor(stdout: Sink, stderr: Sink) {
   const counts = new Map<string, number>();
   const started = new Map<string, number>();
   let indent = '';
-  const print = (sink: Sink, text: string) => void sink.write(`${indent}${text.replaceAll('\n', `\n${indent}`)}\n`);
+  const print = (sink: Sink, text: string) =>
+    void sink.write(`${indent}${text.replaceAll('\n', `\n${indent}`)}\n`);
   const log = (...args: unknown[]) => print(stdout, format(...args));
   const error = (...args: unknown[]) => print(stderr, format(...args));
 
@@ -28,8 +29,10 @@ function methodsFor(stdout: Sink, stderr: Sink) {
   return {
     ...{ log, info: log, debug: log, dirxml: log, error, warn: error, group, groupCollapsed: group, timeLog },
     groupEnd: () => void (indent = indent.slice(2)),
-    dir: (value: unknown, options?: InspectOptions) => print(stdout, inspect(value, { customInspect: false, ...options })),
-    table: (data: unknown, only?: string[]) => (typeof data === 'object' && data ? print(stdout, table(data, only)) : log(data)),
+    dir: (value: unknown, options?: InspectOptions) =>
+      print(stdout, inspect(value, { customInspect: false, ...options })),
+    table: (data: unknown, only?: string[]) =>
+      typeof data === 'object' && data ? print(stdout, table(data, only)) : log(data),
     trace: (...args: unknown[]) => error(Object.assign(new Error(format(...args)), { name: 'Trace' }).stack),
     assert(value: unknown, ...args: unknown[]) {
       if (!value) error(args.length ? `Assertion failed: ${format(...args)}` : 'Assertion failed');
@@ -55,11 +58,15 @@ class Console {
 
 /** Streams are loaded only for a program that touches `process.stdout`, and it may have replaced `write`. */
 const standard = (name: 'stdout' | 'stderr'): Sink => ({
-  write: (text) => (Object.getOwnPropertyDescriptor(process, name)?.get ? write(name, text) : process[name].write(text)),
+  write: (text) =>
+    Object.getOwnPropertyDescriptor(process, name)?.get ? write(name, text) : process[name].write(text),
 });
 
-const console = Object.assign(new Console(standard('stdout'), standard('stderr')), { Console: callable(Console) });
+const console = Object.assign(new Console(standard('stdout'), standard('stderr')), {
+  Console: callable(Console),
+});
 hide(console, Symbol.toStringTag, 'console');
-for (const name of ['stdout', 'stderr'] as const) Object.defineProperty(console, `_${name}`, { get: () => process[name], set() {} });
+for (const name of ['stdout', 'stderr'] as const)
+  Object.defineProperty(console, `_${name}`, { get: () => process[name], set() {} });
 
 export default console;

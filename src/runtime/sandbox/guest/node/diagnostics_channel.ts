@@ -36,7 +36,8 @@ const channel = (name: Name) => channels.get(name) ?? channels.set(name, new Cha
 /** Packages trace their work whether or not anyone listens, so only listening is a gap. */
 function tracingChannel(name: string) {
   const events = ['start', 'end', 'asyncStart', 'asyncEnd', 'error'];
-  const trace = (work: AnyFunction, _context: unknown, self: unknown, ...args: unknown[]) => work.apply(self, args);
+  const trace = (work: AnyFunction, _context: unknown, self: unknown, ...args: unknown[]) =>
+    work.apply(self, args);
   return {
     ...Object.fromEntries(events.map((event) => [event, channel(`tracing:${name}:${event}`)])),
     hasSubscribers: false,
@@ -44,7 +45,8 @@ function tracingChannel(name: string) {
     unsubscribe: () => false,
     traceSync: trace,
     tracePromise: trace,
-    traceCallback: (work: AnyFunction, _position: number, ...rest: [unknown, unknown]) => trace(work, ...rest),
+    traceCallback: (work: AnyFunction, _position: number, ...rest: [unknown, unknown]) =>
+      trace(work, ...rest),
   };
 }
 

@@ -21,7 +21,13 @@ function listen(source: Source, name: string, listener: AnyFunction) {
 }
 
 /** Listens for `name`, and for whatever would end the wait. The result stops all of it. */
-function watch(source: Source, name: string, signal: AbortSignal | undefined, got: AnyFunction, failed: AnyFunction) {
+function watch(
+  source: Source,
+  name: string,
+  signal: AbortSignal | undefined,
+  got: AnyFunction,
+  failed: AnyFunction,
+) {
   if (signal?.aborted) throw new AbortError(signal);
   const stops = [
     listen(source, name, (...args) => got(args)),
@@ -33,16 +39,32 @@ function watch(source: Source, name: string, signal: AbortSignal | undefined, go
 
 const once = (source: Source, name: string, { signal }: { signal?: AbortSignal } = {}) =>
   new Promise((resolve, reject) => {
-    const stop = watch(source, name, signal, (args) => (stop(), resolve(args)), (error) => (stop(), reject(error)));
+    const stop = watch(
+      source,
+      name,
+      signal,
+      (args) => (stop(), resolve(args)),
+      (error) => (stop(), reject(error)),
+    );
   });
 
-function on(source: Source, name: string, { signal, close = [] }: { signal?: AbortSignal; close?: string[] } = {}) {
+function on(
+  source: Source,
+  name: string,
+  { signal, close = [] }: { signal?: AbortSignal; close?: string[] } = {},
+) {
   const queue: unknown[] = [];
   let ending: { error?: unknown } | undefined;
   let arrived = () => {};
   const end = (how: typeof ending) => ((ending ??= how), stops.forEach((stop) => stop()), arrived());
   const stops = [
-    watch(source, name, signal, (args) => (queue.push(args), arrived()), (error) => end({ error })),
+    watch(
+      source,
+      name,
+      signal,
+      (args) => (queue.push(args), arrived()),
+      (error) => end({ error }),
+    ),
     ...close.map((event) => listen(source, event, () => end({}))),
   ];
   return (async function* () {
@@ -92,7 +114,8 @@ export default Object.assign(Emitter, {
   on,
   listenerCount: (source: EventEmitter, name: string) => source.listenerCount(name),
   getEventListeners: (source: Source, name: string) => ('listeners' in source ? source.listeners(name) : []),
-  getMaxListeners: (source: Source) => ('on' in source ? source.getMaxListeners() : EventEmitter.defaultMaxListeners),
+  getMaxListeners: (source: Source) =>
+    'on' in source ? source.getMaxListeners() : EventEmitter.defaultMaxListeners,
   setMaxListeners(count: number, ...sources: Source[]) {
     if (!sources.length) EventEmitter.defaultMaxListeners = count;
     for (const source of sources) if ('on' in source) source.setMaxListeners(count);

@@ -36,7 +36,11 @@ const callbacks = Object.fromEntries(OPERATIONS.map((operation) => [operation, i
 Object.assign(callbacks.realpath!, { native: callbacks.realpath });
 Object.assign(sync.realpathSync, { native: sync.realpathSync });
 
-const exists = (path: string, callback: AnyFunction) => viaCallback(() => sync.existsSync(path), (_error, found) => callback(found));
+const exists = (path: string, callback: AnyFunction) =>
+  viaCallback(
+    () => sync.existsSync(path),
+    (_error, found) => callback(found),
+  );
 hide(exists, promisifyCustom, (path: string) => new Promise((resolve) => exists(path, resolve)));
 
 export default {
@@ -44,6 +48,14 @@ export default {
   ...callbacks,
   ...{ constants, promises, exists, lchmod: undefined, lchmodSync: undefined },
   ...{ Stats: memory.Stats, Dirent: memory.Dirent, Dir: Reflect.get(memory, 'Dir') as unknown },
-  ...{ createReadStream, createWriteStream, ReadStream, WriteStream, FileReadStream: ReadStream, FileWriteStream: WriteStream },
-  openAsBlob: async (path: string, options?: BlobPropertyBag) => new Blob([new Uint8Array(sync.readFileSync(path))], options),
+  ...{
+    createReadStream,
+    createWriteStream,
+    ReadStream,
+    WriteStream,
+    FileReadStream: ReadStream,
+    FileWriteStream: WriteStream,
+  },
+  openAsBlob: async (path: string, options?: BlobPropertyBag) =>
+    new Blob([new Uint8Array(sync.readFileSync(path))], options),
 };

@@ -19,7 +19,10 @@ function outputStream(name: 'stdout' | 'stderr', fd: number) {
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   const output = new (stream().Writable)({
     autoDestroy: false,
-    write: (chunk: Uint8Array, _encoding, done) => (write(name, decoder.decode(chunk, { stream: true })), done()),
+    write: (chunk: Uint8Array, _encoding, done) => (
+      write(name, decoder.decode(chunk, { stream: true })),
+      done()
+    ),
   });
   return Object.assign(output, { fd, _isStdio: true });
 }
@@ -29,8 +32,13 @@ function hrtime([seconds, nanoseconds] = [0, 0]) {
   return [Math.floor(elapsed / 1e9), elapsed % 1e9];
 }
 
-function emitWarning(warning: string | Error, kind?: string | { type?: string; code?: string }, code?: string) {
-  const options = typeof kind === 'object' ? kind : { type: kind, code: typeof code === 'string' ? code : undefined };
+function emitWarning(
+  warning: string | Error,
+  kind?: string | { type?: string; code?: string },
+  code?: string,
+) {
+  const options =
+    typeof kind === 'object' ? kind : { type: kind, code: typeof code === 'string' ? code : undefined };
   const error: Error & { code?: string } =
     typeof warning === 'string'
       ? Object.assign(new Error(warning), { name: options.type ?? 'Warning', code: options.code })
@@ -97,7 +105,9 @@ const process = Object.assign(new EventEmitter(), {
   getBuiltinModule: (name: string) => (isBuiltin(name) ? loadBuiltin(name.replace('node:', '')) : undefined),
   loadEnvFile(path = '.env') {
     const text = host.builtin<typeof import('node:fs')>('fs').readFileSync(path, 'utf8');
-    for (const [name, value] of Object.entries(host.builtin<typeof import('node:util')>('util').parseEnv(text)))
+    for (const [name, value] of Object.entries(
+      host.builtin<typeof import('node:util')>('util').parseEnv(text),
+    ))
       process.env[name] ??= value!;
   },
   binding(name: string) {
@@ -108,7 +118,8 @@ const process = Object.assign(new EventEmitter(), {
     throw new Error(`No such module: ${name}`);
   },
   kill(pid: number, signal = 'SIGTERM') {
-    if (pid === process.pid && process.listenerCount(signal)) setImmediate(() => process.emit(signal, signal));
+    if (pid === process.pid && process.listenerCount(signal))
+      setImmediate(() => process.emit(signal, signal));
     else noteGap('process.kill');
     return true;
   },
@@ -116,6 +127,8 @@ const process = Object.assign(new EventEmitter(), {
 hide(process, Symbol.toStringTag, 'process');
 defineLazy(process, 'stdout', () => outputStream('stdout', 1));
 defineLazy(process, 'stderr', () => outputStream('stderr', 2));
-defineLazy(process, 'stdin', () => Object.assign(stream().Readable.from([], { objectMode: false }), { fd: 0 }));
+defineLazy(process, 'stdin', () =>
+  Object.assign(stream().Readable.from([], { objectMode: false }), { fd: 0 }),
+);
 
 export default process;

@@ -34,7 +34,8 @@ class Interface extends EventEmitter {
     const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
     this.input
       .on('data', (chunk: string | Uint8Array) => {
-        if (!this.closed) this.write(typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true }));
+        if (!this.closed)
+          this.write(typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true }));
       })
       .on('end', () => {
         if (this.line && !this.closed) this.emit('line', this.line);
@@ -101,16 +102,22 @@ class PromisedInterface extends Interface {
   }
 }
 
-const control = (codes: (...args: number[]) => string) => (stream: Writable | undefined, ...args: unknown[]) => {
-  const callback = popCallback(args);
-  return stream?.write(codes(...(args as number[])), callback) ?? true;
-};
-const step = (distance = 0, back: string, forth: string) => (distance ? `\x1b[${Math.abs(distance)}${distance < 0 ? back : forth}` : '');
+const control =
+  (codes: (...args: number[]) => string) =>
+  (stream: Writable | undefined, ...args: unknown[]) => {
+    const callback = popCallback(args);
+    return stream?.write(codes(...(args as number[])), callback) ?? true;
+  };
+const step = (distance = 0, back: string, forth: string) =>
+  distance ? `\x1b[${Math.abs(distance)}${distance < 0 ? back : forth}` : '';
 
 export default {
   Interface,
   createInterface: (...args: [Options]) => new Interface(...args),
-  promises: { Interface: PromisedInterface, createInterface: (...args: [Options]) => new PromisedInterface(...args) },
+  promises: {
+    Interface: PromisedInterface,
+    createInterface: (...args: [Options]) => new PromisedInterface(...args),
+  },
   clearLine: control((side = 0) => `\x1b[${side < 0 ? 1 : side > 0 ? 0 : 2}K`),
   clearScreenDown: control(() => '\x1b[0J'),
   cursorTo: control((x = 0, y) => (y === undefined ? `\x1b[${x + 1}G` : `\x1b[${y + 1};${x + 1}H`)),

@@ -1,6 +1,7 @@
 type Source = AsyncIterable<Uint8Array | string>;
 
-const buffer = async (source: Source) => Buffer.concat((await Array.fromAsync(source)).map((chunk) => Buffer.from(chunk as string)));
+const buffer = async (source: Source) =>
+  Buffer.concat((await Array.fromAsync(source)).map((chunk) => Buffer.from(chunk as string)));
 const bytes = async (source: Source) => new Uint8Array(await buffer(source));
 const text = async (source: Source) => new TextDecoder().decode(await buffer(source));
 

@@ -1,7 +1,15 @@
-import { getDefaultHighWaterMark, setDefaultHighWaterMark } from 'readable-stream/lib/internal/streams/state.js';
+import {
+  getDefaultHighWaterMark,
+  setDefaultHighWaterMark,
+} from 'readable-stream/lib/internal/streams/state.js';
 import { isDestroyed, isWritable } from 'readable-stream/lib/internal/streams/utils.js';
 import Stream from 'readable-stream/lib/stream.js';
-import type { Duplex as DuplexStream, DuplexOptions, Readable as ReadableNode, Writable as WritableNode } from 'node:stream';
+import type {
+  Duplex as DuplexStream,
+  DuplexOptions,
+  Readable as ReadableNode,
+  Writable as WritableNode,
+} from 'node:stream';
 
 // The library is the streams of Node 18, without the bridges to web streams.
 
@@ -14,7 +22,10 @@ function readableToWeb(stream: ReadableNode) {
     async pull(controller) {
       const { done, value } = await chunks.next();
       if (done) controller.close();
-      else controller.enqueue(Buffer.isBuffer(value) && !stream.readableObjectMode ? new Uint8Array(value) : value);
+      else
+        controller.enqueue(
+          Buffer.isBuffer(value) && !stream.readableObjectMode ? new Uint8Array(value) : value,
+        );
     },
     cancel: () => void stream.destroy(),
   });
@@ -23,7 +34,10 @@ function readableToWeb(stream: ReadableNode) {
 const writableToWeb = (stream: WritableNode) =>
   new WritableStream({
     start: (controller) => void stream.on('error', (error) => controller.error(error)),
-    write: (chunk) => new Promise<void>((resolve, reject) => stream.write(chunk, (error) => (error ? reject(error) : resolve()))),
+    write: (chunk) =>
+      new Promise<void>((resolve, reject) =>
+        stream.write(chunk, (error) => (error ? reject(error) : resolve())),
+      ),
     close: () => new Promise<void>((resolve) => stream.end(resolve)),
     abort: (reason: Error) => void stream.destroy(reason),
   });
@@ -32,21 +46,27 @@ function fromWeb({ readable, writable }: Partial<ReadableWritablePair>): DuplexO
   const [reader, writer] = [readable?.getReader(), writable?.getWriter()];
   return {
     read() {
-      reader!.read().then(({ done, value }) => this.push(done ? null : value), (error: Error) => this.destroy(error));
+      reader!.read().then(
+        ({ done, value }) => this.push(done ? null : value),
+        (error: Error) => this.destroy(error),
+      );
     },
     write: (chunk, _encoding, done) => void writer!.write(chunk).then(() => done(), done),
     final: (done) => void writer!.close().then(() => done(), done),
-    destroy: (error, done) => void Promise.allSettled([reader?.cancel(error), writer?.abort(error)]).then(() => done(error)),
+    destroy: (error, done) =>
+      void Promise.allSettled([reader?.cancel(error), writer?.abort(error)]).then(() => done(error)),
   };
 }
 
 Object.assign(Readable, {
   toWeb: readableToWeb,
-  fromWeb: (readable: ReadableStream, options?: object) => new Readable({ ...options, ...(fromWeb({ readable }) as object) }),
+  fromWeb: (readable: ReadableStream, options?: object) =>
+    new Readable({ ...options, ...(fromWeb({ readable }) as object) }),
 });
 Object.assign(Writable, {
   toWeb: writableToWeb,
-  fromWeb: (writable: WritableStream, options?: object) => new Writable({ ...options, ...(fromWeb({ writable }) as object) }),
+  fromWeb: (writable: WritableStream, options?: object) =>
+    new Writable({ ...options, ...(fromWeb({ writable }) as object) }),
 });
 Object.assign(Duplex, {
   toWeb: (stream: DuplexStream) => ({ readable: readableToWeb(stream), writable: writableToWeb(stream) }),
@@ -66,4 +86,10 @@ function duplexPair(options?: DuplexOptions) {
   return sides;
 }
 
-export default Object.assign(Stream, { duplexPair, getDefaultHighWaterMark, setDefaultHighWaterMark, isDestroyed, isWritable });
+export default Object.assign(Stream, {
+  duplexPair,
+  getDefaultHighWaterMark,
+  setDefaultHighWaterMark,
+  isDestroyed,
+  isWritable,
+});

@@ -1,3 +1,5 @@
 import { namesOfBuiltin } from '../builtins.ts';
 
-export default Object.fromEntries(namesOfBuiltin('stream/web').map((name) => [name, Reflect.get(globalThis, name)]));
+export default Object.fromEntries(
+  namesOfBuiltin('stream/web').map((name) => [name, Reflect.get(globalThis, name)]),
+);

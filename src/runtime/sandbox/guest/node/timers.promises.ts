@@ -6,7 +6,11 @@ interface Options {
   ref?: boolean;
 }
 
-function wait<T>(start: (done: () => void) => { close(): void; unref(): void }, value: T, { signal, ref = true }: Options = {}) {
+function wait<T>(
+  start: (done: () => void) => { close(): void; unref(): void },
+  value: T,
+  { signal, ref = true }: Options = {},
+) {
   return new Promise<T>((resolve, reject) => {
     if (signal?.aborted) throw new AbortError(signal);
     const task = start(() => resolve(value));
@@ -15,7 +19,8 @@ function wait<T>(start: (done: () => void) => { close(): void; unref(): void }, 
   });
 }
 
-const setTimeout = (ms?: number, value?: unknown, options?: Options) => wait((done) => timers.setTimeout(done, ms), value, options);
+const setTimeout = (ms?: number, value?: unknown, options?: Options) =>
+  wait((done) => timers.setTimeout(done, ms), value, options);
 const setImmediate = (value?: unknown, options?: Options) => wait(timers.setImmediate, value, options);
 
 export default {
@@ -24,5 +29,8 @@ export default {
   async *setInterval(ms?: number, value?: unknown, options?: Options) {
     for (;;) yield await setTimeout(ms, value, options);
   },
-  scheduler: { wait: (ms: number, options?: Options) => setTimeout(ms, undefined, options), yield: () => setImmediate() },
+  scheduler: {
+    wait: (ms: number, options?: Options) => setTimeout(ms, undefined, options),
+    yield: () => setImmediate(),
+  },
 };

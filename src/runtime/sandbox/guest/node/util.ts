@@ -13,11 +13,18 @@ function promisify(original: AnyFunction & { [promisifyCustom]?: AnyFunction }) 
   if (original[promisifyCustom]) return original[promisifyCustom];
   function promised(this: unknown, ...args: unknown[]) {
     return new Promise((resolve, reject) => {
-      original.call(this, ...args, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value)));
+      original.call(this, ...args, (error: unknown, value: unknown) =>
+        error ? reject(error) : resolve(value),
+      );
     });
   }
   hide(promised, promisifyCustom, promised);
-  const { prototype: _prototype, arguments: _arguments, caller: _caller, ...own } = Object.getOwnPropertyDescriptors(original);
+  const {
+    prototype: _prototype,
+    arguments: _arguments,
+    caller: _caller,
+    ...own
+  } = Object.getOwnPropertyDescriptors(original);
   return Object.defineProperties(promised, own);
 }
 
@@ -26,7 +33,9 @@ function callbackify(original: AnyFunction) {
   return function (this: unknown, ...args: unknown[]) {
     const callback = (args.pop() as AnyFunction).bind(this);
     const falsy = (reason: unknown) =>
-      Object.assign(nodeError('ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+      Object.assign(nodeError('ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
+        reason,
+      });
     original.apply(this, args).then(
       (value: unknown) => nextTick(callback, null, value),
       (error: unknown) => nextTick(callback, error || falsy(error)),
@@ -63,7 +72,9 @@ function styleText(styles: string | string[], text: string, { validateStream = t
 }
 
 function parseEnv(text: string) {
-  const entries = text.matchAll(/^[ \t]*(?:export )?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\r\n]*))/gm);
+  const entries = text.matchAll(
+    /^[ \t]*(?:export )?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\r\n]*))/gm,
+  );
   const pairs = [...entries].map(([, name, double, single, back, bare]) => [
     name!,
     double?.replaceAll('\\n', '\n') ?? single ?? back ?? bare!.trim(),
@@ -73,11 +84,13 @@ function parseEnv(text: string) {
 
 function debuglog(section: string) {
   const enabled = (process.env.NODE_DEBUG ?? '').toLowerCase().split(',').includes(section.toLowerCase());
-  const log = (...args: unknown[]) => void (enabled && console.error(`${section.toUpperCase()} 1: ${format(...args)}`));
+  const log = (...args: unknown[]) =>
+    void (enabled && console.error(`${section.toUpperCase()} 1: ${format(...args)}`));
   return Object.assign(log, { enabled });
 }
 
-const getSystemErrorMap = () => new Map([...SYSTEM_ERRORS].map(([code, { errno, text }]) => [errno, [code, text]]));
+const getSystemErrorMap = () =>
+  new Map([...SYSTEM_ERRORS].map(([code, { errno, text }]) => [errno, [code, text]]));
 
 export default {
   ...{ format, formatWithOptions, inspect, stripVTControlCharacters, styleText, types, parseArgs, parseEnv },
@@ -86,8 +99,12 @@ export default {
   promisify: Object.assign(promisify, { custom: promisifyCustom }),
   isDeepStrictEqual: (a: unknown, b: unknown) => deepEqual(a, b, 'strict'),
   toUSVString: (text: unknown) => String(text).toWellFormed(),
-  getSystemErrorName: (errno: number) => getSystemErrorMap().get(errno)?.[0] ?? `Unknown system error ${errno}`,
-  getSystemErrorMessage: (errno: number) => getSystemErrorMap().get(errno)?.[1] ?? `Unknown system error ${errno}`,
+  getSystemErrorName: (errno: number) =>
+    getSystemErrorMap().get(errno)?.[0] ?? `Unknown system error ${errno}`,
+  getSystemErrorMessage: (errno: number) =>
+    getSystemErrorMap().get(errno)?.[1] ?? `Unknown system error ${errno}`,
   aborted: (signal: AbortSignal) =>
-    new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve))),
+    new Promise((resolve) =>
+      signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve),
+    ),
 };

@@ -14,7 +14,11 @@ const LANGUAGE =
 
 /** Each context's top-level `let`, `const` and `class`, which are not properties of its object. */
 const lexicals = new WeakMap<object, Context>();
-const enter = native.evaluate('(function(__scope,__code){with(__scope)return eval(__code)})') as (this: object, scope: object, code: string) => unknown;
+const enter = native.evaluate('(function(__scope,__code){with(__scope)return eval(__code)})') as (
+  this: object,
+  scope: object,
+  code: string,
+) => unknown;
 
 function createContext(context: Context = {}) {
   if (!lexicals.has(context)) lexicals.set(context, Object.create(null));
@@ -45,25 +49,46 @@ function runInContext(code: string, context: Context, options?: Options) {
   const declared = lexicals.get(context);
   if (!declared) throw invalidType('contextifiedObject', 'an vm.Context', context);
   noteTimeout(code, options);
-  const self: Context = new Proxy(context, { get: (_context, key) => read(key), has: (_context, key) => known(key) });
-  const known = (key: PropertyKey) => key in context || key in declared || key === 'globalThis' || LANGUAGE.test(String(key));
+  const self: Context = new Proxy(context, {
+    get: (_context, key) => read(key),
+    has: (_context, key) => known(key),
+  });
+  const known = (key: PropertyKey) =>
+    key in context || key in declared || key === 'globalThis' || LANGUAGE.test(String(key));
   const read = (key: PropertyKey) =>
-    key in declared ? declared[key] : key in context ? context[key] : key === 'globalThis' ? self : known(key) ? Reflect.get(globalThis, key) : undefined;
+    key in declared
+      ? declared[key]
+      : key in context
+        ? context[key]
+        : key === 'globalThis'
+          ? self
+          : known(key)
+            ? Reflect.get(globalThis, key)
+            : undefined;
   const scope = new Proxy(context, {
     has: (_context, key) => key !== '__code' && key !== 'eval',
     set: (_context, key, value) => Reflect.set(key in declared ? declared : context, key, value),
     get(_context, key) {
       const name = String(key).replace(/\W/g, '\\$&');
       // A scope cannot tell `typeof x` from `x`, but the source can.
-      if (typeof key === 'symbol' || known(key) || new RegExp(`\\b(typeof[\\s(]+|var\\s+)${name}\\b`).test(code)) return read(key);
+      if (
+        typeof key === 'symbol' ||
+        known(key) ||
+        new RegExp(`\\b(typeof[\\s(]+|var\\s+)${name}\\b`).test(code)
+      )
+        return read(key);
       throw new ReferenceError(`${key} is not defined`);
     },
   });
   return enter.call(self, scope, asAssignments(code, declared));
 }
 
-const runInNewContext = (code: string, context?: Context, options?: Options) => runInContext(code, createContext(context), options);
-const runInThisContext = (code: string, options?: Options): unknown => (noteTimeout(code, options), native.evaluate(code));
+const runInNewContext = (code: string, context?: Context, options?: Options) =>
+  runInContext(code, createContext(context), options);
+const runInThisContext = (code: string, options?: Options): unknown => (
+  noteTimeout(code, options),
+  native.evaluate(code)
+);
 
 class Script {
   readonly #code: string;
@@ -88,7 +113,11 @@ export default {
   ...{ Script, createContext, runInContext, runInNewContext, runInThisContext },
   createScript: (code: string) => new Script(code),
   isContext: (context: object) => lexicals.has(context),
-  compileFunction(code: string, parameters: string[] = [], { parsingContext }: { parsingContext?: Context } = {}) {
+  compileFunction(
+    code: string,
+    parameters: string[] = [],
+    { parsingContext }: { parsingContext?: Context } = {},
+  ) {
     const source = `(function (${parameters.join(', ')}) {\n${code}\n})`;
     return parsingContext ? runInContext(source, parsingContext) : runInThisContext(source);
   },

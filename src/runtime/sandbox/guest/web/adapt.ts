@@ -7,7 +7,11 @@ function wrapMethods(target: object, names: string[], wrap: (result: Promise<unk
   for (const name of names) {
     const original = (target as Record<string, AnyFunction | undefined>)[name];
     if (!original) continue;
-    const wrapped = { [name](...args: unknown[]) { return wrap(original.apply(this, args)); } };
+    const wrapped = {
+      [name](...args: unknown[]) {
+        return wrap(original.apply(this, args));
+      },
+    };
     Object.assign(target, wrapped);
   }
 }
@@ -48,17 +52,21 @@ function adaptPorts() {
     unref() {},
   });
   const Native = MessageChannel;
-  hide(globalThis, 'MessageChannel', class MessageChannel extends Native {
-    constructor() {
-      super();
-      for (const port of [this.port1, this.port2])
-        hide(port, 'postMessage', (...args: [unknown]) => {
-          postMessage.apply(port, args);
-          keepAlive(args, true);
-          timers.setTimeout(keepAlive, 5, args, false);
-        });
-    }
-  });
+  hide(
+    globalThis,
+    'MessageChannel',
+    class MessageChannel extends Native {
+      constructor() {
+        super();
+        for (const port of [this.port1, this.port2])
+          hide(port, 'postMessage', (...args: [unknown]) => {
+            postMessage.apply(port, args);
+            keepAlive(args, true);
+            timers.setTimeout(keepAlive, 5, args, false);
+          });
+      }
+    },
+  );
 }
 
 /** Where the browser's version of a web API differs from Node's in a way that programs notice. */
@@ -92,7 +100,9 @@ export function adaptWebApis() {
   hide(NativeUrl.prototype, 'constructor', strictUrl);
 
   hide(ReadableStream, 'from', (source: AsyncIterable<unknown>) => {
-    const iterator = (async function* () { yield* source; })();
+    const iterator = (async function* () {
+      yield* source;
+    })();
     return new ReadableStream(
       {
         async pull(controller) {

@@ -15,7 +15,8 @@ function unguarded(given: HeadersInit | undefined, implied: Headers) {
 
 /** Node also takes any async iterable as a body, its own streams among them. */
 function asBody(body: unknown) {
-  const iterates = typeof body === 'object' && body && Symbol.asyncIterator in body && !(body instanceof ReadableStream);
+  const iterates =
+    typeof body === 'object' && body && Symbol.asyncIterator in body && !(body instanceof ReadableStream);
   if (!iterates) return body as BodyInit | null | undefined;
   return (ReadableStream as unknown as { from(source: unknown): ReadableStream }).from(
     (async function* () {
@@ -64,7 +65,11 @@ export class Response extends NativeResponse {
 
   static override json(data: unknown, init?: ResponseInit) {
     const headers = unguarded(init?.headers, new Headers({ 'content-type': 'application/json' }));
-    return new Response(JSON.stringify(data), { status: init?.status, statusText: init?.statusText, headers });
+    return new Response(JSON.stringify(data), {
+      status: init?.status,
+      statusText: init?.statusText,
+      headers,
+    });
   }
 
   static override redirect(url: string | URL, status = 302) {

@@ -4,12 +4,19 @@ import { hide, inspectCustom } from '../plumbing.ts';
 
 type Inspect = (value: unknown, options: InspectOptions) => string;
 
-function describe<T extends object>(Class: { prototype: T; name: string }, print: (value: T, show: (part: unknown) => string) => string) {
-  hide(Class.prototype, inspectCustom, function (this: T, depth: number, options: InspectOptions, inspect: Inspect) {
-    if (depth < 0) return `[${Class.name}]`;
-    const nested = { ...options, depth: options.depth === null ? null : depth };
-    return print(this, (part) => inspect(part, nested));
-  });
+function describe<T extends object>(
+  Class: { prototype: T; name: string },
+  print: (value: T, show: (part: unknown) => string) => string,
+) {
+  hide(
+    Class.prototype,
+    inspectCustom,
+    function (this: T, depth: number, options: InspectOptions, inspect: Inspect) {
+      if (depth < 0) return `[${Class.name}]`;
+      const nested = { ...options, depth: options.depth === null ? null : depth };
+      return print(this, (part) => inspect(part, nested));
+    },
+  );
 }
 
 function describeBy<T extends object>(Class: { prototype: T; name: string }, keys: string) {
@@ -23,7 +30,10 @@ function describeBy<T extends object>(Class: { prototype: T; name: string }, key
 
 /** Node prints web objects by their contents, which in a browser are all behind getters. */
 export function describeWebObjects() {
-  describeBy(URL, 'href origin protocol username password host hostname port pathname search searchParams hash');
+  describeBy(
+    URL,
+    'href origin protocol username password host hostname port pathname search searchParams hash',
+  );
   describeBy(Blob, 'size type');
   describeBy(File, 'size type name lastModified');
   describeBy(AbortController, 'signal');
@@ -36,7 +46,16 @@ export function describeWebObjects() {
     if (pairs.join(', ').length > 80) return `URLSearchParams {\n  ${pairs.join(',\n  ')} }`;
     return pairs.length ? `URLSearchParams { ${pairs.join(', ')} }` : 'URLSearchParams {}';
   });
-  const approximate = [Request, Response, FormData, ReadableStream, WritableStream, TransformStream, TextDecoder, TextEncoder];
+  const approximate = [
+    Request,
+    Response,
+    FormData,
+    ReadableStream,
+    WritableStream,
+    TransformStream,
+    TextDecoder,
+    TextEncoder,
+  ];
   for (const Class of approximate as { prototype: object; name: string }[])
     describe(Class, () => (noteGap(`printing a ${Class.name}`), `${Class.name} {}`));
 

@@ -15,8 +15,14 @@ function call<T>(operation: string, first: unknown, ...rest: unknown[]) {
 }
 
 const writing = (operation: string) => async (target: unknown, data: unknown, options?: unknown) => {
-  const whole = typeof data !== 'object' || !data || ArrayBuffer.isView(data) || !(Symbol.asyncIterator in data || Symbol.iterator in data);
-  const content = whole ? data : Buffer.concat((await Array.fromAsync(data as Iterable<string>)).map((chunk) => Buffer.from(chunk)));
+  const whole =
+    typeof data !== 'object' ||
+    !data ||
+    ArrayBuffer.isView(data) ||
+    !(Symbol.asyncIterator in data || Symbol.iterator in data);
+  const content = whole
+    ? data
+    : Buffer.concat((await Array.fromAsync(data as Iterable<string>)).map((chunk) => Buffer.from(chunk)));
   await call(operation, target, content, options);
 };
 
@@ -42,15 +48,19 @@ class FileHandle {
   utimes = (...times: unknown[]) => call('futimes', this, ...times);
   sync = () => call('fsync', this);
   datasync = this.sync;
-  createReadStream = (options?: object) => this.#lent(createReadStream(undefined, { ...options, fd: this.fd }));
-  createWriteStream = (options?: object) => this.#lent(createWriteStream(undefined, { ...options, fd: this.fd }));
+  createReadStream = (options?: object) =>
+    this.#lent(createReadStream(undefined, { ...options, fd: this.fd }));
+  createWriteStream = (options?: object) =>
+    this.#lent(createWriteStream(undefined, { ...options, fd: this.fd }));
   readLines = (options?: object) => createInterface({ input: this.createReadStream(options) });
   readableWebStream = () => Readable.toWeb(this.createReadStream({ autoClose: false }));
 
   /** The stream closes the descriptor when it ends. */
   #lent<T extends NodeJS.EventEmitter>(stream: T) {
     const { _destroy } = stream as unknown as Readable;
-    return Object.assign(stream, { _destroy: (...args: Parameters<typeof _destroy>) => ((this.fd = -1), _destroy.apply(stream, args)) });
+    return Object.assign(stream, {
+      _destroy: (...args: Parameters<typeof _destroy>) => ((this.fd = -1), _destroy.apply(stream, args)),
+    });
   }
   async close() {
     const { fd } = this;
@@ -63,11 +73,14 @@ class FileHandle {
 }
 
 export const promises = {
-  ...Object.fromEntries(PATH_OPERATIONS.map((operation) => [operation, (...args: [unknown]) => call(operation, ...args)])),
+  ...Object.fromEntries(
+    PATH_OPERATIONS.map((operation) => [operation, (...args: [unknown]) => call(operation, ...args)]),
+  ),
   constants,
   writeFile: writing('writeFile'),
   appendFile: writing('appendFile'),
-  open: async (path: string, flags = 'r', mode?: number) => new FileHandle(await call('open', path, flags, mode)),
+  open: async (path: string, flags = 'r', mode?: number) =>
+    new FileHandle(await call('open', path, flags, mode)),
   async *glob(...args: Parameters<typeof sync.globSync>) {
     yield* await call<string[]>('glob', ...args);
   },

@@ -25,10 +25,22 @@ type FileStream<Base> = Base & File & { open?(): void };
 
 // Functions and not classes: graceful-fs, which half of npm loads, calls these on an object of its own.
 
-const optionsOf = (given?: Options | BufferEncoding): Options => (typeof given === 'string' ? { encoding: given } : { ...given });
+const optionsOf = (given?: Options | BufferEncoding): Options =>
+  typeof given === 'string' ? { encoding: given } : { ...given };
 
-function fileFields(path: string | undefined, flags: string, { fd, mode, start, autoClose = true, ...options }: Options): File {
-  return { path, fd: (typeof fd === 'object' ? fd?.fd : fd) ?? null, flags: options.flags ?? flags, mode, pos: start, autoClose };
+function fileFields(
+  path: string | undefined,
+  flags: string,
+  { fd, mode, start, autoClose = true, ...options }: Options,
+): File {
+  return {
+    path,
+    fd: (typeof fd === 'object' ? fd?.fd : fd) ?? null,
+    flags: options.flags ?? flags,
+    mode,
+    pos: start,
+    autoClose,
+  };
 }
 
 const shared = {
@@ -48,7 +60,10 @@ const shared = {
   _destroy(this: FileStream<Readable>, error: Error | null, done: AnyFunction) {
     const { fd } = this;
     this.fd = null;
-    viaCallback(() => void (fd !== null && sync.closeSync(fd)), () => done(error));
+    viaCallback(
+      () => void (fd !== null && sync.closeSync(fd)),
+      () => done(error),
+    );
   },
   close(this: FileStream<Readable | Writable>, callback?: () => void) {
     if (callback) this.once('close', callback);
@@ -86,7 +101,9 @@ type Writing = FileStream<Writable> & { bytesWritten: number };
 export function WriteStream(this: Writing, path?: string, given?: Options | BufferEncoding) {
   const options = optionsOf(given);
   Object.assign(this, fileFields(path, 'w', options), { bytesWritten: 0 });
-  Reflect.apply(Writable, this, [{ ...options, defaultEncoding: options.encoding, autoDestroy: this.autoClose }]);
+  Reflect.apply(Writable, this, [
+    { ...options, defaultEncoding: options.encoding, autoDestroy: this.autoClose },
+  ]);
 }
 Object.assign(Object.setPrototypeOf(WriteStream.prototype, Writable.prototype), shared, {
   _write(this: Writing, chunk: Buffer, _encoding: string, done: AnyFunction) {

@@ -7,7 +7,8 @@ import type { AnyFunction } from '../../plumbing.ts';
 import { SYSTEM_ERRORS, systemError } from '../../system-errors.ts';
 import { copyIn, memory } from './volume.ts';
 
-const ONE_PATH = 'access appendFile chmod chown lchown lstat lutimes mkdir mkdtemp open opendir readdir readFile readlink realpath rm rmdir stat statfs truncate unlink utimes writeFile';
+const ONE_PATH =
+  'access appendFile chmod chown lchown lstat lutimes mkdir mkdtemp open opendir readdir readFile readlink realpath rm rmdir stat statfs truncate unlink utimes writeFile';
 const TWO_PATHS = 'copyFile cp link rename symlink';
 const DESCRIPTOR = 'close fchmod fchown fdatasync fstat fsync ftruncate futimes read readv write writev';
 export const PATH_OPERATIONS = `${ONE_PATH} ${TWO_PATHS} glob`.split(' ');
@@ -31,7 +32,9 @@ function asNodeError(error: { code?: string }, operation: string, [path, dest]: 
   const readsFolder = error.code === 'EISDIR' && operation === 'readFile';
   const syscall = readsFolder ? 'read' : (SYSTEM_CALLS[operation] ?? operation);
   const paths = readsFolder || path === undefined ? {} : { path, ...(dest !== undefined && { dest }) };
-  const where = Object.values(paths).map((each) => ` '${each}'`).join(' ->');
+  const where = Object.values(paths)
+    .map((each) => ` '${each}'`)
+    .join(' ->');
   return systemError(error.code!, syscall, `${error.code}: ${known.text}, ${syscall}${where}`, paths);
 }
 
@@ -42,7 +45,11 @@ function levelsNeeded(operation: string, options: unknown) {
 }
 
 function adapt(operation: string) {
-  const pathCount = TWO_PATHS.split(' ').includes(operation) ? 2 : ONE_PATH.split(' ').includes(operation) ? 1 : 0;
+  const pathCount = TWO_PATHS.split(' ').includes(operation)
+    ? 2
+    : ONE_PATH.split(' ').includes(operation)
+      ? 1
+      : 0;
   return (...args: unknown[]): unknown => {
     const paths = args.slice(0, typeof args[0] === 'number' ? 0 : pathCount).map(pathOf);
     paths.forEach((path, at) => {
@@ -68,7 +75,10 @@ const orStandardStreams =
     fd === 0 || fd === 1 || fd === 2 ? standard(fd, ...rest) : original(fd, ...rest);
 
 function writeOut(fd: number, data: string | Uint8Array, offset?: unknown, length?: number) {
-  const part = typeof data !== 'string' && typeof offset === 'number' ? data.subarray(offset, length && offset + length) : data;
+  const part =
+    typeof data !== 'string' && typeof offset === 'number'
+      ? data.subarray(offset, length && offset + length)
+      : data;
   write(fd === 1 ? 'stdout' : 'stderr', Buffer.from(part as string).toString());
   return Buffer.byteLength(part);
 }
@@ -81,12 +91,20 @@ export const sync = {
   readFileSync: orStandardStreams(adapted.readFileSync!, (_fd, options) => (options ? '' : Buffer.alloc(0))),
   fsyncSync: orStandardStreams(adapted.fsyncSync!, () => {}),
   closeSync: orStandardStreams(adapted.closeSync!, () => {}),
-  readSync: orStandardStreams((fd: number, buffer: Uint8Array, ...rest: unknown[]) => {
-    const [first, ...others] = rest;
-    const given = (typeof first === 'number' ? { offset: first, length: others[0], position: others[1] } : first) ?? {};
-    const { offset = 0, length = buffer.byteLength - offset, position } = given as Record<string, number | undefined>;
-    return adapted.readSync!(fd, buffer, offset, length, position ?? null);
-  }, () => 0),
+  readSync: orStandardStreams(
+    (fd: number, buffer: Uint8Array, ...rest: unknown[]) => {
+      const [first, ...others] = rest;
+      const given =
+        (typeof first === 'number' ? { offset: first, length: others[0], position: others[1] } : first) ?? {};
+      const {
+        offset = 0,
+        length = buffer.byteLength - offset,
+        position,
+      } = given as Record<string, number | undefined>;
+      return adapted.readSync!(fd, buffer, offset, length, position ?? null);
+    },
+    () => 0,
+  ),
   globSync(pattern: string | string[], options: { cwd?: string } = {}) {
     const cwd = resolve(disk.cwd, pathOf(options.cwd ?? '.'));
     copyIn(cwd, Infinity);
@@ -101,4 +119,5 @@ export const sync = {
   },
 } as unknown as Pick<typeof NodeFs, keyof typeof NodeFs & `${string}Sync`>;
 
-export const syncVersionOf = (operation: string) => sync[`${operation}Sync` as keyof typeof sync] as AnyFunction;
+export const syncVersionOf = (operation: string) =>
+  sync[`${operation}Sync` as keyof typeof sync] as AnyFunction;

@@ -11,7 +11,8 @@ const tagOf = (value: unknown) => Object.prototype.toString.call(value);
 function contentOf(value: object): unknown[] {
   if (types.isDate(value) || types.isBoxedPrimitive(value)) return [value.valueOf()];
   if (value instanceof RegExp) return [value.source, value.flags, value.lastIndex];
-  if (value instanceof Error) return [value.message, value.name, value.cause, (value as AggregateError).errors];
+  if (value instanceof Error)
+    return [value.message, value.name, value.cause, (value as AggregateError).errors];
   if (value instanceof URL) return [value.href];
   if (value instanceof DataView) return [...new Uint8Array(value.buffer, value.byteOffset, value.byteLength)];
   return types.isAnyArrayBuffer(value) ? [...new Uint8Array(value as ArrayBuffer)] : [];
@@ -21,7 +22,9 @@ export function deepEqual(first: unknown, second: unknown, mode: Comparison) {
   const visiting = new Map<object, Set<object>>();
   const keysOf = (value: Value) =>
     Reflect.ownKeys(value).filter(
-      (key) => Object.prototype.propertyIsEnumerable.call(value, key) && (mode !== 'loose' || typeof key === 'string'),
+      (key) =>
+        Object.prototype.propertyIsEnumerable.call(value, key) &&
+        (mode !== 'loose' || typeof key === 'string'),
     );
 
   /** Each wanted item has a match of its own: anywhere, or `inOrder` after the one before. */

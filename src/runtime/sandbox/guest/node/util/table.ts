@@ -1,6 +1,7 @@
 import { getStringWidth, inspect } from './inspect.ts';
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null;
 
 function cell(value: unknown) {
   const depth = isObject(value) && !Array.isArray(value) && Object.keys(value).length > 2 ? -1 : 0;
@@ -27,7 +28,10 @@ function columnsOf(data: object, only?: string[]): [head: string, cells: string[
 export function table(data: object, only?: string[]) {
   const found = columnsOf(data, only);
   const height = found[0]![1].length;
-  const columns = found.map(([head, cells]) => [head, ...Array.from({ length: height }, (_row, at) => cells[at] ?? '')]);
+  const columns = found.map(([head, cells]) => [
+    head,
+    ...Array.from({ length: height }, (_row, at) => cells[at] ?? ''),
+  ]);
   const widths = columns.map((cells) => Math.max(...cells.map((text) => getStringWidth(text))));
   const rule = (left: string, middle: string, right: string) =>
     left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right;

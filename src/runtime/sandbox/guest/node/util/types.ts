@@ -2,13 +2,22 @@ import { namespaces } from '../../modules/esm.ts';
 import { isProxy } from './inspect.ts';
 
 const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
-const tagged = (...tags: string[]) => (value: unknown) => tags.includes(tagOf(value));
+const tagged =
+  (...tags: string[]) =>
+  (value: unknown) =>
+    tags.includes(tagOf(value));
 
 /** A built-in method throws on anything but its own kind, which no tag or prototype can fake. */
 const accepts = (Class: { prototype: object }, key: string) => {
   const { get, value: method } = Object.getOwnPropertyDescriptor(Class.prototype, key)!;
   return (value: unknown) => {
-    if (typeof value !== 'object' || !value || Object.getPrototypeOf(value) === Object.prototype || Array.isArray(value)) return false;
+    if (
+      typeof value !== 'object' ||
+      !value ||
+      Object.getPrototypeOf(value) === Object.prototype ||
+      Array.isArray(value)
+    )
+      return false;
     try {
       (get ?? method).call(value);
       return true;
@@ -18,8 +27,12 @@ const accepts = (Class: { prototype: object }, key: string) => {
   };
 };
 
-const typedArrayName = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)!.get!;
-const TYPED_ARRAYS = 'Uint8 Uint8Clamped Uint16 Uint32 Int8 Int16 Int32 Float16 Float32 Float64 BigInt64 BigUint64';
+const typedArrayName = Object.getOwnPropertyDescriptor(
+  Object.getPrototypeOf(Uint8Array.prototype),
+  Symbol.toStringTag,
+)!.get!;
+const TYPED_ARRAYS =
+  'Uint8 Uint8Clamped Uint16 Uint32 Int8 Int16 Int32 Float16 Float32 Float64 BigInt64 BigUint64';
 
 const boxed = {
   isNumberObject: accepts(Number, 'valueOf'),
@@ -35,7 +48,10 @@ export const keyObjects = new WeakSet<object>();
 export const types = {
   ...boxed,
   ...Object.fromEntries(
-    TYPED_ARRAYS.split(' ').map((kind) => [`is${kind}Array`, (value: unknown) => typedArrayName.call(value) === `${kind}Array`]),
+    TYPED_ARRAYS.split(' ').map((kind) => [
+      `is${kind}Array`,
+      (value: unknown) => typedArrayName.call(value) === `${kind}Array`,
+    ]),
   ),
   isBoxedPrimitive: (value: unknown) => Object.values(boxed).some((is) => is(value)),
   isTypedArray: (value: unknown) => typedArrayName.call(value) !== undefined,
