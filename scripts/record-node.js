@@ -32,7 +32,9 @@ write('constants', {
   crypto,
   zlib: load('zlib').constants,
   http2: load('http2').constants,
-  errors: Object.fromEntries([...load('util').getSystemErrorMap()].map(([errno, [code, text]]) => [code, `${errno} ${text}`])),
+  errors: Object.fromEntries(
+    [...load('util').getSystemErrorMap()].map(([errno, [code, text]]) => [code, `${errno} ${text}`]),
+  ),
   methods: load('http').METHODS,
   statusCodes: load('http').STATUS_CODES,
   hashes: load('crypto').getHashes().join(' '),

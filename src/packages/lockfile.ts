@@ -24,7 +24,8 @@ export const emptyLockfile = (): Lockfile => ({
   packages: { '': { name: NAME } },
 });
 
-export const aliasAt = (path: string) => path.slice(path.lastIndexOf('node_modules/') + 'node_modules/'.length);
+export const aliasAt = (path: string) =>
+  path.slice(path.lastIndexOf('node_modules/') + 'node_modules/'.length);
 
 export function writeLockfile(root: TreeNode): Lockfile {
   const declared = (kind: Edge['kind']) => {

@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { Failure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip, oneLine, takeWithin } from '../core/text.ts';
+import { symbolNotFound, type Description } from './description.ts';
 import { importLine, localNameFor } from './import-line.ts';
 import { indexOf, lastPart } from './list.ts';
 import type { Export, OpenModule } from './module.ts';
@@ -10,25 +10,6 @@ import { printSignature, printSymbol, printType, signaturesOf } from './print.ts
 import { search } from './search.ts';
 import { closestNames } from './similarity.ts';
 import * as facts from './symbol-facts.ts';
-
-export interface Description {
-  name: string;
-  kind: string;
-  module: string;
-  version: string;
-  import: string;
-  /** The plugin to import before this member exists. */
-  addedBy?: string;
-  deprecated?: string;
-  signatures: string[];
-  docs?: string;
-  parameters?: { name: string; type: string; optional?: true; docs?: string; options?: string[] }[];
-  members?: string[];
-  example?: string;
-  definedAt?: { path: string; line: number };
-  source?: 'runtime';
-  more?: string;
-}
 
 function membersOf(checker: ts.TypeChecker, symbol: ts.Symbol) {
   const statics = facts.staticMembersOf(checker, symbol);
@@ -42,13 +23,6 @@ function reachableFrom(checker: ts.TypeChecker, symbol: ts.Symbol) {
     facts.propertiesOf(checker, signature.getReturnType()),
   );
   return [...membersOf(checker, symbol).all, ...returned];
-}
-
-export function symbolNotFound(specifier: string, version: string, path: string, nearest: string[]) {
-  const advice = nearest.length
-    ? `Closest: ${[...new Set(nearest)].slice(0, 5).join(', ')}.`
-    : 'Search with list_symbols and a query.';
-  return new Failure('SYMBOL_NOT_FOUND', `${specifier}@${version} has no "${path}". ${advice}`);
 }
 
 function find(module: OpenModule, exports: Export[], path: string) {

@@ -1,0 +1,14 @@
+import type { Service } from '../core/rpc.ts';
+import type { ReadBlob } from '../packages/archive.ts';
+import { createEnvironments } from '../symbols/environment.ts';
+import type { StandardLibrary } from '../symbols/project.ts';
+import { createSymbols } from '../symbols/service.ts';
+import { createChecker } from './static/check.ts';
+
+/** All that the compiler worker offers, over one set of language services. */
+export function createCompiler(library: StandardLibrary, readBlob: ReadBlob) {
+  const environments = createEnvironments(library, readBlob);
+  return { ...createSymbols(environments), ...createChecker(environments) };
+}
+
+export type Compiler = Service<ReturnType<typeof createCompiler>>;

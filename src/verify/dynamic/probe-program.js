@@ -1,0 +1,72 @@
+// Runs in the sandbox beside a snippet or a module, and reports what their values really hold.
+import { writeSync } from 'node:fs';
+
+const MAX_MEMBERS = 1500;
+const BUILT_IN = [Object.prototype, Function.prototype];
+const HIDDEN = /^(constructor|prototype|__esModule|caller|arguments|module\.exports)$/;
+
+function kindOf(value) {
+  if (typeof value !== 'function') return value === null ? 'null' : typeof value;
+  return /^class\b/.test(Function.prototype.toString.call(value)) ? 'class' : 'function';
+}
+
+function describe(name, read) {
+  try {
+    const value = read();
+    const head =
+      typeof value === 'function' && /^[^({]*\(([^)]{0,160})\)/.exec(Function.prototype.toString.call(value));
+    return { name, kind: kindOf(value), parameters: head ? head[1].replace(/\s+/g, ' ').trim() : undefined };
+  } catch {
+    return { name, kind: 'unknown' };
+  }
+}
+
+export function membersOf(value) {
+  const names = new Set();
+  for (let owner = Object(value); owner && !BUILT_IN.includes(owner); owner = Object.getPrototypeOf(owner)) {
+    const ofFunction = (name) => typeof owner === 'function' && /^(length|name)$/.test(name);
+    for (const name of Object.getOwnPropertyNames(owner))
+      if (!HIDDEN.test(name) && !ofFunction(name) && !/^\d+$/.test(name)) names.add(name);
+  }
+  return [...names].slice(0, MAX_MEMBERS).map((name) => describe(name, () => value[name]));
+}
+
+export const describeValue = (name, value) => describe(name, () => value);
+
+/** On a line of its own, among whatever the program prints to the same stream. */
+export const report = (data) => writeSync(2, `\n@@touchstone ${JSON.stringify(data)}\n`);
+
+const seen = new Set();
+
+export function watch(receiver, id, name) {
+  if (receiver === null || receiver === undefined || seen.has(id)) return receiver;
+  seen.add(id);
+  let present = true;
+  try {
+    // A proxy may answer for names that it does not list.
+    present = name in Object(receiver) || receiver[name] !== undefined;
+  } catch {
+    // The program is about to meet the same error.
+  }
+  const isData =
+    typeof receiver !== 'function' &&
+    [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(receiver));
+  const onDefault = !present && receiver[Symbol.toStringTag] === 'Module' && name in Object(receiver.default);
+  report({ id, present, ...(!present && { isData, onDefault, members: membersOf(receiver) }) });
+  return receiver;
+}
+
+/** For uses in branches that did not run: their receivers are read when the program ends, or is about to be stopped. */
+export function watchLater(readers, withinMs) {
+  function readAll() {
+    for (const [id, name, read] of readers()) {
+      try {
+        watch(read(), id, name);
+      } catch {
+        // The program ended before it had that value.
+      }
+    }
+  }
+  process.on('exit', readAll);
+  setTimeout(() => process.exit(), withinMs).unref();
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { RunResult } from '../../runtime/runtime.ts';
+import probeProgram from './probe-program.js?raw';
+
+export const PROBE_FILE = '__probe__.js';
+
+/** Runs `entry` of `files` in the sandbox, with the workspace's packages. */
+export type RunInSandbox = (files: Record<string, string>, entry: string) => Promise<RunResult>;
+
+export const realMember = z.object({ name: z.string(), kind: z.string(), parameters: z.string().optional() });
+export type RealMember = z.infer<typeof realMember>;
+
+export const signatureOf = ({ name, kind, parameters }: RealMember) =>
+  parameters === undefined ? `${name}: ${kind}` : `${name}(${parameters})`;
+
+/** Runs code that imports the probe, and gives the reports that fit `schema`. */
+export async function runProbe<T>(
+  run: RunInSandbox,
+  files: Record<string, string>,
+  entry: string,
+  schema: z.ZodType<T>,
+) {
+  const result = await run({ ...files, [PROBE_FILE]: probeProgram }, entry);
+  const reports = [...result.stderr.matchAll(/^@@touchstone (.*)$/gm)].flatMap(([, json]) => {
+    try {
+      return [schema.parse(JSON.parse(json!))];
+    } catch {
+      return [];
+    }
+  });
+  return { result, reports };
+}

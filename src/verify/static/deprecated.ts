@@ -1,0 +1,67 @@
+import ts from 'typescript';
+import { nodeAt } from '../../symbols/positions.ts';
+import { deprecationNote, deprecationOf, resolveAlias } from '../../symbols/symbol-facts.ts';
+import { importOf } from './bindings.ts';
+import { callOf } from './candidates.ts';
+import type { Candidate, Checked, Draft } from './draft.ts';
+import { replacementsForImport } from './imports.ts';
+import { accessAt, replacementsForMember } from './members.ts';
+
+/** What the compiler reports for a deprecated symbol, and for a deprecated overload. */
+const DEPRECATED = [6385, 6387];
+/** A name in the note scores above this, and likeness alone never does. */
+const NOTED = 1.4;
+
+function noteFor({ checker }: Checked, name: ts.Node) {
+  const call = callOf(
+    ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name,
+  );
+  const overload = call && checker.getResolvedSignature(call)?.declaration;
+  const symbol = checker.getSymbolAtLocation(name);
+  return (
+    (overload && deprecationNote(overload)) ??
+    (symbol &&
+      (deprecationOf(checker, symbol) ??
+        resolveAlias(checker, symbol).declarations?.map(deprecationNote).find(Boolean))) ??
+    ''
+  );
+}
+
+function replacements(checked: Checked, name: ts.Node, note: string): Candidate[] {
+  const binding = importOf(checked, ts.isImportSpecifier(name.parent) ? name.parent.name : name);
+  const element = binding?.local.parent;
+  const access = accessAt(checked, name);
+  const found =
+    element && ts.isImportSpecifier(element)
+      ? replacementsForImport(checked, element, binding.specifier, note)
+      : access
+        ? replacementsForMember(checked, access, note)
+        : [];
+  const current = found.filter(
+    ({ name: path, symbol, checker = checked.checker }) =>
+      path !== name.getText() && symbol && deprecationOf(checker, symbol) === undefined,
+  );
+  const noted = current.filter(({ score }) => score > NOTED);
+  return noted.length ? noted : current.filter(({ score }) => score > 0.75);
+}
+
+/** One finding for each deprecated name, at its first use. */
+export function checkDeprecations(checked: Checked): Draft[] {
+  const { service, source, end } = checked;
+  const drafts = new Map<string, Draft>();
+  for (const { code, start } of service.getSuggestionDiagnostics(source.fileName)) {
+    if (!DEPRECATED.includes(code) || start >= end) continue;
+    const node = nodeAt(source, start);
+    const symbol = node.getText();
+    const note = noteFor(checked, node);
+    if (drafts.has(symbol) && !ts.isImportSpecifier(drafts.get(symbol)!.node.parent)) continue;
+    drafts.set(symbol, {
+      kind: 'deprecated',
+      node,
+      symbol,
+      detail: note,
+      candidates: () => replacements(checked, node, note),
+    });
+  }
+  return [...drafts.values()];
+}

@@ -1,0 +1,87 @@
+import ts from 'typescript';
+import { NODE_VERSION } from '../../core/limits.ts';
+import { isBuiltin } from '../../packages/node/builtin-names.ts';
+import { packageTypedBy, splitSpecifier } from '../../packages/names.ts';
+import type { Analysis, Environment } from '../../symbols/environment.ts';
+import { originOfFile, packageOfFile } from '../../symbols/symbol-facts.ts';
+import type { Facts, Kind } from '../finding.ts';
+
+export interface Change {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Something real that the user may have meant. */
+export interface Candidate {
+  name: string;
+  /** From 0 to about 1. */
+  score: number;
+  symbol?: ts.Symbol;
+  /** The checker that `symbol` belongs to, where that is not the code's own. */
+  checker?: ts.TypeChecker;
+  signature?: string;
+  changes: Change[];
+  /** A guess with no evidence for it but the compiler's accepting it. */
+  onlyIfClears?: boolean;
+}
+
+/** A finding while it still has its place in the syntax tree. */
+export interface Draft extends Facts {
+  kind: Kind;
+  node: ts.Node;
+  /** Asked for only when the finding is going to be shown. `hint` is what another version's notes say to use. */
+  candidates?(hint?: string): Candidate[];
+  /** The installed package that lacks the name, and that may have it in another version. */
+  lacking?: string;
+  /** The compiler's own complaints inside this node say the same thing. */
+  explains?: ts.Node;
+  install?: string;
+}
+
+export interface Checked extends Analysis {
+  /** Where the user's text ends. Declarations of ours may follow it. */
+  end: number;
+  nodes: ts.Node[];
+  /** False for plain JavaScript, whose author never promised that its own types add up. */
+  hasTypes: boolean;
+}
+
+export const replace = (node: ts.Node, text: string): Change => ({
+  start: node.getStart(),
+  end: node.end,
+  text,
+});
+
+export const contains = (outer: ts.Node, position: number) =>
+  outer.getStart() <= position && position < outer.end;
+
+/** `name@1.2.3`, for a module or for the package that holds it. */
+export function labelOf(env: Environment, specifier: string) {
+  if (isBuiltin(specifier)) return `${specifier} in Node ${NODE_VERSION.split('.')[0]}`;
+  const { name, subpath } = splitSpecifier(specifier);
+  const installed = env.installed(name);
+  if (!installed) return `"${specifier}"`;
+  return subpath === '.' ? `${name}@${installed.version}` : `${specifier} (${installed.version})`;
+}
+
+/** The package whose types declare `declaration`, by the name that code imports. */
+export function packageDeclaring(declaration: ts.Node | undefined) {
+  const path = declaration?.getSourceFile().fileName;
+  return path && originOfFile(path) === 'package' ? packageTypedBy(packageOfFile(path)!) : undefined;
+}
+
+export const isOutside = (declaration: ts.Node | undefined) =>
+  declaration !== undefined && originOfFile(declaration.getSourceFile().fileName) !== 'workspace';
+
+export const partsOf = (type: ts.Type) => (type.isUnion() ? type.types : [type]);
+
+export type Call = ts.CallExpression | ts.NewExpression;
+export const isCall = (node: ts.Node): node is Call => ts.isCallExpression(node) || ts.isNewExpression(node);
+
+/** The node that names what is called: `c` in `a.b.c()`. */
+export const calleeName = ({ expression }: Call) =>
+  ts.isPropertyAccessExpression(expression) ? expression.name : expression;
+
+export const shortText = (node: ts.Node) =>
+  node.getWidth() <= 60 && !node.getText().includes('\n') ? node.getText() : 'this call';

@@ -1,0 +1,255 @@
+import ts from 'typescript';
+import { printType } from '../../symbols/print.ts';
+import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
+import { importOf, isAssigned, isTested, sourceModuleOf } from './bindings.ts';
+import { amongExports, amongSymbols, best, scoreOf } from './candidates.ts';
+import {
+  isOutside,
+  labelOf,
+  packageDeclaring,
+  partsOf,
+  replace,
+  type Candidate,
+  type Checked,
+  type Draft,
+} from './draft.ts';
+import { changeImportForm, reference, renameProperty } from './edits.ts';
+import { exportsAt, packageOf } from './imports.ts';
+
+/** `name` in `receiver.name`, or in `const { name } = receiver`. */
+export interface Access {
+  name: ts.Node;
+  written: string;
+  type: ts.Type;
+  receiver?: ts.Expression;
+  /** The expression that has the member's value. */
+  value?: ts.PropertyAccessExpression;
+}
+
+export function accessAt({ checker }: Checked, name: ts.Node): Access | undefined {
+  const { parent } = name;
+  const written = name.getText();
+  if (ts.isPropertyAccessExpression(parent) && parent.name === name)
+    return {
+      name,
+      written,
+      type: checker.getTypeAtLocation(parent.expression),
+      receiver: parent.expression,
+      value: parent,
+    };
+  if (ts.isQualifiedName(parent))
+    return {
+      name,
+      written,
+      type: checker.getTypeAtLocation(parent.left),
+      receiver: parent.left as ts.Expression,
+    };
+  if (!ts.isBindingElement(parent)) return undefined;
+  const holder = parent.parent.parent;
+  return {
+    name,
+    written,
+    type: checker.getTypeAtLocation(parent.parent),
+    receiver: ts.isVariableDeclaration(holder) ? holder.initializer : undefined,
+  };
+}
+
+/** `a.old.name` where `name` has moved to `a.name`, to `a.new.name`, or out of `a.old` into a sibling. */
+function movedMembers(checked: Checked, { value, type, written, name }: Access, note?: string): Candidate[] {
+  const { checker } = checked;
+  if (!value) return [];
+  const inside = (owner: ts.Type, member: string) =>
+    propertiesOf(checker, owner)
+      .filter((property) => originOf(property) !== 'language')
+      .slice(0, 300)
+      .flatMap((property) => {
+        const symbol = checker.getTypeOfSymbol(property).getProperty(member);
+        return symbol && originOf(symbol) !== 'language' && deprecationOf(checker, symbol) === undefined
+          ? [{ property, symbol }]
+          : [];
+      });
+  const found: Candidate[] = [];
+  const next = ts.isPropertyAccessExpression(value.parent) ? value.parent : undefined;
+  if (next) {
+    const hoisted = checker.getNonNullableType(type).getProperty(next.name.text);
+    if (hoisted)
+      found.push({
+        name: hoisted.name,
+        symbol: hoisted,
+        score: 1.2,
+        changes: [{ start: name.getStart(), end: next.name.getStart(), text: '' }],
+      });
+    const owners = inside(type, next.name.text);
+    for (const { property } of owners.slice(0, 3))
+      found.push({
+        name: property.name,
+        symbol: property,
+        score: 1.1 / Math.sqrt(owners.length),
+        changes: [replace(name, property.name)],
+      });
+  }
+  const deeper = inside(type, written);
+  for (const { property, symbol } of deeper.length <= 3 ? deeper : [])
+    found.push({
+      name: `${property.name}.${written}`,
+      symbol,
+      score: 0.9,
+      changes: [replace(name, `${property.name}.${written}`)],
+    });
+  const above = ts.isPropertyAccessExpression(value.expression) ? value.expression : undefined;
+  const siblings = above ? inside(checker.getTypeAtLocation(above.expression), written) : [];
+  for (const { property, symbol } of siblings.slice(0, 3)) {
+    const path = `${property.name}.${written}`;
+    found.push({
+      name: path,
+      symbol,
+      score: Math.max(
+        1.1 / Math.sqrt(siblings.length),
+        scoreOf(checker, path, symbol, { written: '', note }),
+      ),
+      changes: [replace(above!.name, property.name)],
+    });
+  }
+  return found;
+}
+
+/** What the module exports that could stand where the member was wanted. */
+function exportsInstead(checked: Checked, access: Access, note?: string): Candidate[] {
+  const { receiver, value, written } = access;
+  const specifier = receiver && sourceModuleOf(checked, receiver);
+  if (!specifier || !value || !packageOf(checked, specifier)) return [];
+  const call =
+    ts.isCallExpression(value.parent) && value.parent.expression === value ? value.parent : undefined;
+  const direct = Boolean(importOf(checked, receiver));
+  const found = amongExports(checked, specifier, { written, note, use: direct ? value : undefined }).filter(
+    (each) => !each.onInstance,
+  );
+  return found.slice(0, 4).map((each) => {
+    const { text, changes } = reference(checked, specifier, each.name);
+    // A method that became a function takes its old receiver first.
+    const rewrite =
+      direct || !call
+        ? replace(value, text)
+        : replace(call, `${text}(${[receiver, ...call.arguments].map((part) => part.getText()).join(', ')})`);
+    return {
+      ...each,
+      score: each.score * (direct || each.score > 1.5 ? 0.95 : 0.6),
+      changes: [...changes, rewrite],
+    };
+  });
+}
+
+export function replacementsForMember(checked: Checked, access: Access, note?: string): Candidate[] {
+  const { checker } = checked;
+  const { type, written, name, value } = access;
+  const isModule = Boolean((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Module);
+  const members =
+    isModule && !value
+      ? checker.getExportsOfModule(type.getSymbol()!)
+      : propertiesOf(checker, checker.getApparentType(type));
+  const own = amongSymbols(
+    checker,
+    members.filter((member) => member.name !== written),
+    { written, use: value, note },
+  );
+  const renamed = own.map((each) => ({ ...each, changes: [renameProperty(name, each.name)] }));
+  return best(
+    [...renamed, ...movedMembers(checked, access, note), ...exportsInstead(checked, access, note)],
+    12,
+  );
+}
+
+/** For `import * as x`, where the member is on the default export. */
+function onDefaultExport(checked: Checked, { receiver, written }: Access): Draft['candidates'] {
+  const binding = receiver && importOf(checked, receiver);
+  const member =
+    binding?.form === 'namespace' &&
+    exportsAt(checked, binding.literal).find(({ name }) => name === `default.${written}`);
+  return member
+    ? () => [
+        {
+          name: 'default',
+          symbol: member.symbol,
+          score: 2,
+          changes: changeImportForm(checked, binding.local, 'default'),
+        },
+      ]
+    : undefined;
+}
+
+export function describeOwner(checked: Checked, { type, receiver }: Access) {
+  const { checker, env } = checked;
+  const binding = receiver && importOf(checked, receiver);
+  const specifier = receiver && sourceModuleOf(checked, receiver);
+  const declaring = packageDeclaring((type.aliasSymbol ?? type.getSymbol())?.declarations?.[0]);
+  const lacking =
+    (declaring && env.project.direct.includes(declaring) ? declaring : undefined) ??
+    (specifier && packageOf(checked, specifier));
+  if (binding && binding.form !== 'named')
+    return { owner: labelOf(env, binding.specifier), lacking, isModule: true };
+  const what = binding
+    ? binding.local.text
+    : env.relative(printType(checker, checker.getNonNullableType(type), 60));
+  return {
+    owner: lacking && (declaring || binding) ? `${what} in ${labelOf(env, lacking)}` : what,
+    lacking: declaring || binding ? lacking : undefined,
+    isModule: false,
+  };
+}
+
+/** Whether a complaint about a missing member says nothing about an API. */
+function isMereStrictness(checked: Checked, { type, written, value, receiver }: Access) {
+  const { checker, nodes } = checked;
+  const parts = partsOf(checker.getNonNullableType(type));
+  const expando = nodes.some(
+    (node) => ts.isPropertyAccessExpression(node) && node.name.text === written && isAssigned(node),
+  );
+  const inherits = checker
+    .getPropertiesOfType(checker.getApparentType(type))
+    .some((member) => isOutside(member.declarations?.[0]));
+  const opaque = parts.every(
+    (part) =>
+      part.flags & (ts.TypeFlags.Never | ts.TypeFlags.NonPrimitive) || checker.typeToString(part) === '{}',
+  );
+  const onError = parts.some((part) => part.getSymbol()?.name === 'Error');
+  const ownShape = !inherits && !(receiver && importOf(checked, receiver));
+  return (
+    expando ||
+    opaque ||
+    onError ||
+    (ownShape && !checked.hasTypes) ||
+    parts.some((part) => checker.getApparentType(part).getProperty(written)) ||
+    Boolean(
+      value &&
+      isTested(value) &&
+      nodes.some(
+        (node) => node !== value && ts.isPropertyAccessExpression(node) && node.getText() === value.getText(),
+      ),
+    )
+  );
+}
+
+/** A finding for a member that the compiler could not find, or `undefined` if that is only strictness. */
+export function missingMember(checked: Checked, access: Access): Draft | undefined {
+  const { name, written } = access;
+  const { owner, lacking, isModule } = describeOwner(checked, access);
+  const viaDefault = onDefaultExport(checked, access);
+  if (viaDefault)
+    return {
+      kind: 'default-vs-named',
+      node: name,
+      symbol: written,
+      owner,
+      detail: `has "${written}" on its default export, not on its namespace`,
+      candidates: viaDefault,
+    };
+  if (isMereStrictness(checked, access)) return undefined;
+  return {
+    kind: isModule ? 'unknown-export' : 'unknown-member',
+    node: name,
+    symbol: written,
+    owner,
+    lacking,
+    candidates: (hint) => replacementsForMember(checked, access, hint),
+  };
+}

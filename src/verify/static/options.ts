@@ -1,0 +1,238 @@
+import ts from 'typescript';
+import { deprecationOf, propertiesOf } from '../../symbols/symbol-facts.ts';
+import { sourceModuleOf, unwrapped } from './bindings.ts';
+import { amongSymbols, best } from './candidates.ts';
+import {
+  calleeName,
+  isCall,
+  isOutside,
+  labelOf,
+  packageDeclaring,
+  partsOf,
+  replace,
+  shortText,
+  type Call,
+  type Candidate,
+  type Checked,
+  type Draft,
+} from './draft.ts';
+import { renameProperty } from './edits.ts';
+import { packageOf } from './imports.ts';
+import { readsOption } from './package-source.ts';
+import { overloadsOf, parameterAt } from './signatures.ts';
+
+const MAX_DEPTH = 4;
+const OPTIONS_NAME = /opt(ion)?s?$|conf(ig(uration)?)?$|settings$|params$|init$|cfg$/i;
+
+/** What may be passed in one place, over all of a function's overloads. */
+interface Target {
+  types: ts.Type[];
+  /** The parameter or property is called `options` or the like. */
+  named: boolean;
+}
+
+/** The object types that a target may be, or `undefined` if it takes any property at all. */
+function shapesOf(checker: ts.TypeChecker, { types, named }: Target) {
+  const shapes: ts.Type[] = [];
+  for (const given of types.flatMap(partsOf)) {
+    const generic =
+      given.flags & ts.TypeFlags.Instantiable ||
+      (given.isIntersection() && given.types.some((part) => part.flags & ts.TypeFlags.Instantiable));
+    // `T extends { id: string }` welcomes more properties; `O extends Options` only wants to know which were given.
+    const type = generic ? checker.getBaseConstraintOfType(given) : given;
+    if (!type || (generic && !named)) return undefined;
+    for (const part of partsOf(type)) {
+      if (part.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.NonPrimitive))
+        return undefined;
+      if (
+        !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) ||
+        checker.isArrayLikeType(part) ||
+        part.getCallSignatures().length
+      )
+        continue;
+      const mapsGeneric =
+        part.aliasTypeArguments?.some((argument) => argument.flags & ts.TypeFlags.Instantiable) &&
+        (part as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped;
+      if (
+        checker.getIndexInfosOfType(part).length ||
+        !checker.getPropertiesOfType(part).length ||
+        (mapsGeneric && !named)
+      )
+        return undefined;
+      shapes.push(part);
+    }
+  }
+  return shapes;
+}
+
+/** A value with more properties than it needs is fine as data. As options, the extra ones are silently ignored. */
+const isBagOfOptions = (options: ts.Symbol[], named: boolean) =>
+  options.some((option) => isOutside(option.declarations?.[0])) &&
+  (named || options.filter((option) => option.flags & ts.SymbolFlags.Optional).length > 0.6 * options.length);
+
+export function optionCandidates(
+  { checker }: Checked,
+  name: ts.Node,
+  written: string,
+  options: ts.Symbol[],
+  note?: string,
+): Candidate[] {
+  const value = ts.isPropertyAssignment(name.parent) ? name.parent.initializer : undefined;
+  const given = checker.getTypeAtLocation(value ?? name);
+  const fit = (option: ts.Symbol) =>
+    checker.isTypeAssignableTo(given, checker.getTypeOfSymbol(option)) ? 1 : 0.7;
+  const others = options.filter((option) => option.name !== written);
+  const renamed = amongSymbols(checker, others, { written, note }).map((each) => ({
+    ...each,
+    score: each.score * fit(each.symbol),
+    changes: [renameProperty(name, each.name)],
+  }));
+  const nested = others.flatMap((option) => {
+    const symbol = checker.getNonNullableType(checker.getTypeOfSymbol(option)).getProperty(written);
+    const changes = [replace(name.parent, `${option.name}: { ${name.parent.getText()} }`)];
+    return symbol && packageDeclaring(symbol.declarations?.[0])
+      ? [{ name: `${option.name}.${written}`, symbol, score: 0.85, changes }]
+      : [];
+  });
+  return best([...renamed, ...nested.slice(0, 2)]);
+}
+
+export function unknownOption(
+  checked: Checked,
+  name: ts.Node,
+  written: string,
+  options: ts.Symbol[],
+  user: string,
+  from?: string,
+): Draft {
+  const { env } = checked;
+  const declaring = options.map((option) => packageDeclaring(option.declarations?.[0])).find(Boolean);
+  const holder = (from && packageOf(checked, from)) || declaring;
+  const read =
+    holder &&
+    env.installed(holder) &&
+    readsOption(
+      env,
+      holder,
+      written,
+      options.map((option) => option.name),
+    );
+  const owner = holder && env.installed(holder) ? `${user} in ${labelOf(env, holder)}` : user;
+  const base = { node: name, symbol: written, owner };
+  if (read) return { ...base, kind: 'untyped-option' };
+  return {
+    ...base,
+    kind: 'unknown-option',
+    lacking: holder,
+    candidates: (hint) => optionCandidates(checked, name, written, options, hint),
+  };
+}
+
+export const distinctOptions = (checker: ts.TypeChecker, shapes: ts.Type[]) => [
+  ...new Map(
+    shapes.flatMap((shape) => propertiesOf(checker, shape)).map((option) => [option.name, option]),
+  ).values(),
+];
+
+function* checkValue(
+  checked: Checked,
+  call: Call,
+  given: ts.Type,
+  target: Target,
+  depth: number,
+): Generator<Draft> {
+  const { checker, source } = checked;
+  // Through variables, spreads and returns, a property keeps the declaration that the user wrote.
+  const written = partsOf(given)
+    .flatMap((part) => (part.flags & ts.TypeFlags.Object ? checker.getPropertiesOfType(part) : []))
+    .flatMap((property) => {
+      const declaration = property.valueDeclaration ?? property.declarations?.[0];
+      const literal =
+        declaration?.getSourceFile() === source &&
+        ts.isObjectLiteralElement(declaration) &&
+        ts.isObjectLiteralExpression(declaration.parent);
+      return literal && declaration.name && !ts.isComputedPropertyName(declaration.name)
+        ? [{ property, name: declaration.name }]
+        : [];
+    });
+  const shapes = written.length ? shapesOf(checker, target) : undefined;
+  const options = shapes ? distinctOptions(checker, shapes) : [];
+  if (!shapes || !isBagOfOptions(options, target.named)) return;
+
+  for (const { property, name } of written) {
+    const known = shapes.flatMap((shape) => shape.getProperty(property.name) ?? []);
+    const notes = known.map((option) => deprecationOf(checker, option));
+    if (!known.length) {
+      const from = sourceModuleOf(checked, call.expression);
+      yield {
+        ...unknownOption(checked, name, property.name, options, shortText(calleeName(call)), from),
+        explains: call,
+      };
+    } else if (notes.every((note) => note !== undefined)) {
+      const note = notes.find(Boolean);
+      yield {
+        kind: 'deprecated',
+        node: name,
+        symbol: property.name,
+        detail: note,
+        candidates: () =>
+          optionCandidates(checked, name, property.name, options, note).filter(({ score }) => score > 1.2),
+      };
+    } else if (depth < MAX_DEPTH) {
+      const inner = {
+        types: known.map((option) => checker.getTypeOfSymbol(option)),
+        named: OPTIONS_NAME.test(property.name),
+      };
+      yield* checkValue(checked, call, checker.getTypeOfSymbol(property), inner, depth + 1);
+    }
+  }
+}
+
+/** The compiler looks for unknown options only in a literal written right in the call. This looks everywhere. */
+export function checkOptions(checked: Checked): Draft[] {
+  const { checker } = checked;
+  const drafts = checked.nodes.filter(isCall).flatMap((call) => {
+    const overloads = call.arguments?.length
+      ? overloadsOf(checker, call).filter(({ declaration }) => isOutside(declaration))
+      : [];
+    return (overloads.length ? call.arguments! : []).flatMap((argument, at) => {
+      if (
+        ts.isAsExpression(argument) &&
+        !ts.isConstTypeReference(argument.type) &&
+        argument.type.kind !== ts.SyntaxKind.AnyKeyword
+      )
+        return [];
+      const parameters = overloads.flatMap((overload) => parameterAt(checker, overload, at) ?? []);
+      const target = {
+        types: parameters.map(({ type }) => type),
+        named: parameters.some(({ name }) => OPTIONS_NAME.test(name)),
+      };
+      const value = ts.isAsExpression(argument) ? unwrapped(argument) : argument;
+      return [...checkValue(checked, call, checker.getTypeAtLocation(value), target, 0)];
+    });
+  });
+  return drafts.filter((draft) => draft.kind === 'deprecated' || !isUsedOtherwise(checked, draft));
+}
+
+/** One object of settings may serve the user's own code, or another call, as well as this one. */
+function isUsedOtherwise({ checker, nodes }: Checked, { node, explains }: Draft) {
+  if (explains && ts.findAncestor(node, (above) => above === explains)) return false;
+  const isIt = (symbol: ts.Symbol | undefined) =>
+    symbol?.declarations?.includes(node.parent as ts.Declaration);
+  const name = node.getText();
+  return nodes.some((other) => {
+    if (ts.isPropertyAccessExpression(other))
+      return other.name.text === name && isIt(checker.getSymbolAtLocation(other.name));
+    if (ts.isBindingElement(other))
+      return (
+        (other.propertyName ?? other.name).getText() === name &&
+        isIt(checker.getTypeAtLocation(other.parent).getProperty(name))
+      );
+    if (!isCall(other) || other === explains) return false;
+    return other.arguments?.some(
+      (argument) =>
+        isIt(checker.getTypeAtLocation(argument).getProperty(name)) &&
+        checker.getContextualType(argument)?.getNonNullableType().getProperty(name),
+    );
+  });
+}

@@ -1,0 +1,89 @@
+import ts from 'typescript';
+import { isJavaScriptFile } from '../../packages/archive.ts';
+import { readText } from '../../packages/file-view.ts';
+import { parse } from '../../symbols/commonjs-style.ts';
+import type { Environment } from '../../symbols/environment.ts';
+import { nodesIn } from '../../symbols/positions.ts';
+
+const NOT_SHIPPED_CODE =
+  /(^|\/)(tests?|__tests__|spec|examples?|docs?|benchmarks?)\/.*\.c?js$|\.(test|spec)\.[cm]?js$/;
+const PARSED_CHARS = 3_000_000;
+
+/** A package's folder and those of all that it depends on. */
+function foldersOf(env: Environment, name: string) {
+  const names = new Set([name]);
+  for (const each of names) {
+    const manifest = readText(env.packages, `${env.folderOf(each)}/package.json`);
+    const { dependencies } = (
+      manifest ? ts.parseConfigFileTextToJson('package.json', manifest).config : {}
+    ) as { dependencies?: object };
+    for (const dependency of Object.keys(dependencies ?? {})) names.add(dependency);
+  }
+  return env.project.packages
+    .filter((placed) => names.has(placed.name) || placed.path === `node_modules/${name}`)
+    .map(({ path }) => `${env.root}/${path}`);
+}
+
+/** The JavaScript files of a package and its dependencies that hold `word`. */
+export const mentionsIn = (env: Environment, name: string, word: string) =>
+  env.memo(`mentions:${name}:${word}`, () => {
+    const pattern = new RegExp(`(?<![\\w$])${word.replace(/\W/g, '\\$&')}(?![\\w$])`);
+    return foldersOf(env, name).flatMap((folder) =>
+      env.packages
+        .filesOf(folder)
+        .filter((file) => isJavaScriptFile(file) && !NOT_SHIPPED_CODE.test(file))
+        .map((file) => `${folder}/${file}`)
+        .filter((path) => {
+          const text = readText(env.packages, path)!;
+          return text.includes(word) && pattern.test(text);
+        }),
+    );
+  });
+
+/** Each property that a file reads, under a key for the object that it is read from. */
+function* readsIn(source: ts.SourceFile): Generator<[object: string, property: string]> {
+  const keyOf = (object: ts.Node) => {
+    const text = object.getText().replace(/\?\./g, '.');
+    // Minifiers reuse short names, so one of those means the same object only within one function.
+    return text.length > 3 && text !== 'this'
+      ? text
+      : `${ts.findAncestor(object, ts.isFunctionLike)?.pos}:${text}`;
+  };
+  for (const node of nodesIn(source)) {
+    const written =
+      ts.isBinaryExpression(node.parent ?? node) &&
+      (node.parent as ts.BinaryExpression).left === node &&
+      (node.parent as ts.BinaryExpression).operatorToken.kind === ts.SyntaxKind.EqualsToken;
+    if (ts.isPropertyAccessExpression(node) && !written && node.expression.getWidth() < 60)
+      yield [keyOf(node.expression), node.name.text];
+    if (ts.isElementAccessExpression(node) && ts.isStringLiteral(node.argumentExpression))
+      yield [keyOf(node.expression), node.argumentExpression.text];
+    if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken) {
+      const from = ts.isVariableDeclaration(node.parent.parent) ? node.parent.parent.initializer : undefined;
+      yield [
+        from && from.getWidth() < 60 ? keyOf(from) : `pattern:${node.parent.pos}`,
+        (node.propertyName ?? node.name).getText(),
+      ];
+    }
+  }
+}
+
+/** Whether the package reads `option` from an object that it also reads its declared options from. */
+export function readsOption(env: Environment, name: string, option: string, declared: string[]) {
+  const siblings = new Set(declared);
+  let budget = PARSED_CHARS;
+  return mentionsIn(env, name, option).some((path) => {
+    const text = readText(env.packages, path)!;
+    if (text.length > budget) return false;
+    budget -= text.length;
+    const byObject = new Map<string, Set<string>>();
+    for (const [object, property] of readsIn(parse('file.js', text)))
+      byObject.set(object, (byObject.get(object) ?? new Set()).add(property));
+    return [...byObject.values()].some(
+      (read) =>
+        read.has(option) &&
+        [...read].filter((property) => siblings.has(property)).length >=
+          Math.min(2, siblings.size, Math.ceil(read.size / 2)),
+    );
+  });
+}

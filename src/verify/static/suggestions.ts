@@ -1,0 +1,52 @@
+import { lastPart } from '../../symbols/list.ts';
+import { rangeOf } from '../../symbols/positions.ts';
+import { printSymbol } from '../../symbols/print.ts';
+import { localNameFor } from '../../symbols/import-line.ts';
+import type { Suggestion } from '../finding.ts';
+import type { Candidate, Change, Checked, Draft } from './draft.ts';
+
+const SHOWN = 4;
+const TRIED = 6;
+/** Enough to lift a fair name over a better one that does not compile, but not to lift an unrelated one. */
+const CLEARS_BONUS = 0.45;
+
+/** Tells whether the code with `changes` has fewer errors, or gives `undefined` when there is no time left to try. */
+export type Trial = (changes: Change[]) => boolean | undefined;
+
+export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hint?: string): Suggestion[] {
+  const all = (draft.candidates?.(hint) ?? []).sort((a, b) => b.score - a.score);
+  // Signatures are printed first: a trial changes the programs that their symbols belong to.
+  const printed = all
+    .slice(0, TRIED + 2)
+    .map((candidate) => ({ ...candidate, signature: signatureOf(checked, candidate) }));
+  const tried = printed.map((candidate, at) => ({
+    ...candidate,
+    clears: at < TRIED && candidate.changes.length > 0 && trial(candidate.changes),
+  }));
+  const strongest = tried[0]?.score ?? 0;
+  const rank = ({ score, clears }: (typeof tried)[number]) =>
+    score + (clears ? (score > 0.6 * strongest ? strongest : 0) + CLEARS_BONUS : 0);
+  return tried
+    .filter(({ onlyIfClears, clears }) => clears || !onlyIfClears)
+    .sort((a, b) => rank(b) - rank(a))
+    .filter(
+      ({ name }, at, ranked) =>
+        ranked.findIndex(
+          (other) => lastPart(other.name) === lastPart(name) && (other.name === name || !name.includes('/')),
+        ) === at,
+    )
+    .slice(0, SHOWN)
+    .map(({ name, signature, changes, clears }) => ({
+      name,
+      signature,
+      ...(changes.length > 0 && {
+        edits: changes.map(({ start, end, text }) => ({ ...rangeOf(checked.source, start, end), text })),
+      }),
+      ...(clears && { clears }),
+    }));
+}
+
+function signatureOf(checked: Checked, { name, symbol, signature, checker = checked.checker }: Candidate) {
+  const label = name === 'default' ? localNameFor(symbol?.name ?? name) : lastPart(name);
+  return signature ?? (symbol && checked.env.relative(printSymbol(checker, symbol, label, 160)));
+}
