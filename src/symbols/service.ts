@@ -34,6 +34,24 @@ const syntaxErrorsIn = (fileName: string, text: string) =>
     compilerOptions: { jsx: ts.JsxEmit.Preserve },
   }).diagnostics!.length;
 
+function topLevelNames(code: string) {
+  const source = ts.createSourceFile('a.tsx', code, ts.ScriptTarget.Latest);
+  const names = new Set<string>();
+  function visit(node: ts.Node) {
+    const { name } = node as ts.NamedDeclaration;
+    const declares = ts.isStatement(node) || ts.isImportClause(node) || ts.isImportSpecifier(node);
+    const binds = ts.isVariableDeclaration(node) || ts.isBindingElement(node);
+    if (name && (declares || binds || ts.isNamespaceImport(node))) {
+      if (ts.isIdentifier(name)) names.add(name.text);
+      else name.forEachChild(visit);
+    }
+    if (!binds && (!ts.isStatement(node) || ts.isVariableStatement(node) || ts.isImportDeclaration(node)))
+      node.forEachChild(visit);
+  }
+  source.forEachChild(visit);
+  return [...names];
+}
+
 /** The compiler's answers. `list` and `describe` give `untyped` for a module that only a run can tell about. */
 export function createSymbols(environments: Environments) {
   const at =
@@ -71,6 +89,7 @@ export function createSymbols(environments: Environments) {
       return readText(env.view, env.absolute(path));
     },
     needsJsx: (code: string) => syntaxErrorsIn('a.ts', code) > syntaxErrorsIn('a.tsx', code),
+    topLevelNames,
     /** Parses the standard library before anyone waits for it. */
     warmUp() {
       const { service, source } = analyse(

@@ -54,7 +54,7 @@ const asGiven = ({ detail = '' }: Facts) => detail;
 export const KINDS = {
   'syntax-error': error(({ detail }) => `Syntax error: ${detail}`),
   'unknown-package': error(({ symbol }) => `There is no package named "${symbol}" in the registry.`),
-  'unknown-version': error(asGiven),
+  'cannot-install': error(asGiven),
   'unknown-subpath': error(({ symbol, owner }) => `${owner} has no module "${symbol}" that Node can import.`),
   'unknown-export': error(({ symbol, owner }) => `${owner} has no export "${symbol}".`),
   'unknown-member': error(({ symbol, owner }) => `"${symbol}" does not exist on ${owner}.`),

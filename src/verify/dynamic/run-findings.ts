@@ -9,7 +9,11 @@ const NEEDS_SETTING =
   /environment variable|\b(api[ _-]?key|credentials|access token)\b.*\b(missing|required|not set|not found)|\b(missing|no)\b.*\b(api[ _-]?key|credentials)/i;
 
 /** The innermost place in the workspace's own files. */
-function placeOf({ stack }: UncaughtError, entry: string, files: Record<string, string>) {
+function placeOf(
+  { stack }: UncaughtError,
+  entry: string,
+  files: Record<string, string>,
+): Pick<Finding, 'line' | 'column' | 'path'> {
   const frames = [...stack.matchAll(/^\s+at (?:.*\()?(?:async )?([^\s():]+):(\d+):(\d+)\)?/gm)];
   const [, path, line, column] = frames.find(([, file]) => Object.hasOwn(files, file!)) ?? [];
   return path ? { line: Number(line), column: Number(column), ...(path !== entry && { path }) } : {};

@@ -66,14 +66,12 @@ function byMembersUsed(
   });
   const flattened = exports.filter(({ name }) => name === members[0]);
   return [
-    ...owners
-      .slice(0, 3)
-      .map(({ name, symbol }) => ({
-        name,
-        symbol,
-        score: 1.1 / Math.sqrt(owners.length),
-        changes: retargetImport(checked, element, specifier, name),
-      })),
+    ...owners.slice(0, 3).map(({ name, symbol }) => ({
+      name,
+      symbol,
+      score: 1.1 / Math.sqrt(owners.length),
+      changes: retargetImport(checked, element, specifier, name),
+    })),
     ...flattened.map(({ name, symbol }) => ({
       name,
       symbol,

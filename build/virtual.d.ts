@@ -1,0 +1,4 @@
+declare module 'virtual:*' {
+  const url: string;
+  export default url;
+}

@@ -1,0 +1,22 @@
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { chromium } from '@playwright/test';
+import which from 'which';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+export function findChromium() {
+  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+  const onPath = NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  return onPath ?? [chromium.executablePath()].find(existsSync);
+}
+
+export function installChromiumIfMissing() {
+  if (findChromium()) return;
+  const canUseApt = process.getuid?.() === 0 && which.sync('apt-get', { nothrow: true });
+  const command = canUseApt
+    ? 'apt-get update -qq && apt-get install -y -qq chromium'
+    : 'npx playwright install chromium';
+  console.log(`No Chromium was found on PATH or in $CHROMIUM. Installing it: ${command}`);
+  execSync(command, { stdio: 'inherit' });
+}

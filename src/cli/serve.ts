@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import sirv from 'sirv';
+import { ISOLATION_HEADERS } from './isolation.ts';
+import type { Upstream } from './npm-registry.ts';
+import { registryRelay } from './relay.ts';
+
+/** The relay carries the user's registry token, so another site must not use it, even by rebinding its name. */
+const isOwnPage = ({ headers: { host = '', origin } }: IncomingMessage) =>
+  /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) && (!origin || origin === `http://${host}`);
+
+export async function serve(options: { folder: string; port: number; upstream: Upstream }) {
+  const relay = registryRelay(options.upstream);
+  const files = sirv(options.folder, {
+    // Looks at the disk on each request, so that a new build needs no restart.
+    dev: true,
+    etag: true,
+    setHeaders: (response, path) =>
+      response.setHeader(
+        'cache-control',
+        path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
+      ),
+  });
+  const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
+    if (!isOwnPage(request))
+      return void response.writeHead(403).end('Open Touchstone at its loopback address.');
+    relay(request, response, () => files(request, response));
+  });
+  await once(server.listen(options.port, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.ts';
+import { takeWithin } from '../core/text.ts';
+import { npmFiles } from '../packages/lockfile.ts';
+import { projectOf, type Setting } from '../verify/subject.ts';
+import { fileNotFound } from '../workspace/contents.ts';
+import { workspacePath } from '../workspace/paths.ts';
+import { maxChars, name } from './inputs.ts';
+import { defineTool } from './tool.ts';
+
+const ENVELOPE_CHARS = 400;
+const offset = z.int().min(0).optional();
+
+const allFiles = ({ files, installation }: Setting) =>
+  new Map(Object.entries({ ...files, ...npmFiles(installation.lockfile) }));
+
+export const list_files = defineTool({
+  description: "List the workspace's files.",
+  input: z.strictObject({ offset }),
+  async run({ offset = 0 }, { workspace }) {
+    const all = [...allFiles(await workspace.contents.settled())].map(([path, text]) => ({
+      path,
+      chars: text.length,
+    }));
+    const files = takeWithin(all.slice(offset), LIMITS.answerChars - ENVELOPE_CHARS);
+    const next = offset + files.length;
+    return { files, ...(next < all.length && { more: `${all.length - next} more: pass offset ${next}.` }) };
+  },
+});
+
+export const read_file = defineTool({
+  description: 'Read a workspace file, or one of an installed package under node_modules/.',
+  input: z.strictObject({ path: name, offset: offset.describe('In characters'), maxChars }),
+  async run({ path: written, offset = 0, maxChars = LIMITS.answerChars }, { workspace }) {
+    const path = workspacePath(written);
+    const setting = await workspace.contents.settled();
+    const text = path.startsWith('node_modules/')
+      ? await workspace.services.compiler.readInstalledFile(projectOf(setting), path)
+      : allFiles(setting).get(path);
+    if (text === undefined) throw fileNotFound(path);
+    const room = maxChars - ENVELOPE_CHARS;
+    let content = text.slice(offset, offset + room);
+    // Escapes make text longer as JSON.
+    while (JSON.stringify(content).length > room + 2) content = content.slice(0, content.length * 0.9);
+    const next = offset + content.length;
+    return {
+      path,
+      content,
+      ...(next < text.length && { more: `${text.length - next} more characters: pass offset ${next}.` }),
+    };
+  },
+});
+
+export const write_file = defineTool({
+  description: 'Create or replace a workspace file. Code can import it.',
+  input: z.strictObject({ path: name, content: z.string() }),
+  run: async ({ path, content }, { workspace }) => ({
+    path: workspace.contents.write(path, content),
+    chars: content.length,
+  }),
+});
+
+export const delete_file = defineTool({
+  description: 'Delete a workspace file.',
+  input: z.strictObject({ path: name }),
+  run: async ({ path }, { workspace }) => ({ path: workspace.contents.delete(path) }),
+});

@@ -1,0 +1,24 @@
+import { LIMITS } from '../core/limits.ts';
+import { plural, takeWithin } from '../core/text.ts';
+import type { Finding } from '../verify/finding.ts';
+
+const ENVELOPE_CHARS = 500;
+
+const brief = (found: Finding): Finding => ({
+  ...found,
+  suggestions: found.suggestions
+    .slice(0, 3)
+    .map(({ name, signature }, at) => (at ? { name } : { name, signature })),
+});
+
+/** Findings come worst first. Edits and signatures go before any finding does. */
+export function fitFindings(all: Finding[], maxChars: number = LIMITS.answerChars) {
+  const room = maxChars - ENVELOPE_CHARS;
+  if (JSON.stringify(all).length <= room) return { findings: all };
+  const findings = takeWithin(all.map(brief), room);
+  const left = all.length - findings.length;
+  return {
+    findings,
+    more: `${left ? plural(left, 'more finding') : 'More detail'}: pass a larger maxChars.`,
+  };
+}

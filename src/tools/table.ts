@@ -1,0 +1,71 @@
+import type { z } from 'zod';
+import { Failure, messageOf, type FailureCode } from '../core/failure.ts';
+import { clip } from '../core/text.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import * as code from './code.ts';
+import * as files from './files.ts';
+import * as packages from './packages.ts';
+import * as symbols from './symbols.ts';
+import type { CallOptions, Tool } from './tool.ts';
+
+/** Every face of the product calls these, and nothing else offers tools. */
+export const TOOLS = { ...packages, ...symbols, ...code, ...files } satisfies Record<string, Tool>;
+
+export type ToolName = keyof typeof TOOLS;
+export type InputOf<Name extends ToolName> = z.input<(typeof TOOLS)[Name]['input']>;
+export type ValueOf<Name extends ToolName> = Awaited<ReturnType<(typeof TOOLS)[Name]['run']>>;
+
+export type Observation<Value = object> =
+  { ok: true; value: Value } | { ok: false; code: FailureCode; message: string; retryable: boolean };
+
+function parseInput(name: string, tool: Tool, input: unknown) {
+  const parsed = tool.input.safeParse(input ?? {});
+  if (parsed.success) return parsed.data as never;
+  const problems = parsed.error.issues.map(({ path, message }) =>
+    [path.join('.'), message].filter(Boolean).join(': '),
+  );
+  const keys = Object.keys((tool.input as z.ZodObject).shape).join(', ');
+  throw new Failure('INVALID_INPUT', `${clip(problems.join('; '), 600)}. ${name} takes: ${keys}.`);
+}
+
+function failed(error: unknown): Observation {
+  const failure =
+    error instanceof Failure
+      ? error
+      : new Failure(
+          'INTERNAL',
+          `Touchstone itself failed: ${messageOf(error)}. Try again, and report it if it stays.`,
+        );
+  return {
+    ok: false,
+    code: failure.code,
+    message: clip(failure.message, 1500),
+    retryable: failure.retryable,
+  };
+}
+
+/** Never rejects. */
+export async function callTool(
+  workspace: Workspace,
+  name: string,
+  input: unknown,
+  options: CallOptions = {},
+): Promise<Observation> {
+  const { lifetime } = workspace;
+  const disposed = new Failure('DISPOSED', 'This workspace was disposed. Create another.');
+  try {
+    if (lifetime.aborted) throw disposed;
+    if (!Object.hasOwn(TOOLS, name))
+      throw new Failure(
+        'UNKNOWN_TOOL',
+        `There is no tool "${clip(String(name), 80)}". The tools are: ${Object.keys(TOOLS).join(', ')}.`,
+      );
+    const tool: Tool = TOOLS[name as ToolName];
+    const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
+    const value = await tool.run(parseInput(name, tool, input), { ...options, workspace, signal });
+    // An answer is plain JSON whichever way it travels, with no key left `undefined`.
+    return { ok: true, value: JSON.parse(JSON.stringify(value)) };
+  } catch (error) {
+    return failed(lifetime.aborted ? disposed : error);
+  }
+}

@@ -1,0 +1,42 @@
+import brotliUrl from 'brotli-wasm/web.wasm?url';
+import guestUrl from 'virtual:guest';
+import CompilerWorker from '../../../workers/compiler.ts?worker';
+import PackagesWorker from '../../../workers/packages.ts?worker';
+import { lazily } from '../../core/async.ts';
+import type { Packages } from '../../packages/service.ts';
+import { openFrame } from '../../runtime/sandbox/frame.ts';
+import type { GuestCode } from '../../runtime/sandbox/job.ts';
+import { createSandbox } from '../../runtime/sandbox/sandbox.ts';
+import type { Compiler } from '../../verify/compiler.ts';
+import { createDriftFinder } from '../../verify/drift.ts';
+import type { Services } from '../../workspace/workspace.ts';
+import { registryAddress } from './registry-address.ts';
+import { workerService } from './worker-service.ts';
+
+/** The browser's side of everything that the layers below are handed. */
+export function createServices(settings: { registry: string }): Services & { warmUp(): void } {
+  const packages = workerService<Packages>(
+    'installer',
+    async () => new PackagesWorker({ name: JSON.stringify(await registryAddress(settings.registry)) }),
+  );
+  const startCompiler = () => workerService<Compiler>('compiler', () => new CompilerWorker());
+  const [compiler, historian] = [startCompiler(), startCompiler()];
+  const loadGuest = lazily(async () => (await (await fetch(guestUrl)).json()) as GuestCode);
+  const sandbox = createSandbox({
+    openFrame: async () =>
+      openFrame(document, new URL('sandbox.html', document.baseURI).href, await loadGuest()),
+    loadBrotli: lazily(async () => (await fetch(brotliUrl)).arrayBuffer()),
+  });
+
+  return {
+    packages,
+    compiler,
+    findDrift: createDriftFinder(packages, historian),
+    sandbox,
+    now: Date.now,
+    warmUp() {
+      compiler.warmUp().catch(() => {});
+      sandbox.warmUp();
+    },
+  };
+}
