@@ -29,6 +29,8 @@ export interface RunResult {
   exitCode: number | null;
   timedOut: boolean;
   runtime: RuntimeName;
+  /** Why `auto` chose that runtime. */
+  why?: string;
   /** Node features that the run needed and the runtime lacks. */
   unsupported: string[];
   /** The output passed its limit and the rest was dropped. */

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Failure, messageOf, type FailureCode } from '../core/failure.ts';
 import { clip } from '../core/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -17,6 +17,13 @@ export type ValueOf<Name extends ToolName> = Awaited<ReturnType<(typeof TOOLS)[N
 
 export type Observation<Value = object> =
   { ok: true; value: Value } | { ok: false; code: FailureCode; message: string; retryable: boolean };
+
+export function inputSchemaOf({ input }: Tool) {
+  // zod bounds every integer by the largest safe one, which costs a model tokens and tells it nothing.
+  const lean = (key: string, value: unknown) =>
+    key === '$schema' || value === Number.MAX_SAFE_INTEGER ? undefined : value;
+  return JSON.parse(JSON.stringify(z.toJSONSchema(input, { io: 'input' }), lean)) as object;
+}
 
 function parseInput(name: string, tool: Tool, input: unknown) {
   const parsed = tool.input.safeParse(input ?? {});

@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { Failure, throwIfCancelled } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
-import { emptyInstallation, type InstallProgress } from '../packages/installer.ts';
+import { observable } from '../core/observable.ts';
+import { emptyInstallation, type InstallProgress, type InstallRequest } from '../packages/installer.ts';
 import type { Packages } from '../packages/service.ts';
 import type { Setting } from '../verify/subject.ts';
 import { workspacePath, writablePath } from './paths.ts';
@@ -21,37 +22,25 @@ export function assertFits(what: string, text: string) {
 
 /** A workspace's files and packages. Each change makes a new `Setting`, so a call in progress keeps its own. */
 export function createContents(install: Packages['install']) {
-  let current: Setting = { installation: emptyInstallation(), files: {} };
-  const listeners = new Set<(setting: Setting) => void>();
+  const { get, set, subscribe } = observable<Setting>({ installation: emptyInstallation(), files: {} });
+  const change = (part: Partial<Setting>) => set({ ...get(), ...part });
   const installs = pLimit(1);
 
-  function change(part: Partial<Setting>) {
-    current = { ...current, ...part };
-    for (const listener of listeners) listener(current);
-  }
-
   return {
-    get current() {
-      return current;
-    },
+    get,
+    subscribe,
 
     /** The contents once the installs that were already asked for have ended. */
-    settled: () => installs(() => current),
-
-    subscribe(listener: (setting: Setting) => void) {
-      listeners.add(listener);
-      listener(current);
-      return () => void listeners.delete(listener);
-    },
+    settled: () => installs(get),
 
     changePackages: (
-      request: { add?: string[]; remove?: string[] },
+      request: Partial<InstallRequest>,
       { onProgress, signal }: InstallOptions = {},
     ) =>
       installs(async () => {
         throwIfCancelled(signal);
         const installation = await install(
-          { lockfile: current.installation.lockfile, ...request },
+          { lockfile: get().installation.lockfile, ...request },
           onProgress,
           signal,
         );
@@ -61,7 +50,7 @@ export function createContents(install: Packages['install']) {
       }),
 
     write(written: string, text: string) {
-      const paths = Object.keys(current.files);
+      const paths = Object.keys(get().files);
       const path = writablePath(written, paths);
       assertFits(path, text);
       if (!paths.includes(path) && paths.length >= LIMITS.workspaceFiles)
@@ -69,15 +58,15 @@ export function createContents(install: Packages['install']) {
           'LIMIT_EXCEEDED',
           `A workspace holds at most ${LIMITS.workspaceFiles} files. Delete one first.`,
         );
-      change({ files: { ...current.files, [path]: text } });
+      change({ files: { ...get().files, [path]: text } });
       return path;
     },
 
     delete(written: string) {
       const path = workspacePath(written);
-      if (!Object.hasOwn(current.files, path)) throw fileNotFound(path);
+      if (!Object.hasOwn(get().files, path)) throw fileNotFound(path);
       change({
-        files: Object.fromEntries(Object.entries(current.files).filter(([other]) => other !== path)),
+        files: Object.fromEntries(Object.entries(get().files).filter(([other]) => other !== path)),
       });
       return path;
     },

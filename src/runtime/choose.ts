@@ -1,0 +1,26 @@
+import { hasCode } from '../core/failure.ts';
+import type { RunRequest, Runtime, RuntimeChoice } from './runtime.ts';
+import { describeBoot, type Boot } from './webcontainer/boot.ts';
+
+export interface Runtimes {
+  sandbox: Runtime;
+  webcontainer: Runtime;
+  boot: Boot;
+}
+
+/** Runs on the chosen runtime. `auto` never waits for WebContainers, and says in `why` how it chose. */
+export function chosenRuntime({ sandbox, webcontainer, boot }: Runtimes, choice: () => RuntimeChoice): Runtime {
+  async function auto(request: RunRequest) {
+    const state = boot.state.get();
+    let why = describeBoot(state);
+    if (state.phase === 'ready')
+      try {
+        return { ...(await webcontainer.run(request)), why };
+      } catch (error) {
+        if (!hasCode(error, 'RUNTIME_UNAVAILABLE')) throw error;
+        why = error.message;
+      }
+    return { ...(await sandbox.run(request)), why };
+  }
+  return { run: (request) => ({ sandbox, webcontainer, auto: { run: auto } })[choice()].run(request) };
+}

@@ -1,0 +1,24 @@
+// Loaded into the user's program, to record what its output and exit code do not tell.
+const { AsyncLocalStorage } = require('node:async_hooks');
+const { appendFileSync, writeFileSync } = require('node:fs');
+
+const gap = (feature) => appendFileSync(`${__dirname}/gaps`, `${feature}\n`);
+
+process.on('uncaughtExceptionMonitor', (thrown) => {
+  if (process.listenerCount('uncaughtException')) return;
+  const { name = 'Error', message = thrown, code, stack = '' } = Object(thrown);
+  const error = { name: String(name), message: String(message), stack: String(stack) };
+  writeFileSync(`${__dirname}/error.json`, JSON.stringify({ ...error, code: code?.toString() }));
+});
+
+if (process.versions.webcontainer) {
+  const { dlopen } = process;
+  process.dlopen = (...args) => (gap('native addons'), dlopen(...args));
+  // There the store is lost at the first `await`, with no error.
+  const { run } = AsyncLocalStorage.prototype;
+  AsyncLocalStorage.prototype.run = function (...args) {
+    const result = run.apply(this, args);
+    if (result instanceof Promise) gap('AsyncLocalStorage across await');
+    return result;
+  };
+}
