@@ -30,7 +30,8 @@ const declaredTools: ToolSet = Object.fromEntries(
 /** The agent loop. A turn is one request to the model. */
 export async function ask(workspace: Workspace, task: string, options: AskOptions): Promise<AskResult> {
   const parsed = request.safeParse({ ...options, task });
-  if (!parsed.success) return { stopReason: 'invalid-input', message: z.prettifyError(parsed.error), turns: 0 };
+  if (!parsed.success)
+    return { stopReason: 'invalid-input', message: z.prettifyError(parsed.error), turns: 0 };
   const { model: settings, maxTurns } = parsed.data;
   const { services, contents, lifetime } = workspace;
   const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
@@ -39,7 +40,15 @@ export async function ask(workspace: Workspace, task: string, options: AskOption
   const messages: ModelMessage[] = [{ role: 'user', content: task }];
   let latest: Partial<AskResult> = {};
 
-  async function perform({ toolCallId, toolName, input }: { toolCallId: string; toolName: string; input: unknown }) {
+  async function perform({
+    toolCallId,
+    toolName,
+    input,
+  }: {
+    toolCallId: string;
+    toolName: string;
+    input: unknown;
+  }) {
     const started = services.now();
     const observation = await callTool(workspace, toolName, input, { signal, byAgent: true });
     emit({ type: 'called', tool: toolName, input, observation, ms: services.now() - started });
@@ -49,9 +58,13 @@ export async function ask(workspace: Workspace, task: string, options: AskOption
 
   for (let turns = 1; turns <= maxTurns; turns++) {
     const system = instructions(contents.get().installation.dependencies);
-    const reply = await generateText({ model, system, messages, tools: declaredTools, abortSignal: signal }).catch(
-      (error: unknown) => explainModelError(error, settings),
-    );
+    const reply = await generateText({
+      model,
+      system,
+      messages,
+      tools: declaredTools,
+      abortSignal: signal,
+    }).catch((error: unknown) => explainModelError(error, settings));
     if (signal.aborted) return { stopReason: 'stopped', ...latest, turns };
     if (typeof reply === 'string') return { stopReason: 'model-error', message: reply, ...latest, turns };
     messages.push(...reply.response.messages.filter(({ role }) => role === 'assistant'));
@@ -64,7 +77,8 @@ export async function ask(workspace: Workspace, task: string, options: AskOption
     } else {
       latest = { answer: reply.text, ...(await groundAnswer(workspace, reply.text, signal)) };
       if (signal.aborted) return { stopReason: 'stopped', ...latest, turns };
-      if (latest.verdict !== 'refuted' || turns === maxTurns) return { stopReason: 'answered', ...latest, turns };
+      if (latest.verdict !== 'refuted' || turns === maxTurns)
+        return { stopReason: 'answered', ...latest, turns };
       emit({ type: 'sent-back', findings: latest.findings! });
       messages.push({ role: 'user', content: refutation(latest.findings!) });
     }

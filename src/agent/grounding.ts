@@ -14,11 +14,14 @@ const WORST_FIRST: Verdict[] = ['refuted', 'unverified', 'verified'];
 /** The verdict on the code in an answer, whatever the model says of it. */
 export async function groundAnswer(workspace: Workspace, answer: string, signal?: AbortSignal) {
   const { blocks } = readPastedCode(answer);
-  const hasCode = /^\s*(```|~~~|import\b.*['"]|(const|let|var)\b.*\brequire\()/m.test(answer) && blocks.length > 0;
+  const hasCode =
+    /^\s*(```|~~~|import\b.*['"]|(const|let|var)\b.*\brequire\()/m.test(answer) && blocks.length > 0;
   if (!hasCode) return undefined;
 
   const verify = (code: string) =>
-    callTool(workspace, 'verify', { code }, { signal, byAgent: true }) as Promise<Observation<ValueOf<'verify'>>>;
+    callTool(workspace, 'verify', { code }, { signal, byAgent: true }) as Promise<
+      Observation<ValueOf<'verify'>>
+    >;
   const whole = await verify(answer);
   // Blocks that cannot be joined into one program are alternatives, and each has to hold.
   const apart = !whole.ok && whole.code === 'INVALID_INPUT' && blocks.length > 1;

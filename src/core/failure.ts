@@ -11,6 +11,8 @@ const RETRYABLE = {
   INTEGRITY_MISMATCH: true,
   CORRUPT_TARBALL: false,
   LIMIT_EXCEEDED: false,
+  POLICY_DENIED: false,
+  CAPTURE_FAILED: true,
   NOT_INSTALLED: false,
   MODULE_NOT_FOUND: false,
   MODULE_LOAD_FAILED: false,

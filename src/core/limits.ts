@@ -10,6 +10,9 @@ export const LIMITS = {
   workspaceFiles: 200,
   outputChars: 100_000,
   timeoutMs: 120_000,
+  samples: 100_000,
+  sampleChars: 50_000_000,
+  sampleDepth: 200,
   waitingRuns: 32,
   answerChars: 4_000,
 };

@@ -14,6 +14,8 @@ const majorOf = ({ version }: Manifest) => version.split('.')[0];
 /** What someone about to rely on a package should know. */
 export function cautionsAbout({ manifest, contents, types }: Facts) {
   return [
+    /-security(\.\d+)?$/.test(manifest.version) &&
+      'It is a placeholder that holds a removed or reserved name, not a real library.',
     contents.hasNativeAddon &&
       'It has a native addon, which cannot load in a browser: runs that need it stay unverified.',
     manifest.hasInstallScript && 'It has an install script, which Touchstone never runs.',

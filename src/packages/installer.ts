@@ -6,6 +6,7 @@ import { declaredIn, emptyLockfile, manifestsIn, writeLockfile, type Lockfile } 
 import type { Manifest } from './manifest.ts';
 import { pickTypes } from './pick-types.ts';
 import type { PickVersion } from './pick-version.ts';
+import type { Reputation } from './reputation.ts';
 import { resolveTree } from './resolve-tree.ts';
 import { typesPackageOf } from './names.ts';
 import { parseSpec, type Spec } from './spec.ts';
@@ -61,7 +62,7 @@ export const emptyInstallation = (): Installation => ({
 const pinned = (alias: string, { name, version }: Manifest): Spec => ({ alias, name, range: version });
 
 /** Computes a new installation from an old lockfile. It changes nothing, so a failure loses nothing. */
-export function createInstaller(pick: PickVersion, download: Downloader) {
+export function createInstaller(pick: PickVersion, download: Downloader, reputation: Reputation) {
   return async function install(
     { lockfile, add = [], remove = [] }: InstallRequest,
     onProgress?: (progress: InstallProgress) => void,
@@ -85,8 +86,9 @@ export function createInstaller(pick: PickVersion, download: Downloader) {
     /** What is already installed needs no registry; only a package that was named again is looked up. */
     async function prepare(spec: Spec, asked: boolean) {
       const old = (alias: string) => (asked ? undefined : locked.get(`node_modules/${alias}`));
-      const manifest = old(spec.alias) ?? (await pick(spec.name, spec.range));
-      const contents = await fetchOnce(manifest);
+      const manifest =
+        old(spec.alias) ?? (await pick(spec.name, spec.range).catch(reputation.explain(spec.name)));
+      const [contents] = await Promise.all([fetchOnce(manifest), asked && reputation.look(spec.name)]);
       if (contents.hasTypes) return { alias: spec.alias, manifest, contents };
       const candidate = asked ? await pickTypes(pick, manifest) : old(typesPackageOf(spec.alias));
       // Once a package ships its own types, its @types releases are empty stubs.
@@ -129,7 +131,7 @@ export function createInstaller(pick: PickVersion, download: Downloader) {
 
     const dependencies = direct.map(({ alias, manifest, contents }): Dependency => {
       const types = contents.hasTypes ? undefined : root.find(typesPackageOf(alias))?.manifest;
-      const cautions = cautionsAbout({ manifest, contents, types });
+      const cautions = [...reputation.known(manifest.name), ...cautionsAbout({ manifest, contents, types })];
       return {
         name: alias,
         version: manifest.version,

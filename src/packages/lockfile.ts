@@ -80,3 +80,26 @@ export function npmFiles(lockfile: Lockfile) {
     'package-lock.json': print(lockfile),
   };
 }
+
+const npmLockfile = z.object({ packages: z.record(z.string(), z.unknown()) });
+
+/** A lockfile that npm wrote: what it declares, pinned, and a lockfile that holds its versions of the rest. */
+export function readNpmLockfile(text: string) {
+  const { '': root, ...entries } = npmLockfile.parse(JSON.parse(text)).packages;
+  const lockfile = emptyLockfile();
+  // Links and Git sources have no integrity, and cannot be installed here.
+  for (const [path, entry] of Object.entries(entries)) {
+    const locked = lockedPackage.safeParse(entry).data;
+    if (locked && path.startsWith('node_modules/')) lockfile.packages[path] = locked;
+  }
+  const manifests = manifestsIn(lockfile);
+  const { dependencies, devDependencies } = lockedRoot.omit({ name: true }).parse(root);
+  const declared = Object.entries({ ...devDependencies, ...dependencies }).map(([alias, wanted]) => {
+    const { name, version } = manifests.get(`node_modules/${alias}`) ?? {};
+    return {
+      alias,
+      spec: `${alias}@${!version ? wanted : name === alias ? version : `npm:${name}@${version}`}`,
+    };
+  });
+  return { lockfile, declared };
+}

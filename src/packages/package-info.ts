@@ -7,21 +7,21 @@ import { entryPoints } from './entry-points.ts';
 import { readPackageJson } from './package-json.ts';
 import { pickFromPackument, versionsOf } from './pick-version.ts';
 import type { Registry } from './registry.ts';
+import { ageInDays, type Reputation } from './reputation.ts';
 import { parseSpec } from './spec.ts';
-
-const DAY_MS = 86_400_000;
 
 interface Parts {
   registry: Registry;
   download: Downloader;
+  reputation: Reputation;
   readBlob: ReadBlob;
   now: () => number;
 }
 
-export function createPackageInfo({ registry, download, readBlob, now }: Parts) {
+export function createPackageInfo({ registry, download, reputation, readBlob, now }: Parts) {
   return async function info(spec: string) {
     const { name, range } = parseSpec(spec);
-    const packument = await registry.packument(name, 'full');
+    const packument = await registry.packument(name, 'full').catch(reputation.explain(name));
     const manifest = pickFromPackument(packument, name, range);
     const contents = await download(manifest);
     const archive = openArchive(contents.archive, readBlob);
@@ -29,11 +29,6 @@ export function createPackageInfo({ registry, download, readBlob, now }: Parts) 
 
     const versions = versionsOf(packument);
     const stable = versions.filter((version) => !semver.prerelease(version));
-    const times = Object.values(packument.time).map((time) => Date.parse(String(time)));
-    const firstPublished = Math.min(...times.filter(Number.isFinite));
-    const ageDays = Number.isFinite(firstPublished)
-      ? Math.floor((now() - firstPublished) / DAY_MS)
-      : undefined;
     const published = packument.time[manifest.version];
 
     return {
@@ -41,7 +36,7 @@ export function createPackageInfo({ registry, download, readBlob, now }: Parts) 
       version: manifest.version,
       description: packument.description && clip(packument.description, 200),
       published: typeof published === 'string' ? published.slice(0, 10) : undefined,
-      ageDays,
+      ageDays: ageInDays(packument, now()),
       deprecated: manifest.deprecated && clip(manifest.deprecated, 300),
       bundledTypes: contents.hasTypes,
       versionCount: versions.length,
@@ -52,7 +47,7 @@ export function createPackageInfo({ registry, download, readBlob, now }: Parts) 
       tags: Object.fromEntries(takeWithin(Object.entries(packument['dist-tags']), 300)),
       entryPointCount: entries.length,
       entryPoints: takeWithin(entries, 1400),
-      warnings: cautionsAbout({ manifest, contents }),
+      warnings: [...(await reputation.look(name)), ...cautionsAbout({ manifest, contents })],
     };
   };
 }

@@ -4,6 +4,7 @@ import { createInstaller } from './installer.ts';
 import { createPackageInfo } from './package-info.ts';
 import { createVersionPicker, versionsOf } from './pick-version.ts';
 import { createRegistry, type RegistryOptions } from './registry.ts';
+import { createReputation } from './reputation.ts';
 import type { ReadBlob } from './archive.ts';
 import type { Store } from './store.ts';
 
@@ -17,9 +18,10 @@ export function createPackages({ store, readBlob, now, ...options }: PackagesOpt
   const registry = createRegistry(options);
   const pick = createVersionPicker(registry, store, now);
   const download = createDownloader(registry, store);
+  const reputation = createReputation(registry, now);
   return {
-    install: createInstaller(pick, download),
-    info: createPackageInfo({ registry, download, readBlob, now }),
+    install: createInstaller(pick, download, reputation),
+    info: createPackageInfo({ registry, download, reputation, readBlob, now }),
     /** Newest first. */
     versions: async (name: string) => versionsOf(await registry.packument(name)),
   };

@@ -9,7 +9,10 @@ export interface Runtimes {
 }
 
 /** Runs on the chosen runtime. `auto` never waits for WebContainers, and says in `why` how it chose. */
-export function chosenRuntime({ sandbox, webcontainer, boot }: Runtimes, choice: () => RuntimeChoice): Runtime {
+export function chosenRuntime(
+  { sandbox, webcontainer, boot }: Runtimes,
+  choice: () => RuntimeChoice,
+): Runtime {
   async function auto(request: RunRequest) {
     const state = boot.state.get();
     let why = describeBoot(state);

@@ -10,6 +10,8 @@ export interface RunRequest {
   installation: Pick<Installation, 'lockfile' | 'packages'>;
   program: Compiled;
   timeoutMs: number;
+  /** Only the sandbox can hold a program to this. */
+  deniedBuiltins?: string[];
   signal?: AbortSignal;
 }
 

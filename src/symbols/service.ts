@@ -11,6 +11,7 @@ import { listSymbols } from './list.ts';
 import type { ListRequest } from './listing.ts';
 import { openModule } from './module.ts';
 import { isSourceFile, type Position, type Project } from './project.ts';
+import { surfaceOf } from './surface.ts';
 
 export function analyse(
   environments: Environments,
@@ -75,6 +76,11 @@ export function createSymbols(environments: Environments) {
       return module.exports
         ? describeSymbol(module, module.exports, path, maxChars)
         : { untyped: true as const, version: module.version };
+    },
+    /** For comparing versions. `undefined` for a module without types. */
+    surface(project: Project, specifier: string) {
+      const module = openModule(environments(project), {}, specifier);
+      return module.exports && surfaceOf(module.checker, module.exports);
     },
     complete: at(complete),
     hover: at(editor.hover),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { RunResult } from '../runtime/runtime.ts';
-import { bySeverity, isError, verdictOf } from '../verify/finding.ts';
+import { bySeverity, isError } from '../verify/finding.ts';
 import { fitFindings } from './fit-findings.ts';
 import { maxChars, timeoutMs, withSource } from './inputs.ts';
 import { defineTool } from './tool.ts';
@@ -48,13 +48,7 @@ export const verify = defineTool({
     driftWaitMs,
   }),
   async run(input, { workspace, signal }) {
-    const { subject, notes } = await workspace.open(input, signal);
-    const { findings, run } = await workspace.verifier.verify(subject, { ...input, signal });
-    const all = [...notes, ...findings].sort(bySeverity);
-    return {
-      verdict: verdictOf(all, run?.exitCode),
-      ...fitFindings(all, input.maxChars),
-      run: run && shown(run),
-    };
+    const { verdict, findings, run } = await workspace.verify(input, { ...input, signal });
+    return { verdict, ...fitFindings(findings, input.maxChars), run: run && shown(run) };
   },
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
 import { npmFiles } from '../packages/lockfile.ts';
+import { markedAsAgents } from '../verify/contracts/fixture.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';
 import { fileNotFound } from '../workspace/contents.ts';
 import { workspacePath } from '../workspace/paths.ts';
@@ -54,8 +55,8 @@ export const read_file = defineTool({
 export const write_file = defineTool({
   description: 'Create or replace a workspace file. Code can import it.',
   input: z.strictObject({ path: name, content: z.string() }),
-  run: async ({ path, content }, { workspace }) => ({
-    path: workspace.contents.write(path, content),
+  run: async ({ path, content }, { workspace, byAgent }) => ({
+    path: workspace.contents.write(path, byAgent ? markedAsAgents(content) : content),
     chars: content.length,
   }),
 });

@@ -3,13 +3,22 @@ import { Failure, messageOf, type FailureCode } from '../core/failure.ts';
 import { clip } from '../core/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import * as code from './code.ts';
+import * as contracts from './contracts.ts';
 import * as files from './files.ts';
 import * as packages from './packages.ts';
 import * as symbols from './symbols.ts';
 import type { CallOptions, Tool } from './tool.ts';
+import * as versions from './versions.ts';
 
 /** Every face of the product calls these, and nothing else offers tools. */
-export const TOOLS = { ...packages, ...symbols, ...code, ...files } satisfies Record<string, Tool>;
+export const TOOLS = {
+  ...packages,
+  ...symbols,
+  ...code,
+  ...versions,
+  ...contracts,
+  ...files,
+} satisfies Record<string, Tool>;
 
 export type ToolName = keyof typeof TOOLS;
 export type InputOf<Name extends ToolName> = z.input<(typeof TOOLS)[Name]['input']>;

@@ -1,17 +1,18 @@
-import { callTool } from '../tools/table.ts';
+import { mount } from 'svelte';
 import { createWorkspace } from '../workspace/workspace.ts';
+import App from './App.svelte';
+import { EXAMPLES } from './examples.ts';
+import { publicApi } from './host/api.ts';
 import { createServices } from './host/services.ts';
+import { loadSettings } from './host/settings.ts';
+import { Playground } from './state/playground.svelte.ts';
+import './theme.css';
 
-const services = createServices({ registry: '' });
-Object.assign(window, {
-  touchstone: {
-    async createWorkspace() {
-      services.warmUp();
-      const workspace = createWorkspace(services);
-      return {
-        call: (tool: string, input: unknown) => callTool(workspace, tool, input),
-        dispose: workspace.dispose,
-      };
-    },
-  },
-});
+const settings = loadSettings();
+const services = createServices(settings);
+Object.assign(window, { touchstone: publicApi(services) });
+
+const playground = new Playground(createWorkspace(services, settings));
+playground.load(EXAMPLES[0]!);
+mount(App, { target: document.body, props: { playground } });
+services.warmUp();

@@ -58,6 +58,9 @@ export const KINDS = {
   'unknown-subpath': error(({ symbol, owner }) => `${owner} has no module "${symbol}" that Node can import.`),
   'unknown-export': error(({ symbol, owner }) => `${owner} has no export "${symbol}".`),
   'unknown-member': error(({ symbol, owner }) => `"${symbol}" does not exist on ${owner}.`),
+  'not-a-method': error(
+    ({ symbol, owner }) => `"${symbol}" on ${owner} is a property, which cannot be called.`,
+  ),
   'unknown-option': error(({ symbol, owner }) => `"${symbol}" is not an option of ${owner}.`),
   'unknown-name': error(({ symbol }) => `"${symbol}" is not declared or imported.`),
   'default-vs-named': error(({ owner, detail }) => `${owner} ${detail}.`),

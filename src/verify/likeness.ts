@@ -13,7 +13,9 @@ export function likeness(written: string, { name, docs = '', deprecated }: Descr
   const byDocs = docs ? coverage(stemsOf(written), stemsOf(docs)) : 0;
   // Docs that use the very name are usually saying "formerly" or "also known as".
   const named = /[a-z][A-Z]/.test(written) && docs.includes(written) ? 0.3 : 0;
-  const score = Math.max(byName, 0.6 * byDocs ** 2) + 0.25 * Math.min(byName, byDocs) + 0.08 * byDocs + named;
+  // A name says its own words, so that a good one with no docs does not lose to a longer one with some.
+  const said = coverage(stemsOf(written), stemsOf(`${name} ${docs}`));
+  const score = Math.max(byName, 0.6 * byDocs ** 2) + 0.25 * Math.min(byName, said) + 0.08 * byDocs + named;
   return score * (deprecated ? 0.75 : 1) * (/^[_$~]/.test(name) && !/^[_$~]/.test(written) ? 0.5 : 1);
 }
 

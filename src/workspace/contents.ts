@@ -33,10 +33,7 @@ export function createContents(install: Packages['install']) {
     /** The contents once the installs that were already asked for have ended. */
     settled: () => installs(get),
 
-    changePackages: (
-      request: Partial<InstallRequest>,
-      { onProgress, signal }: InstallOptions = {},
-    ) =>
+    changePackages: (request: Partial<InstallRequest>, { onProgress, signal }: InstallOptions = {}) =>
       installs(async () => {
         throwIfCancelled(signal);
         const installation = await install(

@@ -63,7 +63,7 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
   return async function open(
     { installation, files }: Setting,
     source: Source,
-    signal?: AbortSignal,
+    { signal, mayBorrow = true }: { signal?: AbortSignal; mayBorrow?: boolean },
   ): Promise<{ subject: Subject; notes: Finding[] }> {
     const named = source.path === undefined ? undefined : workspacePath(source.path);
     if (named && !Object.hasOwn(files, named)) throw fileNotFound(named);
@@ -75,7 +75,7 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
       throw new Failure('INVALID_INPUT', 'The text has fenced blocks, but none of TypeScript or JavaScript.');
     await assertOneProgram(blocks);
     const path = await pathFor(named, code);
-    const borrowed = await borrow(installation, specs, signal);
+    const borrowed = await borrow(installation, mayBorrow ? specs : [], signal);
     return {
       subject: { installation: borrowed.installation, files: { ...files, [path]: code }, path },
       notes: borrowed.notes,

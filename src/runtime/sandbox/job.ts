@@ -18,6 +18,7 @@ export interface Job {
   packages: { path: string; name: string; archive: Archive; hasNativeAddon: boolean; optional: boolean }[];
   /** Binaries for one platform: in the lockfile, but never fetched. */
   skipped: string[];
+  deniedBuiltins: string[];
   extras: Extra[];
   brotli?: ArrayBuffer;
 }

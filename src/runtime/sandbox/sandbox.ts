@@ -17,7 +17,10 @@ export interface SandboxOptions {
   loadBrotli(): Promise<ArrayBuffer>;
 }
 
-function jobFor({ installation: { lockfile, packages }, program }: RunRequest, extras: Extra[]): Job {
+function jobFor(
+  { installation: { lockfile, packages }, program, deniedBuiltins = [] }: RunRequest,
+  extras: Extra[],
+): Job {
   const fetched = new Set(packages.map(({ path }) => path));
   return {
     entry: program.entry,
@@ -29,6 +32,7 @@ function jobFor({ installation: { lockfile, packages }, program }: RunRequest, e
     skipped: Object.keys(lockfile.packages)
       .filter((path) => path && !fetched.has(path))
       .map(aliasAt),
+    deniedBuiltins,
     extras,
   };
 }

@@ -81,7 +81,10 @@ export function createBoot({ isIsolated, load, bootMs = 30_000 }: BootOptions) {
       const unsubscribe = state.subscribe((next) => isStarting(next) || resolve(next));
       const settled = await promise.finally(unsubscribe);
       if (settled.phase === 'ready') return settled.container;
-      throw new Failure('RUNTIME_UNAVAILABLE', `${describeBoot(settled)} The sandbox runtime works without it.`);
+      throw new Failure(
+        'RUNTIME_UNAVAILABLE',
+        `${describeBoot(settled)} The sandbox runtime works without it.`,
+      );
     },
   };
 }

@@ -21,11 +21,14 @@ export async function writeFiles({ fs }: Container, folder: string, files: Recor
 }
 
 /** There is no `stat`, so reading is the only way to ask whether a file exists. */
-export const readIfThere = ({ fs }: Container, path: string) => fs.readFile(path, 'utf8').catch(() => undefined);
+export const readIfThere = ({ fs }: Container, path: string) =>
+  fs.readFile(path, 'utf8').catch(() => undefined);
 
 async function endOfOutput({ output, exit }: WebContainerProcess) {
   let text = '';
-  const read = output.pipeTo(new WritableStream({ write: (chunk) => void (text = (text + chunk).slice(-4000)) }));
+  const read = output.pipeTo(
+    new WritableStream({ write: (chunk) => void (text = (text + chunk).slice(-4000)) }),
+  );
   await exit;
   await within(LATE_OUTPUT_MS, read);
   return stripAnsi(text).replace(/\r/g, '').trim().slice(-600);
@@ -35,7 +38,9 @@ async function endOfOutput({ output, exit }: WebContainerProcess) {
 export async function npmCi(container: Container, folder: string, signal?: AbortSignal) {
   const args = ['ci', '--ignore-scripts', '--no-audit', '--no-fund'];
   const npm = await container.spawn('npm', args, { cwd: folder });
-  const cancelled = new Promise<undefined>((resolve) => signal?.addEventListener('abort', () => resolve(undefined)));
+  const cancelled = new Promise<undefined>((resolve) =>
+    signal?.addEventListener('abort', () => resolve(undefined)),
+  );
   const said = await within(NPM_MS, Promise.race([endOfOutput(npm), cancelled]));
   if (said === undefined) npm.kill();
   throwIfCancelled(signal);

@@ -7,14 +7,19 @@ import type { Packages } from '../../packages/service.ts';
 import { openFrame } from '../../runtime/sandbox/frame.ts';
 import type { GuestCode } from '../../runtime/sandbox/job.ts';
 import { createSandbox } from '../../runtime/sandbox/sandbox.ts';
+import { createBoot } from '../../runtime/webcontainer/boot.ts';
+import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontainer.ts';
 import type { Compiler } from '../../verify/compiler.ts';
 import { createDriftFinder } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/workspace.ts';
 import { registryAddress } from './registry-address.ts';
+import { loadWebContainers } from './webcontainers.ts';
 import { workerService } from './worker-service.ts';
 
+export type PageServices = Services & { warmUp(): void };
+
 /** The browser's side of everything that the layers below are handed. */
-export function createServices(settings: { registry: string }): Services & { warmUp(): void } {
+export function createServices(settings: { registry: string; webContainersKey: string }): PageServices {
   const packages = workerService<Packages>(
     'installer',
     async () => new PackagesWorker({ name: JSON.stringify(await registryAddress(settings.registry)) }),
@@ -28,11 +33,19 @@ export function createServices(settings: { registry: string }): Services & { war
     loadBrotli: lazily(async () => (await fetch(brotliUrl)).arrayBuffer()),
   });
 
+  const boot = createBoot({
+    isIsolated: crossOriginIsolated,
+    load: lazily(() => loadWebContainers(settings.webContainersKey)),
+  });
+
   return {
     packages,
     compiler,
     findDrift: createDriftFinder(packages, historian),
     sandbox,
+    boot,
+    webcontainer: createWebContainerRuntime(boot),
+    fetch: fetch.bind(window),
     now: Date.now,
     warmUp() {
       compiler.warmUp().catch(() => {});

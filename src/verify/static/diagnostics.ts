@@ -17,7 +17,7 @@ import {
 } from './draft.ts';
 import { importsOffering } from './imports.ts';
 import { argumentsMayFit, mayFit } from './leniency.ts';
-import { accessAt, missingMember } from './members.ts';
+import { accessAt, calledProperty, missingMember } from './members.ts';
 import { distinctOptions, unknownOption } from './options.ts';
 import { overloadsOf } from './signatures.ts';
 
@@ -27,7 +27,7 @@ const CODES = {
   excess: [2353, 2561],
   arguments: [2345, 2554, 2555, 2556, 2559, 2560, 2575, 2769],
   assignment: [2322, 2739, 2740, 2741, 2820],
-  uncallable: [2349, 2351],
+  uncallable: [2349, 2351, 6234],
   module: [2307, 2834, 2835, 2882],
   // Possibly undefined, unknown, used before it is assigned, a needless comparison, and their like.
   strictness: [
@@ -124,6 +124,7 @@ function classify(checked: Checked, diagnostic: ts.DiagnosticWithLocation): Draf
   if (is('uncallable') && call)
     return (
       wrongImportForm(checked, call) ??
+      calledProperty(checked, call) ??
       (hasTypes || sourceModuleOf(checked, call.expression) ? typeError : strictness)
     );
   const excess =

@@ -4,11 +4,13 @@ import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-fact
 import { importOf, isAssigned, isTested, sourceModuleOf } from './bindings.ts';
 import { amongExports, amongSymbols, best, scoreOf } from './candidates.ts';
 import {
+  calleeName,
   isOutside,
   labelOf,
   packageDeclaring,
   partsOf,
   replace,
+  type Call,
   type Candidate,
   type Checked,
   type Draft,
@@ -251,5 +253,29 @@ export function missingMember(checked: Checked, access: Access): Draft | undefin
     owner,
     lacking,
     candidates: (hint) => replacementsForMember(checked, access, hint),
+  };
+}
+
+/** `value.name()`, where the API's `name` holds no function. */
+export function calledProperty(checked: Checked, call: Call): Draft | undefined {
+  const { checker } = checked;
+  const access = ts.isCallExpression(call) && accessAt(checked, calleeName(call));
+  const symbol = access && checker.getSymbolAtLocation(access.name);
+  if (!access || !symbol || !isOutside(symbol.declarations?.[0])) return undefined;
+  if (partsOf(checker.getTypeOfSymbol(symbol)).some((part) => part.getCallSignatures().length))
+    return undefined;
+  const read = { start: call.expression.end, end: call.end, text: '' };
+  const asProperty = {
+    name: symbol.name,
+    symbol,
+    score: call.arguments?.length ? 0.3 : 0.8,
+    changes: [read],
+  };
+  return {
+    kind: 'not-a-method',
+    node: access.name,
+    symbol: access.written,
+    ...describeOwner(checked, access),
+    candidates: (hint) => [asProperty, ...replacementsForMember(checked, access, hint)],
   };
 }

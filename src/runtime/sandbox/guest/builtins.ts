@@ -1,3 +1,4 @@
+import { nodeError } from './errors.ts';
 import { missing, noteGap } from './gaps.ts';
 import { host } from './host.ts';
 import recorded from './recorded/exports.json';
@@ -37,6 +38,14 @@ export function loadBuiltin(written: string) {
     });
   }
   return module;
+}
+
+/** A built-in that the program or one of its packages asks for. */
+export function importBuiltin(specifier: string) {
+  const name = specifier.replace('node:', '');
+  if (!host.job.deniedBuiltins.includes(ALIASES[name] ?? name)) return loadBuiltin(name);
+  noteGap(`node:${name}, which the workspace's policy denies`);
+  throw nodeError('ERR_ACCESS_DENIED', `The workspace's policy denies node:${name}`);
 }
 
 /** Every import of a module reads all its values, so the gap is noted only when one is looked into. */

@@ -3,7 +3,7 @@ import { host } from './host.ts';
 
 export { nodeError };
 
-const inspect = (value: unknown) => host.builtin<typeof import('node:util')>('util').inspect(value);
+export const inspect = (value: unknown) => host.builtin<typeof import('node:util')>('util').inspect(value);
 
 function received(value: unknown) {
   if (value === null || value === undefined) return String(value);

@@ -1,7 +1,7 @@
 import { dirname, extname } from 'pathe';
 import { BUILTIN_MODULES, isBuiltin } from '../../../../packages/node/builtin-names.ts';
 import { foldersAbove } from '../../../../packages/node/resolve.ts';
-import { loadBuiltin } from '../builtins.ts';
+import { importBuiltin } from '../builtins.ts';
 import { invalidType, invalidValue } from '../errors.ts';
 import { host } from '../host.ts';
 import { native } from '../native.ts';
@@ -86,7 +86,7 @@ export class Module {
 
   static _load(specifier: string, parent?: Module, isMain = false): unknown {
     const path = Module._resolveFilename(specifier, parent);
-    if (isBuiltin(path)) return loadBuiltin(path.replace('node:', ''));
+    if (isBuiltin(path)) return importBuiltin(path);
     if (Module._cache[path]) return Module._cache[path].exports;
     const module = (Module._cache[path] = new Module(path, parent));
     if (isMain) Module.main = module;

@@ -1,6 +1,6 @@
 import { dirname, extname } from 'pathe';
 import { commonJsExports } from '../../../../packages/node/commonjs-exports.ts';
-import { loadBuiltin, namesOfBuiltin } from '../builtins.ts';
+import { importBuiltin, namesOfBuiltin } from '../builtins.ts';
 import { files } from '../disk.ts';
 import { nodeError } from '../errors.ts';
 import { native } from '../native.ts';
@@ -128,7 +128,7 @@ export function esModule(path: string, source: string, main = false): ModuleReco
 export function createRecord(path: string, main = false): ModuleRecord {
   if (path.startsWith('node:')) {
     const name = path.slice('node:'.length);
-    return wrapValue(path, namesOfBuiltin(name), () => loadBuiltin(name));
+    return wrapValue(path, namesOfBuiltin(name), () => importBuiltin(name));
   }
   const format = resolver.formatOf(path);
   if (format === 'json') return wrapValue(path, [], () => Module._load(path));

@@ -1,5 +1,5 @@
 import EventEmitter from 'events/events.js';
-import { AbortError } from '../errors.ts';
+import { AbortError, inspect, nodeError } from '../errors.ts';
 import { nextTick } from '../event-loop.ts';
 import { noteGap } from '../gaps.ts';
 import type { AnyFunction } from '../plumbing.ts';
@@ -83,6 +83,10 @@ function on(
 const { emit } = EventEmitter.prototype;
 EventEmitter.prototype.emit = function (this: EventEmitter, name: string, ...args: unknown[]) {
   if (name === 'error' && this.listenerCount(errorMonitor)) this.emit(errorMonitor, ...args);
+  if (name === 'error' && !(args[0] instanceof Error) && !this.listenerCount('error')) {
+    const error = nodeError('ERR_UNHANDLED_ERROR', `Unhandled error. (${inspect(args[0])})`);
+    throw Object.assign(error, { context: args[0] });
+  }
   if (!capturing.has(this) || name === 'error') return emit.call(this, name, ...args);
   const listeners = this.rawListeners(name);
   for (const listener of listeners) {

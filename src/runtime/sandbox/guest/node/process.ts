@@ -2,7 +2,7 @@ import EventEmitter from 'node:events';
 import { resolve } from 'pathe';
 import { NODE_VERSION } from '../../../../core/limits.ts';
 import { isBuiltin } from '../../../../packages/node/builtin-names.ts';
-import { loadBuiltin } from '../builtins.ts';
+import { importBuiltin, loadBuiltin } from '../builtins.ts';
 import { disk } from '../disk.ts';
 import { nextTick } from '../event-loop.ts';
 import { noteGap, suspectGap } from '../gaps.ts';
@@ -102,7 +102,7 @@ const process = Object.assign(new EventEmitter(), {
     host.builtin<typeof import('node:fs')>('fs').readdirSync(path);
     disk.cwd = resolve(disk.cwd, path);
   },
-  getBuiltinModule: (name: string) => (isBuiltin(name) ? loadBuiltin(name.replace('node:', '')) : undefined),
+  getBuiltinModule: (name: string) => (isBuiltin(name) ? importBuiltin(name) : undefined),
   loadEnvFile(path = '.env') {
     const text = host.builtin<typeof import('node:fs')>('fs').readFileSync(path, 'utf8');
     for (const [name, value] of Object.entries(

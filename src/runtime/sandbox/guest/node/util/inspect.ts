@@ -1,4 +1,4 @@
-import * as library from 'node-inspect-extracted';
+import library from 'node-inspect-extracted';
 import type * as util from 'node:util';
 
 /** Node's own printer, carried by a library. */

@@ -1,0 +1,32 @@
+import js from '@eslint/js';
+import svelte from 'eslint-plugin-svelte';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** A folder imports only those before it. */
+const LAYERS = 'core packages symbols runtime verify workspace tools agent ui cli'.split(' ');
+
+const layerRules = LAYERS.slice(0, -1).map((layer, at) => ({
+  files: [`src/${layer}/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          { regex: `^(\\.\\./)+(${LAYERS.slice(at + 1).join('|')})/`, message: 'Imports run one way.' },
+        ],
+      },
+    ],
+  },
+}));
+
+export default [
+  { ignores: ['dist', '.cache', 'test-results'] },
+  js.configs.recommended,
+  ...ts.configs.recommended,
+  ...svelte.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  ...layerRules,
+];

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.ts';
+import { takeWithin } from '../core/text.ts';
+import { CHANGES, type ChangedSymbol } from '../symbols/diff.ts';
+import { diffVersions } from '../workspace/diff-versions.ts';
+import { fitLists } from './fit-lists.ts';
+import { maxChars, name } from './inputs.ts';
+import { defineTool } from './tool.ts';
+
+export const diff_versions = defineTool({
+  description: 'The symbols added, removed, changed and deprecated between two versions of a package.',
+  input: z.strictObject({
+    name: name.describe('A package, or one of its subpaths'),
+    from: name,
+    to: name,
+    query: z.string().max(200).optional().describe('Only names that contain this'),
+    maxChars,
+  }),
+  async run({ name, from, to, query = '', maxChars = LIMITS.answerChars }, { workspace, signal }) {
+    const { diff, entryPoints, ...versions } = await diffVersions(workspace, name, [from, to], signal);
+    for (const change of CHANGES)
+      diff[change] = diff[change].filter((symbol) => symbol.name.toLowerCase().includes(query.toLowerCase()));
+    const brief = ({ name }: ChangedSymbol) => ({ name }) as ChangedSymbol;
+    return {
+      ...versions,
+      ...fitLists(diff, maxChars * 0.9 - 500, 'pass a query or a larger maxChars', brief),
+      entryPoints: {
+        added: takeWithin(entryPoints.added, maxChars / 20),
+        removed: takeWithin(entryPoints.removed, maxChars / 20),
+      },
+    };
+  },
+});

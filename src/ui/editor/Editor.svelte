@@ -1,0 +1,43 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { messageOf } from '../../core/failure.ts';
+  import Notice from '../parts/Notice.svelte';
+  import type { Playground } from '../state/playground.svelte.ts';
+
+  let { playground }: { playground: Playground } = $props();
+  let editor = $state.raw<{ sync(): void; dispose(): void }>();
+  let problem = $state<string>();
+
+  function attach(element: HTMLElement) {
+    import('./create-editor.ts')
+      .then(
+        ({ createEditor }) => (editor = createEditor(element, playground, (message) => (problem = message))),
+      )
+      .catch((error) => (problem = `The editor could not load (${messageOf(error)}). Reload the page.`));
+    return () => editor?.dispose();
+  }
+
+  $effect(() => {
+    const { path, setting, verifying, installing } = playground;
+    void [editor, path, setting, verifying.value, installing.busy];
+    untrack(() => editor?.sync());
+  });
+</script>
+
+<Notice text={problem} />
+<div class="editor" {@attach attach}>
+  {#if !editor}<pre>{playground.setting.files[playground.path]}</pre>{/if}
+</div>
+
+<style>
+  .editor {
+    flex: 1;
+    min-height: 0;
+  }
+  pre {
+    padding: 12px 12px 12px 51px;
+    font-size: 13.5px;
+    line-height: 18px;
+    color: var(--soft);
+  }
+</style>

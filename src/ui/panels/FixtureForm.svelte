@@ -1,0 +1,77 @@
+<script lang="ts">
+  import { capture } from '../../workspace/fixtures.ts';
+  import Notice from '../parts/Notice.svelte';
+  import type { Playground } from '../state/playground.svelte.ts';
+  import { Task } from '../state/task.svelte.ts';
+
+  let { playground, onSaved }: { playground: Playground; onSaved: (path: string) => void } = $props();
+  const saving = new Task<string>();
+  let name = $state('samples');
+  let given = $state('');
+  let match = $state('');
+  let source = $state('pasted');
+  let needsMatch = $state(false);
+
+  /** FileReader follows a byte order mark, so the UTF-16 that Windows tools write reads correctly. */
+  function read(file: File | undefined) {
+    if (!file) return;
+    const reader = new FileReader();
+    reader.onload = () =>
+      ([given, source, name] = [String(reader.result), file.name, file.name.replace(/\.\w+$/, '')]);
+    reader.onerror = () => (saving.error = `${file.name} could not be read.`);
+    reader.readAsText(file);
+  }
+
+  const isAddress = $derived(/^https?:\/\/\S+$/i.test(given.trim()));
+
+  async function save(event: Event) {
+    event.preventDefault();
+    const path = await saving.start(async (signal) =>
+      isAddress
+        ? capture(playground.workspace, name, given, signal)
+        : (
+            await playground.call('save_fixture', {
+              name,
+              samples: given,
+              source,
+              match: match.trim() || undefined,
+            })
+          ).path,
+    );
+    needsMatch = !path && Boolean(match || saving.error?.includes('(match)'));
+    if (!path) return;
+    [given, match, source] = ['', '', 'pasted'];
+    onSaved(path);
+  }
+</script>
+
+<form class="stack" onsubmit={save}>
+  <textarea
+    required
+    rows="3"
+    aria-label="Samples"
+    placeholder="Paste or drop JSON, JSON Lines or a HAR, or paste a URL to capture"
+    spellcheck="false"
+    bind:value={given}
+    ondragover={(event) => event.preventDefault()}
+    ondrop={(event) => (event.preventDefault(), read(event.dataTransfer?.files[0]))}></textarea>
+  <input
+    type="file"
+    aria-label="A file of samples"
+    onchange={(event) => read(event.currentTarget.files?.[0])}
+  />
+  <div class="row fields">
+    <label>Fixture name <input required bind:value={name} /></label>
+    {#if needsMatch}<label>Part of the address <input bind:value={match} /></label>{/if}
+    <button disabled={saving.busy}>{isAddress ? 'Capture' : 'Save fixture'}</button>
+  </div>
+  <Notice text={saving.error} />
+</form>
+
+<style>
+  [type='file'] {
+    padding: 0;
+    border: 0;
+    font-size: 12.5px;
+  }
+</style>

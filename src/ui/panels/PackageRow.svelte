@@ -1,0 +1,52 @@
+<script lang="ts">
+  import type { Dependency } from '../../packages/installer.ts';
+  import Notice from '../parts/Notice.svelte';
+  import type { Playground } from '../state/playground.svelte.ts';
+  import { Task } from '../state/task.svelte.ts';
+
+  let { playground, dependency }: { playground: Playground; dependency: Dependency } = $props();
+  const { name, version, types, aliasOf, warnings } = $derived(dependency);
+  const versions = new Task<string[]>();
+  const choices = $derived(
+    versions.value?.filter((each) => each === version || !each.includes('-')) ?? [version],
+  );
+
+  /** The list can be megabytes, so it is fetched only when someone reaches for it. */
+  function loadVersions() {
+    if (!versions.value && !versions.busy)
+      void versions.start(() => playground.workspace.services.packages.versions(aliasOf ?? name));
+  }
+
+  function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
+    void playground.install([`${name}@${aliasOf ? `npm:${aliasOf}@` : ''}${select.value}`]);
+    select.value = version;
+  }
+</script>
+
+<div class="card stack" role="group" aria-label={name} onpointerenter={loadVersions}>
+  <div class="row">
+    <b class="grow">{name}</b>
+    <select aria-label="Version of {name}" value={version} onfocus={loadVersions} onchange={choose}>
+      {#each choices as choice (choice)}<option>{choice}</option>{/each}
+    </select>
+    <button class="link" aria-label="Remove {name}" title="Remove" onclick={() => playground.uninstall(name)}>
+      ×
+    </button>
+  </div>
+  <p class="soft">
+    {types === 'bundled' ? 'Has its own types' : types === 'none' ? 'Has no types' : `Types from ${types}`}
+  </p>
+  <Notice text={versions.error} />
+  <Notice tone="warning" text={warnings?.join('\n')} />
+</div>
+
+<style>
+  .card {
+    gap: 2px;
+    padding: 8px 10px;
+  }
+  select {
+    max-width: 96px;
+    padding: 2px 4px;
+  }
+</style>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { wordsIn, policyFrom } from './policy-fields.ts';
+  import { describeBoot } from '../../runtime/webcontainer/boot.ts';
+  import { loadSettings, saveSettings } from '../host/settings.ts';
+  import Notice from '../parts/Notice.svelte';
+  import type { Playground } from '../state/playground.svelte.ts';
+  import Diagnostics from './Diagnostics.svelte';
+
+  let { playground, onClose }: { playground: Playground; onClose: () => void } = $props();
+  const { services, choice, policy } = $derived(playground.workspace);
+  const bootState = $derived(services.boot.state);
+  const saved = loadSettings();
+  let { registry, webContainersKey } = $state(saved);
+  let runtime = $derived($choice);
+  const rules = $state(wordsIn(saved.policy));
+  let notice = $state<string>();
+
+  function save(event: Event) {
+    event.preventDefault();
+    playground.useRuntime(runtime);
+    policy.set(policyFrom(rules));
+    const atStart = { registry: registry.trim(), webContainersKey: webContainersKey.trim() };
+    if (!saveSettings({ ...atStart, runtime, policy: policy.get() }))
+      notice =
+        "The browser's storage is blocked or full. The runtime and the policy hold until this page closes.";
+    else if (atStart.registry !== saved.registry || atStart.webContainersKey !== saved.webContainersKey)
+      notice = 'Saved. The registry and the key take effect when the page is reloaded.';
+    else onClose();
+  }
+</script>
+
+<dialog class="stack wide" aria-label="Settings" onclose={onClose} {@attach (dialog) => dialog.showModal()}>
+  <div class="row">
+    <h2 class="grow">Settings</h2>
+    <button onclick={onClose}>Close</button>
+  </div>
+  <form class="stack wide" onsubmit={save}>
+    <label>
+      Runtime
+      <select bind:value={runtime}>
+        <option value="auto">Automatic: WebContainers once it is ready, the sandbox until then</option>
+        <option value="sandbox">Sandbox: no network, starts at once</option>
+        <option value="webcontainer">WebContainers: child processes and a network</option>
+      </select>
+    </label>
+    <p class="soft">{describeBoot($bootState)}</p>
+    <div class="row fields">
+      <label>Registry <input type="url" placeholder="As npm is configured" bind:value={registry} /></label>
+      <label>
+        WebContainers API key <input placeholder="For commercial use" bind:value={webContainersKey} />
+      </label>
+    </div>
+    <h3>Policy</h3>
+    {#each [['packages', 'packages', '@scope/*'], ['builtins', 'built-ins', 'fs http']] as const as [key, noun, example] (key)}
+      <div class="row fields">
+        <label>Allow only these {noun} <input placeholder="All" bind:value={rules[key].allow} /></label>
+        <label>
+          Deny these {noun} <input placeholder="Such as {example}" bind:value={rules[key].deny} />
+        </label>
+      </div>
+    {/each}
+    <div><button class="primary">Save</button></div>
+    <Notice tone="warning" text={notice} />
+  </form>
+  <Diagnostics {services} />
+</dialog>
+
+<style>
+  dialog {
+    width: min(600px, 100vw - 24px);
+    margin: auto;
+    padding: 20px;
+    border: 1px solid var(--line);
+    border-radius: 12px;
+    color: inherit;
+    background: var(--paper);
+  }
+  dialog::backdrop {
+    background: #0007;
+  }
+</style>

@@ -1,0 +1,116 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Description } from '../../symbols/description.ts';
+  import type { Listing } from '../../symbols/listing.ts';
+  import { projectOf } from '../../verify/subject.ts';
+  import Notice from '../parts/Notice.svelte';
+  import { WHOLE, type Playground } from '../state/playground.svelte.ts';
+  import { Task } from '../state/task.svelte.ts';
+  import SymbolDetails from './SymbolDetails.svelte';
+
+  const PAGE = 100;
+
+  let { playground }: { playground: Playground } = $props();
+  const installation = $derived(playground.setting.installation);
+  const modules = new Task<string[]>();
+  const listing = new Task<Listing>();
+  const described = new Task<Description>();
+  let chosen = $state('');
+  let query = $state('');
+  let offset = $state(0);
+  const module = $derived(modules.value?.includes(chosen) ? chosen : modules.value?.[0]);
+
+  $effect(() => {
+    const project = projectOf({ installation, files: {} });
+    const { compiler } = playground.workspace.services;
+    const entriesOf = async (name: string) => (await compiler.entryPoints(project, name)).slice(0, 500);
+    untrack(() => {
+      offset = 0;
+      void modules.start(async () => (await Promise.all(project.direct.map(entriesOf))).flat());
+    });
+  });
+
+  $effect(() => {
+    const request = module &&
+      modules.value && { module, query: query.trim() || undefined, limit: PAGE, offset };
+    untrack(() => {
+      described.reset();
+      if (request) void listing.start((signal) => playground.call('list_symbols', request, { signal }));
+      else listing.reset();
+    });
+  });
+
+  const describe = (symbol: string) =>
+    described.start((signal) =>
+      playground.call('describe_symbol', { module: module!, symbol, ...WHOLE }, { signal }),
+    );
+</script>
+
+<section class="stack" aria-label="Symbols">
+  <h3>Symbols</h3>
+  {#if module}
+    <select
+      aria-label="Module"
+      value={module}
+      onchange={(event) => ((chosen = event.currentTarget.value), (offset = 0))}
+    >
+      {#each modules.value! as each, at (at)}<option>{each}</option>{/each}
+    </select>
+    <input
+      type="search"
+      aria-label="Search symbols"
+      placeholder="Search names and docs"
+      bind:value={query}
+      oninput={() => (offset = 0)}
+    />
+  {:else}
+    <p class="soft">
+      {modules.busy || playground.installing.busy
+        ? 'Loading…'
+        : 'Add a package to see what it really exports.'}
+    </p>
+  {/if}
+  <Notice text={modules.error ?? listing.error ?? described.error} />
+  {#if described.value}
+    <div><button class="link" onclick={() => described.reset()}>← All symbols</button></div>
+    <SymbolDetails description={described.value} />
+  {:else if listing.value}
+    {@const { symbols, total } = listing.value}
+    <ul>
+      {#each symbols as { name, kind, deprecated }, at (at)}
+        <li>
+          <button class="row" onclick={() => describe(name)}>
+            <code class="grow clipped" class:deprecated title={name}>{name}</code><span class="soft">
+              {kind}
+            </span>
+          </button>
+        </li>
+      {:else}
+        <li class="soft">Nothing matches.</li>
+      {/each}
+    </ul>
+    {#if total > PAGE}
+      <div class="row">
+        <span class="soft grow">{offset + 1}–{offset + symbols.length} of {total}</span>
+        <button disabled={!offset} onclick={() => (offset -= PAGE)}>Back</button>
+        <button disabled={offset + PAGE >= total} onclick={() => (offset += PAGE)}>Next</button>
+      </div>
+    {/if}
+  {/if}
+</section>
+
+<style>
+  li button {
+    width: 100%;
+    padding: 3px 6px;
+    border: 0;
+    background: none;
+    text-align: left;
+  }
+  li button:hover {
+    background: var(--line);
+  }
+  .deprecated {
+    text-decoration: line-through;
+  }
+</style>

@@ -1,0 +1,55 @@
+<script lang="ts">
+  import type { Edit, Finding } from '../../verify/finding.ts';
+
+  interface Props {
+    finding: Finding;
+    onReveal?: () => void;
+    onEdit?: (edits: Edit[]) => void;
+    onInstall?: (spec: string) => void;
+  }
+  let { finding, onReveal, onEdit, onInstall }: Props = $props();
+</script>
+
+<article class="card stack {finding.severity}">
+  <div class="row">
+    <b class="kind grow">{finding.kind.replaceAll('-', ' ')}</b>
+    {#if finding.line && onReveal}
+      <button class="link" onclick={onReveal}>{finding.path ?? ''} line {finding.line}</button>
+    {/if}
+  </div>
+  <p>{finding.message}</p>
+  {#if finding.install && onInstall}
+    <div>
+      <button class="primary" onclick={() => onInstall(finding.install!)}>
+        Install {finding.install} and verify
+      </button>
+    </div>
+  {/if}
+  {#if finding.suggestions.length}
+    <details open={!finding.install}>
+      <summary class="soft">Real in the installed version</summary>
+      {#each finding.suggestions as { name, signature, edits }, at (at)}
+        <div class="row suggestion">
+          <div class="grow">
+            <code><b>{name === 'default' ? 'the default import' : name}</b></code>
+            {#if signature}<pre class="soft">{signature}</pre>{/if}
+          </div>
+          {#if edits && onEdit}<button aria-label="Use {name}" onclick={() => onEdit(edits)}>Use</button>{/if}
+        </div>
+      {/each}
+    </details>
+  {/if}
+</article>
+
+<style>
+  .kind {
+    font-size: 12px;
+    color: var(--tone);
+  }
+  .kind::first-letter {
+    text-transform: uppercase;
+  }
+  .suggestion {
+    margin-top: 8px;
+  }
+</style>

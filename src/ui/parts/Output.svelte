@@ -1,0 +1,26 @@
+<script lang="ts">
+  import type { RunResult } from '../../runtime/runtime.ts';
+
+  let { run }: { run: RunResult } = $props();
+  const ending = $derived(run.timedOut ? 'timed out' : run.crashed ? 'crashed' : `exit code ${run.exitCode}`);
+</script>
+
+<section class="stack" aria-label="Output">
+  <h3>Output</h3>
+  <div class="card well">
+    {#if run.stdout}<pre>{run.stdout}</pre>{/if}
+    {#if run.stderr}<pre class="stderr">{run.stderr}</pre>{/if}
+    {#if !run.stdout && !run.stderr}<p class="soft">Nothing was printed.</p>{/if}
+    {#if run.truncated}<p class="soft">The rest was past the output limit.</p>{/if}
+  </div>
+  <p class="soft">
+    Ran in {run.runtime === 'sandbox' ? 'the sandbox' : 'WebContainers'}, {ending}.
+    {run.why ?? 'You chose this runtime.'}
+  </p>
+</section>
+
+<style>
+  .stderr {
+    color: var(--red);
+  }
+</style>

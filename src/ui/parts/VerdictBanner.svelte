@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { Verdict } from '../../verify/finding.ts';
+
+  let { verdict, detail }: { verdict: Verdict; detail: string } = $props();
+  const WORDS = {
+    verified: ['✓', 'Verified'],
+    refuted: ['✕', 'Refuted'],
+    unverified: ['?', 'Could not verify'],
+  };
+</script>
+
+<div class="banner {verdict}" role="status">
+  <span aria-hidden="true">{WORDS[verdict][0]}</span>
+  <div>
+    <h2>{WORDS[verdict][1]}</h2>
+    <p>{detail}</p>
+  </div>
+</div>
+
+<style>
+  .banner {
+    display: flex;
+    gap: 12px;
+    align-items: center;
+    padding: 14px;
+    border-radius: 10px;
+    background: color-mix(in srgb, var(--tone) 10%, transparent);
+  }
+  span {
+    flex: none;
+    width: 36px;
+    line-height: 36px;
+    border-radius: 50%;
+    font-size: 18px;
+    font-weight: 700;
+    text-align: center;
+    color: var(--paper);
+    background: var(--tone);
+  }
+  h2 {
+    font-size: 20px;
+    line-height: 1.25;
+    color: var(--tone);
+  }
+</style>

@@ -1,0 +1,70 @@
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { z } from 'zod';
+import { Failure } from '../../core/failure.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { harSchema, samplesInHar } from './har.ts';
+
+export interface Samples {
+  samples: unknown[];
+  /** Known for recorded traffic. */
+  source?: string;
+  capturedAt?: string;
+  status?: number;
+}
+
+/** One document, with the comments and trailing commas that editors allow. */
+function parseDocument(text: string): { value: unknown } | { error: ParseError } {
+  try {
+    return { value: JSON.parse(text) };
+  } catch {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    return errors[0] ? { error: errors[0] } : { value };
+  }
+}
+
+function documentsIn(text: string) {
+  const whole = parseDocument(text);
+  if ('value' in whole) return [whole.value];
+  // JSON Lines, or indented documents one after another: each starts a line, after the end of the one before.
+  let offset = 0;
+  return text.split(/(?<=[}\]][ \t]*\n\s*?)(?=^[{[])/m).map((part) => {
+    const parsed = parseDocument(part);
+    if ('error' in parsed) {
+      const line = text.slice(0, offset + parsed.error.offset).split('\n').length;
+      const problem = printParseErrorCode(parsed.error.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase();
+      throw new Failure(
+        'INVALID_INPUT',
+        `The samples are not JSON, JSON Lines or HAR: ${problem} on line ${line}.`,
+      );
+    }
+    offset += part.length;
+    return parsed.value;
+  });
+}
+
+function documentsInText(pasted: string) {
+  if (pasted.length > LIMITS.sampleChars)
+    throw new Failure(
+      'LIMIT_EXCEEDED',
+      `The samples are over the limit of ${LIMITS.sampleChars} characters.`,
+    );
+  const text = pasted
+    .replace(/^\uFEFF/gm, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^```.*/gm, '');
+  return text.trim() ? documentsIn(text) : [];
+}
+
+/** Values, or the text of JSON, JSON Lines or a HAR. `match` picks a HAR's requests by a part of their address. */
+export function readSamples(given: string | unknown[], match?: string): Samples {
+  const documents = typeof given === 'string' ? documentsInText(given) : given;
+  const har = z.tuple([harSchema]).safeParse(documents.length === 1 && documents).data?.[0];
+  const read = har ? samplesInHar(har, match) : { samples: documents };
+  if (!read.samples.length) throw new Failure('INVALID_INPUT', 'There are no samples. Give at least one.');
+  if (read.samples.length > LIMITS.samples)
+    throw new Failure('LIMIT_EXCEEDED', `There are more than ${LIMITS.samples} samples, which is the limit.`);
+  return read;
+}

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { RunInSandbox } from '../dynamic/probe.ts';
+import type { Subject } from '../subject.ts';
+import { REDACTED } from './credentials.ts';
+import { showValue, type ContractReport } from './report.ts';
+
+const SAMPLES_FILE = '__samples__.json';
+const MARK = '@@touchstone ';
+
+const issues = z.array(
+  z.object({
+    path: z.string(),
+    expected: z.string(),
+    got: z.unknown().optional(),
+    count: z.int(),
+    sample: z.int(),
+  }),
+);
+
+const validation = (schema: string) => `
+;{
+  const samples = JSON.parse(process.getBuiltinModule('fs').readFileSync('${SAMPLES_FILE}', 'utf8'));
+  const __schema = ${schema};
+  const found = new Map();
+  for (const [at, sample] of samples.entries()) {
+    const result = await (__schema.safeParseAsync?.(sample) ?? __schema['~standard'].validate(sample));
+    for (const issue of (result.error ?? result).issues ?? []) {
+      const keys = [...(issue.path ?? [])].map((part) => part.key ?? part);
+      const value = keys.reduce((holder, key) => holder?.[key], sample);
+      if (value === ${JSON.stringify(REDACTED)} || issue.code === 'unrecognized_keys') continue;
+      const path = keys.filter((key) => typeof key === 'string').join('.');
+      const got = typeof value === 'string' ? value.slice(0, 40) : Array.isArray(value) ? [] : value && typeof value === 'object' ? {} : value;
+      const key = path + issue.message;
+      if (!found.has(key)) found.set(key, { path, expected: issue.message.slice(0, 120), got, count: 0, sample: at + 1 });
+      found.get(key).count++;
+    }
+  }
+  process.stderr.write('\\n${MARK}' + JSON.stringify([...found.values()].slice(0, 200)) + '\\n');
+  process.exit(0);
+}`;
+
+/** What the schema itself rejects, coercions and refinements included. `undefined` if its code does not run. */
+export async function schemaIssues(
+  run: RunInSandbox,
+  { files, path }: Subject,
+  schema: string,
+  samples: unknown[],
+): Promise<ContractReport['mismatched'] | undefined> {
+  const program = {
+    ...files,
+    [path]: files[path] + validation(schema),
+    [SAMPLES_FILE]: JSON.stringify(samples),
+  };
+  const { stderr } = await run(program, path);
+  try {
+    const found = issues.parse(JSON.parse(stderr.slice(stderr.lastIndexOf(MARK) + MARK.length)));
+    return found.map((issue) => ({ ...issue, got: showValue(issue.got) }));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,70 @@
+import { Failure, throwIfCancelled } from '../core/failure.ts';
+import { isDeclarationFile } from '../packages/archive.ts';
+import { isSourceFile } from '../symbols/project.ts';
+import { cautionAbout } from '../verify/contracts/fixture.ts';
+import type { Verdict } from '../verify/finding.ts';
+import { checkContract, contractsIn } from './contracts.ts';
+import { capture, fixturesIn } from './fixtures.ts';
+import type { Workspace } from './workspace.ts';
+
+interface Outcome {
+  verdict: Verdict;
+  message?: string;
+}
+
+const WORST_FIRST: Verdict[] = ['refuted', 'unverified', 'verified'];
+const worstFirst = (a: Outcome, b: Outcome) =>
+  WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict);
+
+/** Recaptures what can be recaptured, then rechecks every contract and snippet. One failure stops nothing else. */
+export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
+  async function each<T extends { path: string }>(items: T[], examine: (item: T) => Promise<Outcome>) {
+    const outcomes: (Outcome & { path: string; type?: string })[] = [];
+    for (const item of items) {
+      const outcome = await examine(item).catch((error: unknown): Outcome => {
+        throwIfCancelled(signal);
+        if (!(error instanceof Failure)) throw error;
+        return { verdict: 'unverified', message: error.message };
+      });
+      outcomes.push({ path: item.path, ...('type' in item && { type: String(item.type) }), ...outcome });
+    }
+    return outcomes.sort(worstFirst);
+  }
+
+  const setting = await workspace.contents.settled();
+  const saved = contractsIn(setting);
+  const fixtures = await each(fixturesIn(setting), async ({ path, fixture }) => {
+    if (fixture.recapture && !fixture.byAgent) {
+      await capture(workspace, `./${path}`, fixture.source, signal);
+      return { verdict: 'verified', message: 'Captured again.' };
+    }
+    const message = cautionAbout(path, fixture, workspace.services.now());
+    return { verdict: message ? 'unverified' : 'verified', message };
+  });
+
+  const contracts = await each(saved, async (contract) => {
+    const { verdict, lists, notes } = await checkContract(workspace, contract, signal);
+    const problems = (['phantom', 'mismatched', 'unconsumed', 'alwaysNull'] as const)
+      .filter((list) => lists[list].length)
+      .map(
+        (list) =>
+          `${list}: ${lists[list]
+            .slice(0, 5)
+            .map(({ path }) => path)
+            .join(', ')}.`,
+      );
+    return { verdict, message: [...problems, ...notes].join(' ') || undefined };
+  });
+
+  const sources = Object.keys(setting.files).filter((path) => isSourceFile(path) && !isDeclarationFile(path));
+  const snippets = await each(
+    sources.map((path) => ({ path })),
+    async (source) => {
+      const { verdict, findings } = await workspace.verify(source, { signal, driftWaitMs: 0 });
+      return { verdict, message: verdict === 'verified' ? undefined : findings[0]?.message };
+    },
+  );
+
+  const [worst] = [...fixtures, ...contracts, ...snippets].sort(worstFirst);
+  return { verdict: worst?.verdict ?? 'unverified', lists: { fixtures, contracts, snippets } };
+}

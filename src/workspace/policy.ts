@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { Failure } from '../core/failure.ts';
+import { BUILTIN_MODULES } from '../packages/node/builtin-names.ts';
+import type { Packages } from '../packages/service.ts';
+import { parseSpec } from '../packages/spec.ts';
+
+const patterns = z.array(z.string().trim().min(1)).optional();
+const rule = z.strictObject({ allow: patterns, deny: patterns });
+
+/** Given when a workspace is made. No tool reads or changes it. */
+export const policySchema = z.strictObject({ packages: rule.optional(), builtins: rule.optional() });
+export type Policy = z.infer<typeof policySchema>;
+
+/** A pattern is a name, or a beginning and `*`. */
+const matches = (name: string, pattern: string) =>
+  pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
+
+const permits = ({ allow, deny }: z.infer<typeof rule>, isNamedBy: (pattern: string) => boolean) =>
+  !deny?.some(isNamedBy) && (allow?.some(isNamedBy) ?? true);
+
+/** A rule for `fs` covers `fs/promises` too. */
+export const deniedBuiltins = ({ builtins = {} }: Policy) =>
+  BUILTIN_MODULES.map((name) => name.replace('node:', '')).filter(
+    (name) =>
+      !permits(builtins, (pattern) =>
+        [name, name.split('/')[0]!].some((each) => matches(each, pattern.replace(/^node:/, ''))),
+      ),
+  );
+
+/** `allow` is about what is asked for, whose dependencies come with it. `deny` holds for the whole tree. */
+export function guardInstall(install: Packages['install'], { packages = {} }: Policy): Packages['install'] {
+  const denied = (what: string) =>
+    new Failure(
+      'POLICY_DENIED',
+      `This workspace's policy does not allow ${what}. Only the user can change the policy.`,
+    );
+  return async (request, onProgress, signal) => {
+    for (const { name } of (request.add ?? []).map(parseSpec))
+      if (!permits(packages, (pattern) => matches(name, pattern))) throw denied(`"${name}"`);
+    const installation = await install(request, onProgress, signal);
+    for (const { name } of installation.packages)
+      if (packages.deny?.some((pattern) => matches(name, pattern)))
+        throw denied(`"${name}", which that would install`);
+    return installation;
+  };
+}
