@@ -20,3 +20,9 @@ export function installChromiumIfMissing() {
   console.log(`No Chromium was found on PATH or in $CHROMIUM. Installing it: ${command}`);
   execSync(command, { stdio: 'inherit' });
 }
+
+/** No name resolves, so that nothing leaves this machine even where a request escapes the page's routes. */
+export const launchOptions = () => ({
+  executablePath: findChromium(),
+  args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+});

@@ -74,7 +74,7 @@
     </nav>
     <!-- Hidden, not removed, so that a panel's work goes on while another is shown. -->
     {#each PANELS as panel (panel)}
-      {@const View = VIEWS[panel]}
+      {const View = $derived(VIEWS[panel])}
       <section class="panel stack wide" aria-label={panel} hidden={panel !== playground.panel}>
         <View {playground} />
       </section>

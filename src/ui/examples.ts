@@ -8,7 +8,7 @@ export const EXAMPLES: Example[] = [
   {
     title: 'A method from another version',
     packages: ['zod@3.23.8'],
-    code: `// A model wrote this. It looks right. Is it real in the version installed?
+    code: `// A model wrote this. Is it real in the version installed?
 import { z } from 'zod';
 
 const User = z.object({

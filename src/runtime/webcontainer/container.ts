@@ -9,7 +9,7 @@ const NPM_MS = 180_000;
 const LATE_OUTPUT_MS = 300;
 
 /** The part of the library that Touchstone uses. */
-export type Container = Pick<WebContainer, 'fs' | 'spawn' | 'on' | 'teardown' | 'mount' | 'workdir'>;
+export type Container = Pick<WebContainer, 'fs' | 'spawn' | 'on' | 'teardown' | 'workdir'>;
 
 export async function writeFiles({ fs }: Container, folder: string, files: Record<string, string>) {
   await Promise.all(

@@ -32,7 +32,7 @@
       {/if}
     {/each}
     {#if playground.borrowed}
-      {@const { path } = playground.borrowed}
+      {const { path } = $derived(playground.borrowed)}
       <button title={path} aria-current={path === playground.path} onclick={() => (playground.path = path)}>
         <i>{path.split('/').at(-1)}</i>
       </button>

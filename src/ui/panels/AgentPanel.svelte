@@ -70,7 +70,7 @@
   {:else if event.type === 'sent-back'}
     <Notice tone="warning" text="The answer was refuted and sent back: {event.findings[0]?.message}" />
   {:else}
-    <details class="card" class:error={!event.observation.ok}>
+    <details class={['card', { error: !event.observation.ok }]}>
       <summary>
         <code class="toned"><b>{event.tool}</b></code>
         <span class="soft">{event.observation.ok ? '' : `${event.observation.code}, `}{event.ms} ms</span>
@@ -84,7 +84,7 @@
 {#if asking.busy}<p class="soft" role="status">Working…</p>{/if}
 <Notice text={asking.error ?? asking.value?.message} />
 {#if asking.value}
-  {@const { stopReason, turns, answer, verdict, versions, findings = [] } = asking.value}
+  {const { stopReason, turns, answer, verdict, versions, findings = [] } = $derived(asking.value)}
   <Notice
     tone="warning"
     text={stopReason === 'turn-limit' ? `Stopped at the limit of ${turns} turns.` : undefined}

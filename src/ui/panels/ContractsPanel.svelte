@@ -81,7 +81,7 @@
 {:else if checking.value}
   <ContractReport report={checking.value} onAllow={allow} />
 {:else if doctor.value}
-  {@const { verdict, fixtures, contracts, snippets } = doctor.value}
+  {const { verdict, fixtures, contracts, snippets } = $derived(doctor.value)}
   <VerdictBanner
     {verdict}
     detail="{plural(fixtures.length, 'fixture')}, {plural(contracts.length, 'contract')} and {plural(

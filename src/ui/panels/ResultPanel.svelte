@@ -40,7 +40,7 @@
 {/if}
 
 {#if result}
-  <div class="stack wide" class:faded={verifying.busy}>
+  <div class={['stack wide', { faded: verifying.busy }]}>
     <VerdictBanner verdict={result.verdict} detail={detailOf(result)} />
     {#each result.findings as finding, at (at)}
       <FindingCard

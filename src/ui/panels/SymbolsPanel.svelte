@@ -75,12 +75,12 @@
     <div><button class="link" onclick={() => described.reset()}>← All symbols</button></div>
     <SymbolDetails description={described.value} />
   {:else if listing.value}
-    {@const { symbols, total } = listing.value}
+    {const { symbols, total } = $derived(listing.value)}
     <ul>
       {#each symbols as { name, kind, deprecated }, at (at)}
         <li>
           <button class="row" onclick={() => describe(name)}>
-            <code class="grow clipped" class:deprecated title={name}>{name}</code><span class="soft">
+            <code class={['grow clipped', { deprecated }]} title={name}>{name}</code><span class="soft">
               {kind}
             </span>
           </button>

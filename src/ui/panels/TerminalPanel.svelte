@@ -56,7 +56,7 @@
     reach the network.
   </p>
 {/if}
-<div class="terminal-box" class:shown={opening.value} bind:this={element}></div>
+<div class={['terminal-box', { shown: opening.value }]} bind:this={element}></div>
 {#each servers as url (url)}
   <iframe
     title="Preview"

@@ -33,7 +33,7 @@
 {#if comparing.busy}
   <p class="soft" role="status">Reading both versions…</p>
 {:else if comparing.value}
-  {@const diff = comparing.value}
+  {const diff = $derived(comparing.value)}
   <h2>{diff.name} {diff.from} → {diff.to}</h2>
   <Notice
     tone="warning"
@@ -43,8 +43,8 @@
   />
   <input type="search" aria-label="Filter changes" placeholder="Filter by name" bind:value={filter} />
   {#each CHANGES as change (change)}
-    {@const symbols = diff[change].filter((each) =>
-      each.name.toLowerCase().includes(filter.trim().toLowerCase()),
+    {const symbols = $derived(
+      diff[change].filter((each) => each.name.toLowerCase().includes(filter.trim().toLowerCase())),
     )}
     <details class="card" open={Boolean(filter) && symbols.length > 0}>
       <summary><b>{filter ? symbols.length : diff.totals[change]} {change}</b></summary>

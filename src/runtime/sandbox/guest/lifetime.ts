@@ -50,7 +50,11 @@ function crash(thrown: unknown, code: number) {
 }
 
 const withoutOurFrames = (text: string) =>
-  text.replace(/\n +at .*\b(node:internal\/|data:text\/).*?( \{)?$/gm, '$2');
+  text
+    .replace(/\n +at .*\b(node:internal\/|data:text\/).*?( \{)?$/gm, '$2')
+    // The loader evaluates a module as the body of a generator.
+    .replace(/ at eval \((.*)\)/g, ' at $1')
+    .replace(/\n +at (Async)?Generator\.next \(<anonymous>\)( \{)?$/gm, '$2');
 
 export function uncaught(thrown: unknown, origin = 'uncaughtException') {
   if (thrown === EXITED) return;

@@ -1,0 +1,11 @@
+import { defineConfig } from '@playwright/test';
+import { launchOptions } from './scripts/chromium.js';
+
+export default defineConfig({
+  testDir: 'test/browser',
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  workers: 1,
+  reporter: 'list',
+  use: { launchOptions: launchOptions(), viewport: { width: 1440, height: 900 } },
+});

@@ -1,0 +1,43 @@
+import { test as base } from '@playwright/test';
+import { npmRegistry } from '../../src/cli/npm-registry.ts';
+import { serve } from '../../src/cli/serve.ts';
+import { confine, workspaceIn } from './page.js';
+import { startRegistry } from './registry.js';
+import { RELEASES } from './releases.js';
+
+export { expect } from '@playwright/test';
+
+export const test = base.extend({
+  /** Whether the app relays the configured registry, and not the made-up one. */
+  realPackages: [false, { option: true }],
+
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async registry({}, use) {
+    const registry = await startRegistry(RELEASES);
+    await use(registry);
+    registry.close();
+  },
+
+  async app({ context, page, registry, realPackages }, use) {
+    const upstream = realPackages ? npmRegistry() : { url: `${registry.url}/` };
+    const server = await serve({ folder: 'dist/app', port: 0, upstream });
+    const origins = new Set([server.url]);
+    const closers = [server.close];
+    await confine(context, origins);
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    await use({
+      url: server.url,
+      errors,
+      open: () => page.goto(server.url),
+      /** Lets the page reach a server that the test started, and closes it afterwards. */
+      admit: (started) => (origins.add(started.url), closers.push(started.close), started),
+    });
+    for (const close of closers) close();
+  },
+
+  async workspace({ app, page }, use) {
+    await app.open();
+    await use(await workspaceIn(page));
+  },
+});

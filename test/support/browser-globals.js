@@ -1,0 +1,15 @@
+// What the product's browser code takes for granted, and Node 20 lacks.
+
+Promise.withResolvers ??= () => {
+  const parts = {};
+  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
+  return parts;
+};
+
+/** Workers read a Blob synchronously. Node cannot, so a Blob made of bytes keeps them at hand. */
+globalThis.Blob = class extends Blob {
+  constructor(parts, options) {
+    super(parts, options);
+    this.bytesAtHand = parts?.[0];
+  }
+};

@@ -1,0 +1,35 @@
+/** Aborts each request that is not to one of `origins`, a set that may grow. */
+export const confine = (context, origins) =>
+  context.route(
+    (url) => !origins.has(url.origin),
+    (route) => route.abort(),
+  );
+
+/** A workspace of `window.touchstone`, driven from Node. */
+export async function workspaceIn(page, options = { runtime: 'sandbox' }) {
+  await page.waitForFunction(() => window.touchstone);
+  const handle = await page.evaluateHandle((given) => window.touchstone.createWorkspace(given), options);
+  const send =
+    (method) =>
+    (...args) =>
+      handle.evaluate((workspace, [name, given]) => workspace[name](...given), [method, args]);
+  const call = send('call');
+  async function value(tool, input) {
+    const observation = await call(tool, input);
+    if (!observation.ok) throw new Error(`${observation.code}: ${observation.message}`);
+    return observation.value;
+  }
+  return { call, value, ask: send('ask'), dispose: send('dispose') };
+}
+
+export async function typeCode(page, code) {
+  await page.locator('.view-line').first().click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    document.activeElement.dispatchEvent(
+      new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
+    );
+  }, code);
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/unit/**/*.test.js'],
+    setupFiles: ['test/support/browser-globals.js'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
