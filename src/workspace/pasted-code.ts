@@ -28,6 +28,9 @@ const withoutQuotedLines = (text: string) =>
     quoted.replace(/[^\n]/g, ' '),
   );
 
+const isInStringOrComment = (before: string) =>
+  /['"`]|\/\//.test(before.replace(/(['"`])(?:\\.|[^\\])*?\1/g, ''));
+
 function fencedBlocks(lines: string[]) {
   const blocks: Block[] = [];
   let opening: string | undefined;
@@ -75,7 +78,8 @@ export function readPastedCode(pasted: string): PastedCode {
       if ((importedIn.get(line) ?? block) !== block) return '';
       importedIn.set(line, block);
     }
-    return line.replace(NPM_SPECIFIER, (whole, lead, quote, name, range = '', subpath) => {
+    return line.replace(NPM_SPECIFIER, (whole, lead, quote, name, range = '', subpath, column: number) => {
+      if (!bare[at]!.trim() || isInStringOrComment(line.slice(0, column))) return whole;
       specs.push(name + range);
       return `${lead}${quote}${name}${subpath}${quote}`.padEnd(whole.length);
     });

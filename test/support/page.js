@@ -33,3 +33,11 @@ export async function typeCode(page, code) {
     );
   }, code);
 }
+
+/** Presses "Test <runtime>" in the app's diagnostics, and gives the report. */
+export async function runDiagnostics(page, runtime) {
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: `Test ${runtime}` }).click();
+  const report = page.getByRole('log').filter({ hasText: /Passed \d+ of/ });
+  return report.textContent({ timeout: 600_000 });
+}

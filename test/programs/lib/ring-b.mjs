@@ -1,0 +1,4 @@
+import { a } from './ring-a.mjs';
+
+export const b = () => `b${typeof a}`;
+export default 'ring';
