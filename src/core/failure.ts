@@ -28,11 +28,11 @@ export type FailureCode = keyof typeof RETRYABLE;
 
 /** An expected failure. Its message names the cause and the next step, and is shown as it is. */
 export class Failure extends Error {
-  constructor(
-    readonly code: FailureCode,
-    message: string,
-  ) {
+  readonly code: FailureCode;
+
+  constructor(code: FailureCode, message: string) {
     super(message);
+    this.code = code;
   }
 
   get retryable(): boolean {

@@ -32,6 +32,7 @@ function find(module: OpenModule, exports: Export[], path: string) {
   if (
     parts[0]?.toLowerCase() === localNameFor(module.specifier).toLowerCase() &&
     !exported(parts[0]) &&
+    !exported(`default.${parts[0]}`) &&
     exported('default')
   )
     parts[0] = 'default';

@@ -4,8 +4,9 @@ import { LIB_FOLDER, NODE_TYPES_FOLDER } from './project.ts';
 
 const { SymbolFlags: Flags } = ts;
 
+/** The symbol behind an import or re-export, with what augmentations have added to it. */
 export const resolveAlias = (checker: ts.TypeChecker, symbol: ts.Symbol) =>
-  symbol.flags & Flags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  checker.getMergedSymbol(symbol.flags & Flags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
 
 export const isValue = (checker: ts.TypeChecker, symbol: ts.Symbol) =>
   Boolean(resolveAlias(checker, symbol).flags & Flags.Value);

@@ -34,11 +34,6 @@ test('a run reaches no server, although the page can', async ({ app, page, works
 test('the frame itself has no origin, no storage and no network', async ({ app, page, workspace }) => {
   const outside = app.admit(await startServer((_request, response) => response.writeHead(200, CORS).end()));
   await workspace.value('run', { code: '' });
-  await expect
-    .poll(
-      () => page.workers().filter((worker) => worker.url().startsWith('data:')).length + page.frames().length,
-    )
-    .toBeGreaterThan(1);
   const frame = await (await page.waitForSelector('iframe[sandbox]', { state: 'attached' })).contentFrame();
   await frame.waitForURL(/sandbox/);
   const refusals = await frame.evaluate(async (url) => {
@@ -95,13 +90,25 @@ test('runaway programs end with a clear result, and the next run works', async (
   });
 });
 
-test('runaway memory ends the run, not the page', async ({ workspace }) => {
-  const code = 'const kept = []; for (;;) kept.push(new Array(1e6).fill(0.5));';
-  expect(await workspace.value('verify', { code, timeoutMs: 60_000 })).toMatchObject({
-    verdict: 'unverified',
-    findings: [{ kind: 'crashed' }],
+test('runaway memory ends the run, not the page', async ({ app, page, context }) => {
+  await app.open();
+  async function exhaustMemory() {
+    const workspace = await window.touchstone.createWorkspace({ runtime: 'sandbox' });
+    const code = 'const kept = []; for (;;) kept.push(new Array(1e6).fill(0.5));';
+    const runaway = await workspace.call('verify', { code, timeoutMs: 60_000 });
+    return [runaway.value, (await workspace.call('run', { code: 'console.log(1)' })).value];
+  }
+  // Playwright gives up on a whole page when one of its frames dies, so the page is asked directly.
+  const session = await context.newCDPSession(page);
+  const { result } = await session.send('Runtime.evaluate', {
+    expression: `(${exhaustMemory})()`,
+    awaitPromise: true,
+    returnByValue: true,
   });
-  expect((await workspace.value('run', { code: 'console.log(1)' })).stdout).toBe('1\n');
+  expect(result.value).toMatchObject([
+    { verdict: 'unverified', findings: [{ kind: 'crashed' }] },
+    { stdout: '1\n' },
+  ]);
 });
 
 test('runs wait their turn, up to a bound', async ({ app, page }) => {

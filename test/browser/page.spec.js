@@ -34,7 +34,7 @@ test('the editor completes, explains, marks, mends and goes into a package', asy
 
   for (const _step of Array(5)) await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('ControlOrMeta+.');
-  await expect(page.locator('.action-widget')).toContainText('Use fill');
+  await expect(page.locator('.action-widget').first()).toContainText('Use fill');
   await page.keyboard.press('Enter');
   await expect(page.locator('.view-lines')).toContainText('Kettle().fill(1)');
   await expect(page.locator('.squiggly-error')).toHaveCount(0);
@@ -86,7 +86,7 @@ test('packages come from the cache after a reload', async ({ page, registry }) =
 
 test('symbols and versions can be browsed', async ({ page }) => {
   await page.getByLabel('Search symbols').fill('water');
-  await region(page, 'Symbols').getByRole('button', { name: 'boil' }).click();
+  await region(page, 'Symbols').getByRole('button', { name: 'boil function' }).click();
   await expect(region(page, 'Symbols')).toContainText('temperature?: number');
   await press(page, 'Versions');
   await press(page, 'Compare');

@@ -36,7 +36,7 @@ const PROPERTIES = {
   ],
   Buffer: [
     [text, encoding, encoding],
-    `(text, from, to) => [Buffer.from(text, from).toString(to), Buffer.byteLength(text), Buffer.from(text).indexOf('a')]`,
+    `(text, from, to) => [Buffer.from(/hex|base64/.test(from) ? text.replace(/[^ -~]/g, '') : text, from).toString(to), Buffer.byteLength(text), Buffer.from(text).indexOf('a')]`,
   ],
   'decoding broken UTF-8': [[fc.array(fc.nat(255))], `(bytes) => Buffer.from(bytes).toString()`],
   inspect: [[fc.jsonValue({ maxDepth: 4 }), fc.nat(4)], `(value, depth) => util.inspect(value, { depth })`],

@@ -50,6 +50,11 @@ const { from, isEncoding } = statics;
 statics.from = (value: unknown, ...rest: unknown[]) => {
   if (typeof value === 'string' && isUtf8Name(rest[0]))
     return Object.setPrototypeOf(encoder.encode(value), Buffer.prototype);
+  // The library reads half a pair, or a sign, where Node stops.
+  if (typeof value === 'string' && rest[0] === 'hex') {
+    const end = value.search(/[^\da-f]|$/i);
+    return from!(value.slice(0, end - (end % 2)), 'hex');
+  }
   if (typeof value === 'string' || Object(value) === value) return from!(value, ...rest);
   const error = invalidType(
     '',

@@ -56,7 +56,10 @@ function adapt(operation: string) {
       // A link keeps its target as written.
       if (operation === 'symlink' && at === 0) return;
       copyIn(resolve(disk.cwd, path), levelsNeeded(operation, args[pathCount]));
-      args[at] = path;
+      // The library's recursive listing is right only for an absolute path.
+      const lists =
+        operation === 'readdir' && !(args[1] as { withFileTypes?: boolean } | undefined)?.withFileTypes;
+      args[at] = lists ? resolve(disk.cwd, path) : path;
     });
     try {
       return (memory as unknown as Record<string, AnyFunction>)[`${operation}Sync`]!(...args);
