@@ -3,6 +3,8 @@ import { launchOptions } from './scripts/chromium.js';
 
 export default defineConfig({
   testDir: 'test/browser',
+  // The only snapshots are generated pages of the docs.
+  snapshotPathTemplate: 'docs/{arg}{ext}',
   timeout: 120_000,
   expect: { timeout: 30_000 },
   workers: 1,

@@ -195,7 +195,7 @@ export const PROGRAMS = {
   'chokidar@4.0.3': `
     import { watch } from 'chokidar'; import fs from 'node:fs';
     fs.mkdirSync('a');
-    const watcher = watch('a').on('ready', () => fs.writeFileSync('a/b.txt', '')).on('add', (path) => (console.log(path), watcher.close()));`,
+    watch('a').on('ready', () => fs.writeFileSync('a/b.txt', '')).on('add', (path) => (console.log(path), process.exit()));`,
   'socket.io@4.8.1 socket.io-client@4.8.1': `
     import { Server } from 'socket.io'; import { io } from 'socket.io-client'; import http from 'node:http';
     const web = http.createServer().listen(0), server = new Server(web).on('connection', (s) => s.on('ping', (n, reply) => reply(n + 1)));

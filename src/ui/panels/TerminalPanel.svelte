@@ -33,7 +33,9 @@
 
   // A shell dies with its container.
   $effect(() => {
-    if ($bootState.phase !== 'ready' && opening.value) (opening.reset(), (servers = []));
+    if ($bootState.phase === 'ready' || !opening.value) return;
+    opening.reset();
+    servers = [];
   });
 </script>
 

@@ -106,7 +106,10 @@ export function compareWithShape(root: Shape, samples: unknown[]): ContractRepor
     if (outer === undefined) open.delete(variant);
   }
 
-  for (const value of samples) (sample++, walk(root, value, '', 0));
+  for (const value of samples) {
+ sample++;
+ walk(root, value, '', 0);
+}
 
   const fields = [...declared].map(([path, counts]) => ({ path, ...counts }));
   const neverSeen = fields.filter(({ seen }) => !seen);

@@ -21,9 +21,10 @@ export function namesOfBuiltin(name: string) {
 export function loadBuiltin(written: string) {
   const name = ALIASES[written] ?? written;
   if (completed.has(name)) return completed.get(name)!;
-  const module = host.builtin<Record<string, unknown> | undefined>(name) ?? {};
+  const ours = host.builtin<Record<string, unknown> | undefined>(name);
+  const module = ours ?? {};
   completed.set(name, module);
-  if (name.startsWith('_')) noteGap(`node:${name}`);
+  if (name.startsWith('_') && !ours) noteGap(`node:${name}`);
 
   const { functions, values } = recordOf(name);
   for (const key of functions) if (!(key in module)) module[key] = missing(`${name}.${key}`);

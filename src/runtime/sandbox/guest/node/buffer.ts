@@ -102,6 +102,13 @@ for (const encoding of ['utf8', 'ascii', 'latin1', 'base64', 'base64url', 'hex',
   );
 }
 
+const INSPECT_MAX_BYTES = 50;
+hide(methods, Symbol.for('nodejs.util.inspect.custom'), function (this: Uint8Array) {
+  const shown = Array.from(this.subarray(0, INSPECT_MAX_BYTES), (byte) => byte.toString(16).padStart(2, '0'));
+  const more = this.length - shown.length;
+  return `<Buffer ${shown.join(' ')}${more ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : ''}>`;
+});
+
 function isUtf8(input: ArrayBuffer | ArrayBufferView) {
   try {
     new TextDecoder('utf-8', { fatal: true }).decode(bytesOf(input));
@@ -120,5 +127,5 @@ export default {
     Buffer.from(Buffer.from(source).toString(old), to),
   kMaxLength: constants.MAX_LENGTH,
   kStringMaxLength: constants.MAX_STRING_LENGTH,
-  INSPECT_MAX_BYTES: 50,
+  INSPECT_MAX_BYTES,
 };

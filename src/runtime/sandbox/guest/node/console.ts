@@ -46,6 +46,7 @@ function methodsFor(stdout: Sink, stderr: Sink) {
     timeEnd: (label = 'default') => void (timeLog(label), started.delete(label)),
     // These act only on a terminal or an attached inspector.
     ...{ clear() {}, profile() {}, profileEnd() {}, timeStamp() {} },
+    createTask: () => ({ run: (task: () => unknown) => task() }),
   };
 }
 

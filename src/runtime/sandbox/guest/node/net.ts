@@ -161,6 +161,10 @@ class Server extends EventEmitter {
   get listening() {
     return this._address !== null;
   }
+  /** Test libraries close a server only if it has one. */
+  get _handle() {
+    return this.listening ? {} : null;
+  }
 
   listen(...args: unknown[]) {
     if (this.listening)

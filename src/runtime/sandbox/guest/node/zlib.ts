@@ -1,7 +1,6 @@
 import { Transform, type TransformCallback } from 'node:stream';
 import { invalidType, nodeError, outOfRange } from '../errors.ts';
 import { afterIo, withCallback } from '../event-loop.ts';
-import { noteGap } from '../gaps.ts';
 import { callable, popCallback } from '../plumbing.ts';
 import { zlib as constants } from '../recorded/constants.json';
 import { CODECS, CODES, type Codec, type Options } from './zlib/codecs.ts';
@@ -28,10 +27,27 @@ function checked(options: Options = {}) {
 /** Empty writes that stand for a flush, so that it keeps its place among the real ones. */
 const flushes = new WeakMap<Buffer, number>();
 
+/** Image decoders drive zlib through this, one output buffer at a time, to stop at a length they know. */
+function nativeHandle(stream: Zlib) {
+  let pending = NOTHING;
+  return {
+    close() {},
+    writeSync(flush: number, input: Buffer, from: number, size: number, output: Buffer, to: number, room: number) {
+      if (!pending.length) pending = Buffer.from(stream._processChunk(input.subarray(from, from + size), flush));
+      const written = pending.copy(output, to, 0, Math.min(room, pending.length));
+      pending = pending.subarray(written);
+      stream._writeState.set([room - written, stream._codec.unread ?? 0]);
+    },
+  };
+}
+
 class Zlib extends Transform {
   bytesWritten = 0;
   _codec: Codec;
-  _handle: object | null = { close() {}, writeSync: () => noteGap("zlib's native handle") };
+  _handle: object | null = nativeHandle(this);
+  _writeState = new Uint32Array(2);
+  _chunkSize = constants.Z_DEFAULT_CHUNK;
+  _finishFlushFlag = Z_FINISH;
 
   constructor(
     public _create: (options: Options) => Codec,

@@ -1,5 +1,5 @@
 import EventEmitter from 'node:events';
-import { connect, type Socket } from 'node:net';
+import { connect, type NetConnectOpts, type Socket } from 'node:net';
 import { urlToHttpOptions } from 'node:url';
 import { AbortError, nodeError } from '../../errors.ts';
 import { nextTick } from '../../event-loop.ts';
@@ -21,6 +21,7 @@ interface Options {
   timeout?: number;
   signal?: AbortSignal;
   agent?: Agent | false;
+  createConnection?: Agent['createConnection'];
 }
 
 /** Holds its options and nothing more: in memory, a new connection for each request costs nothing. */
@@ -38,7 +39,19 @@ export class Agent extends EventEmitter {
     this.keepAlive = options.keepAlive ?? false;
   }
 
+  createConnection(place: object): Socket {
+    return connect(place as NetConnectOpts);
+  }
   destroy() {}
+}
+
+/** Interceptors supply a socket of their own. Proxy agents take over more than that, which we do not follow. */
+function socketFor({ agent, createConnection, socketPath, ...options }: Options) {
+  const place = { ...options, path: socketPath };
+  if (!agent) return (createConnection ?? Agent.prototype.createConnection)(place);
+  if (!('createSocket' in agent) && agent.createConnection) return agent.createConnection(place);
+  noteGap('an http agent that makes its own connections');
+  return Agent.prototype.createConnection(place);
 }
 
 const WITHOUT_BODY = /^(GET|HEAD|DELETE|OPTIONS|TRACE|CONNECT)$/;
@@ -85,8 +98,8 @@ export class ClientRequest extends OutgoingMessage {
     const abort = () => this.destroy(new AbortError(options.signal));
     options.signal?.addEventListener('abort', abort);
 
-    const socket = connect(options.socketPath ? { path: options.socketPath } : { port, host: this.host });
-    if (protocol === 'https:') socket.once('connect', () => noteGap('TLS'));
+    const socket = socketFor({ ...options, port, host: this.host });
+    if (protocol === 'https:') socket.once('connect', () => 'encrypted' in socket || noteGap('TLS'));
     this._listen(socket);
     this.destroy = (error) => {
       if (!this.destroyed) socket.destroy(error);

@@ -63,6 +63,9 @@ export class OutgoingMessage extends Stream {
   get connection() {
     return this.socket;
   }
+  set connection(socket) {
+    this.socket = socket;
+  }
 
   setHeader(name: string, value: HeaderValue) {
     if (this._header) throw alreadySent('set');

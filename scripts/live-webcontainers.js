@@ -1,0 +1,20 @@
+// Runs the runtime contract on StackBlitz's live service, and prints a report: `npm run test:live`.
+// Unlike the tests, this needs the internet.
+import { chromium } from '@playwright/test';
+import { npmRegistry } from '../src/cli/npm-registry.ts';
+import { serve } from '../src/cli/serve.ts';
+import { runDiagnostics } from '../test/support/page.js';
+import { findChromium } from './chromium.js';
+
+const server = await serve({ folder: 'dist/app', port: 0, upstream: npmRegistry() });
+const browser = await chromium.launch({ executablePath: findChromium() });
+try {
+  const page = await browser.newPage();
+  await page.goto(server.url);
+  const report = await runDiagnostics(page, 'WebContainers');
+  console.log(report);
+  process.exitCode = /Passed (\d+) of \1\./.test(report) ? 0 : 1;
+} finally {
+  await browser.close();
+  server.close();
+}
