@@ -33,7 +33,7 @@ function commonJsPrelude(names: string[]) {
 }
 
 /** The compiler drops an import that is never used; Node still loads it, and fails if it is not there. */
-function keepUnusedImports(source: ts.SourceFile) {
+function keepUnusedImports(source: ts.SourceFile, isType: (name: string) => boolean) {
   const uses = new Map<string, number>();
   const imported: string[] = [];
   for (const node of nodesIn(source)) {
@@ -43,16 +43,27 @@ function keepUnusedImports(source: ts.SourceFile) {
     const binds = ts.isImportClause(parent) || ts.isImportSpecifier(parent) || ts.isNamespaceImport(parent);
     if (binds && parent.name === node && !ts.isTypeOnlyImportDeclaration(parent)) imported.push(node.text);
   }
-  const unused = imported.filter((name) => uses.get(name) === 1);
+  const unused = imported.filter((name) => uses.get(name) === 1 && !isType(name));
   return unused.length ? `${source.text}\n;() => [${unused.join(', ')}];` : source.text;
 }
 
-export function emit(files: Project['files'], entry: string, jsxImportSource?: string): Compiled {
+export interface EmitFacts {
+  jsxImportSource?: string;
+  /** Whether what a file imports as `name` is only a type. */
+  isType(path: string, name: string): boolean;
+}
+
+export function emit(
+  files: Project['files'],
+  entry: string,
+  { jsxImportSource, isType }: EmitFacts,
+): Compiled {
   const compiled: Compiled = { entry: compiledPath(entry), files: { ...files }, sourceMaps: {} };
   for (const [path, text] of Object.entries(files)) {
     if (!isTypeScript(path)) continue;
     const source = parse(path, text.replace(/^#!/, '//'));
-    const { outputText, sourceMapText, diagnostics } = ts.transpileModule(keepUnusedImports(source), {
+    const kept = keepUnusedImports(source, (name) => isType(path, name));
+    const { outputText, sourceMapText, diagnostics } = ts.transpileModule(kept, {
       fileName: path,
       reportDiagnostics: true,
       compilerOptions: {

@@ -10,6 +10,8 @@ import { jsxSourceOf, type Environments, type Purpose } from './environment.ts';
 import { listSymbols } from './list.ts';
 import type { ListRequest } from './listing.ts';
 import { openModule } from './module.ts';
+import { nodesIn } from './positions.ts';
+import { importsTypeAsValue } from './symbol-facts.ts';
 import { isSourceFile, type Position, type Project } from './project.ts';
 import { surfaceOf } from './surface.ts';
 
@@ -88,7 +90,16 @@ export function createSymbols(environments: Environments) {
     completionDetails: at(editor.completionDetails),
     signatureHelp: at(editor.signatureHelp),
     definitions: at(editor.definitions),
-    emit: (project: Project, entry: string) => emit(project.files, entry, jsxSourceOf(environments(project))),
+    emit: (project: Project, entry: string) =>
+      emit(project.files, entry, {
+        jsxImportSource: jsxSourceOf(environments(project)),
+        isType(path, name) {
+          const { checker, source } = analyse(environments, project, path);
+          return [...nodesIn(source)].some(
+            (node) => importsTypeAsValue(checker, node) && node.getLastToken()?.getText() === name,
+          );
+        },
+      }),
     entryPoints: (project: Project, name: string) => environments(project).entryPointsOf(name),
     readInstalledFile(project: Project, path: string) {
       const env = environments(project);

@@ -11,6 +11,15 @@ export const resolveAlias = (checker: ts.TypeChecker, symbol: ts.Symbol) =>
 export const isValue = (checker: ts.TypeChecker, symbol: ts.Symbol) =>
   Boolean(resolveAlias(checker, symbol).flags & Flags.Value);
 
+/** `Options` in `import { Options }`, where it names only a type. */
+export function importsTypeAsValue(checker: ts.TypeChecker, node: ts.Node) {
+  const symbol =
+    ts.isImportSpecifier(node) &&
+    !ts.isTypeOnlyImportDeclaration(node) &&
+    checker.getSymbolAtLocation(node.name);
+  return Boolean(symbol && resolveAlias(checker, symbol).declarations && !isValue(checker, symbol));
+}
+
 export type Origin = 'language' | 'node' | 'package' | 'workspace';
 
 export function originOfFile(path: string): Origin {

@@ -80,6 +80,10 @@ export const KINDS = {
   'untyped-member': warning(
     ({ symbol, owner }) => `The types omit "${symbol}" on ${owner}, but the run found it there.`,
   ),
+  'mistyped-import': warning(
+    ({ owner }) =>
+      `The types of ${owner} put its function under ".default", where its JavaScript does not. Only a run can check its use.`,
+  ),
   strictness: warning(asGiven),
 
   'not-installed': unknown(

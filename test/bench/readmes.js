@@ -1,5 +1,7 @@
 // Verifies the examples in packages' own READMEs, to find false alarms: `npm run readmes [-- NAME...]`.
 // It prints each refutation that real Node does not confirm by failing too. Those need a reader's judgement.
+import { isBuiltin } from 'node:module';
+import ts from 'typescript';
 import { workspaceIn } from '../support/page.js';
 import { runOnNode } from '../support/real-node.js';
 import { openApp } from './open-app.js';
@@ -37,7 +39,12 @@ function examplesIn(readme, name) {
   const whole = blocks.map((block) =>
     importsIt(block) ? block : `${imports.find(uses(block)) ?? ''}\n${block}`,
   );
-  return whole.filter(importsIt).slice(0, EXAMPLES_EACH);
+  // Other names in a README are often made up, and those are not for the real registry to be asked about.
+  const needsOthers = (code) =>
+    ts
+      .preProcessFile(code, true, true)
+      .importedFiles.some(({ fileName }) => !isBuiltin(fileName) && fileName.split('/')[0] !== name);
+  return whole.filter((code) => importsIt(code) && !needsOthers(code)).slice(0, EXAMPLES_EACH);
 }
 
 const { page, close } = await openApp();

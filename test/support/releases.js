@@ -71,6 +71,16 @@ export const RELEASES = [
       'build/grinder.node': '\0',
     },
   },
+  {
+    name: 'tongs',
+    version: '1.0.0',
+    exports: { types: './index.d.ts', import: './index.mjs', require: './index.js' },
+    files: {
+      'index.d.ts': 'export default function tongs(): { grip(): string };',
+      'index.mjs': 'export default () => ({ grip: () => "held" });',
+      'index.js': 'module.exports = () => ({ grip: () => "held" });',
+    },
+  },
   { name: 'cracked', version: '1.0.0', bytes: Buffer.from('this is no gzip') },
   {
     name: 'apron',

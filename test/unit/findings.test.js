@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
+import { KINDS } from '../../src/verify/finding.ts';
 import { startRegistry } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
@@ -6,7 +8,9 @@ import { openWorkspace, servicesOn } from '../support/services.js';
 const registry = await startRegistry(RELEASES);
 const services = servicesOn(registry.url);
 const { call, value, workspace } = openWorkspace(services);
-await value('install', { packages: ['kettle@2.0.0', 'old@npm:kettle@1.4.0', 'ladle', 'sieve', 'whisk'] });
+await value('install', {
+  packages: ['kettle@2.0.0', 'old@npm:kettle@1.4.0', 'ladle', 'sieve', 'whisk', 'tongs'],
+});
 afterAll(() => (registry.close(), services.boot.stop()));
 
 const verify = (code, more) => value('verify', { code, driftWaitMs: 30_000, ...more });
@@ -25,6 +29,7 @@ test.each([
   ['wrong-arguments', `${K}boil("one");`, 'boil'],
   ['unknown-export', 'import ladle from "ladle";\nladle.scoop();', 'scoopSoup'],
   ['types-lie', 'import sieve from "sieve";\nif (process.argv[9]) sieve.rinse();'],
+  ['unknown-member', 'import tongs from "tongs";\ntongs().grab();', 'grip'],
   ['unknown-package', 'import "no-such-pan";'],
   ['cannot-install', 'import "npm:kettle@9";'],
   ['syntax-error', 'const = 1;'],
@@ -38,6 +43,9 @@ test.each([
 test.each([
   ['untyped-option', `${K}const options = { whistle: true, quietly: true };\nboil(1, options);`],
   ['swapped-arguments', `${K}const source = "a", target = "b";\npour(target, source);`],
+  ['mistyped-import', 'import tongs from "tongs";\ntongs().grip();'],
+  ['mistyped-import', 'const tongs = require("tongs");\ntongs().grip();'],
+  ['strictness', 'const read = (): string | Record<string, 1> => ({});\nread().anything;'],
   ['deprecated', 'import { heat } from "old";\nheat(1);'],
   ['strictness', 'const twice = (n) => n * 2;\ntwice([1].find(Boolean));'],
 ])('only warns of %s', async (kind, code) => {
@@ -52,6 +60,23 @@ test('a package that is not installed is offered, and not blamed', async () => {
     verdict: 'unverified',
     findings: [{ kind: 'not-installed', install: 'apron' }],
   });
+});
+
+test.each(['', 'const options: BoilOptions = {};'])(
+  'a type imported as a value runs, with a note: %j',
+  async (use) => {
+    expect(await verify(`import { BoilOptions } from "kettle";\n${use}`)).toMatchObject({
+      verdict: 'verified',
+      findings: [{ kind: 'needs-compiler' }],
+    });
+  },
+);
+
+test('the docs have a line for each kind of finding', () => {
+  const documented = [...readFileSync('docs/findings.md', 'utf8').matchAll(/^\| `([a-z-]+)` /gm)].map(
+    ([, kind]) => kind,
+  );
+  expect(documented.filter((word) => !/^(un)?verified|refuted$/.test(word))).toEqual(Object.keys(KINDS));
 });
 
 test('holds the output against expectStdout', async () => {

@@ -107,9 +107,9 @@ export function compareWithShape(root: Shape, samples: unknown[]): ContractRepor
   }
 
   for (const value of samples) {
- sample++;
- walk(root, value, '', 0);
-}
+    sample++;
+    walk(root, value, '', 0);
+  }
 
   const fields = [...declared].map(([path, counts]) => ({ path, ...counts }));
   const neverSeen = fields.filter(({ seen }) => !seen);

@@ -1,8 +1,10 @@
 import ts from 'typescript';
+import { readText } from '../../packages/file-view.ts';
+import { commonJsExports } from '../../packages/node/commonjs-exports.ts';
 import { printSignature } from '../../symbols/print.ts';
 import { coverage, nameSimilarity } from '../../symbols/similarity.ts';
 import { stemsOf } from '../../symbols/words.ts';
-import { importOf, unwrapped } from './bindings.ts';
+import { importOf, unwrapped, type ImportBinding } from './bindings.ts';
 import {
   calleeName,
   isCall,
@@ -19,6 +21,9 @@ import {
 import { changeSpecifier } from './edits.ts';
 import { otherImportForms, packageOf } from './imports.ts';
 import { overloadsOf } from './signatures.ts';
+
+const isCallableType = (type: ts.Type) =>
+  type.getCallSignatures().length + type.getConstructSignatures().length > 0;
 
 const swap = (a: ts.Node, b: ts.Node) => [replace(a, b.getText()), replace(b, a.getText())];
 
@@ -55,10 +60,24 @@ export function wrongArguments(checked: Checked, call: Call, node: ts.Node, deta
   return { kind: 'wrong-arguments', node, symbol: shortText(calleeName(call)), detail, candidates };
 }
 
+/** Whether the types say `.default` where Node gives the value itself, as one set of types for two builds does. */
+function isMistyped({ checker, env }: Checked, call: Call, { form, specifier }: ImportBinding) {
+  const declared = checker.getTypeAtLocation(call.expression).getProperty('default');
+  const file = env.runtimeFileOf(specifier, form === 'require' ? 'require' : 'import');
+  if (form === 'namespace' || !declared || !file || !isCallableType(checker.getTypeOfSymbol(declared)))
+    return false;
+  return commonJsExports(file, env.packages, env.resolver)
+    ? /\bmodule\.exports\s*=\s*(?![\s{]|__toCommonJS)/.test(readText(env.packages, file) ?? '')
+    : form === 'default';
+}
+
 /** An import that is called, although what it gives cannot be. */
 export function wrongImportForm(checked: Checked, call: Call): Draft | undefined {
   const binding = importOf(checked, call.expression);
   if (!binding || binding.form === 'named') return undefined;
+  const owner = labelOf(checked.env, binding.specifier);
+  if (isMistyped(checked, call, binding))
+    return { kind: 'mistyped-import', node: binding.literal, symbol: binding.specifier, owner };
   const what = {
     namespace: 'a namespace import',
     default: 'its default import',
@@ -68,7 +87,7 @@ export function wrongImportForm(checked: Checked, call: Call): Draft | undefined
     kind: 'default-vs-named',
     node: call.expression,
     symbol: binding.local.text,
-    owner: labelOf(checked.env, binding.specifier),
+    owner,
     detail: `cannot be ${ts.isNewExpression(call) ? 'constructed' : 'called'} through ${what}`,
     lacking: packageOf(checked, binding.specifier),
     candidates: () => otherImportForms(checked, binding),

@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { clip, oneLine } from '../../core/text.ts';
 import { nodeAt } from '../../symbols/positions.ts';
 import { printType, withoutImportPaths } from '../../symbols/print.ts';
+import { importsTypeAsValue } from '../../symbols/symbol-facts.ts';
 import { importOf, sourceModuleOf } from './bindings.ts';
 import { wrongArguments, wrongImportForm } from './calls.ts';
 import {
@@ -161,7 +162,7 @@ export function checkDiagnostics(checked: Checked, known: Draft[]): Draft[] {
 }
 
 /** Syntax that Node's own type stripping refuses. */
-export function checkErasable({ nodes }: Checked): Draft[] {
+export function checkErasable({ nodes, checker }: Checked): Draft[] {
   const describe = (node: ts.Node) =>
     ts.isEnumDeclaration(node)
       ? 'an enum'
@@ -169,7 +170,9 @@ export function checkErasable({ nodes }: Checked): Draft[] {
         ? 'a decorator'
         : ts.isParameterPropertyDeclaration(node, node.parent)
           ? 'a parameter property'
-          : undefined;
+          : importsTypeAsValue(checker, node)
+            ? 'the import of a type that is not marked `type`'
+            : undefined;
   const node = nodes.find((each) => each.parent && describe(each));
   return node ? [{ kind: 'needs-compiler', node: node.getFirstToken() ?? node, detail: describe(node) }] : [];
 }

@@ -220,7 +220,7 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
     opaque ||
     onError ||
     (ownShape && !checked.hasTypes) ||
-    parts.some((part) => checker.getApparentType(part).getProperty(written)) ||
+    parts.some((part) => checker.getApparentType(part).getProperty(written) ?? part.getStringIndexType()) ||
     Boolean(
       value &&
       isTested(value) &&

@@ -96,7 +96,7 @@ export function usesIn(checked: Checked, drafts: Draft[]): Use[] {
       (draft) => draft.node === name && /^unknown-|default-vs-named/.test(draft.kind),
     );
     const untyped =
-      drafts.some((draft) => draft.kind === 'untyped-import' && draft.symbol === specifier) &&
+      drafts.some((draft) => /^(un|mis)typed-import$/.test(draft.kind) && draft.symbol === specifier) &&
       Boolean(checker.getTypeAtLocation(expression).flags & ts.TypeFlags.Any);
     const erased =
       member &&

@@ -32,8 +32,17 @@ function nativeHandle(stream: Zlib) {
   let pending = NOTHING;
   return {
     close() {},
-    writeSync(flush: number, input: Buffer, from: number, size: number, output: Buffer, to: number, room: number) {
-      if (!pending.length) pending = Buffer.from(stream._processChunk(input.subarray(from, from + size), flush));
+    writeSync(
+      flush: number,
+      input: Buffer,
+      from: number,
+      size: number,
+      output: Buffer,
+      to: number,
+      room: number,
+    ) {
+      if (!pending.length)
+        pending = Buffer.from(stream._processChunk(input.subarray(from, from + size), flush));
       const written = pending.copy(output, to, 0, Math.min(room, pending.length));
       pending = pending.subarray(written);
       stream._writeState.set([room - written, stream._codec.unread ?? 0]);
@@ -47,6 +56,8 @@ class Zlib extends Transform {
   _handle: object | null = nativeHandle(this);
   _writeState = new Uint32Array(2);
   _chunkSize = constants.Z_DEFAULT_CHUNK;
+  _outBuffer = Buffer.alloc(constants.Z_DEFAULT_CHUNK);
+  _outOffset = 0;
   _finishFlushFlag = Z_FINISH;
 
   constructor(
