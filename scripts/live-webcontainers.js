@@ -1,10 +1,13 @@
 // Runs the runtime contract on StackBlitz's live service, and prints a report: `npm run test:live`.
 // Unlike the tests, this needs the internet.
 import { chromium } from '@playwright/test';
-import { npmRegistry } from '../src/cli/npm-registry.ts';
-import { serve } from '../src/cli/serve.ts';
+import { runnerImport } from 'vite';
 import { runDiagnostics } from '../test/support/page.js';
 import { findChromium } from './chromium.js';
+
+// Through Vite, because Node 20 cannot import TypeScript.
+const { npmRegistry } = (await runnerImport('./src/cli/npm-registry.ts')).module;
+const { serve } = (await runnerImport('./src/cli/serve.ts')).module;
 
 const server = await serve({ folder: 'dist/app', port: 0, upstream: npmRegistry() });
 const browser = await chromium.launch({ executablePath: findChromium() });

@@ -1,87 +1,95 @@
-import { generateText, jsonSchema, type ModelMessage, type ToolResultPart, type ToolSet } from 'ai';
 import { z } from 'zod';
-import { callTool, inputSchemaOf, TOOLS } from '../tools/table.ts';
+import { messageOf } from '../core/failure.ts';
+import type { Finding, Verdict } from '../verify/finding.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { AgentEvent, AskResult } from './events.ts';
+import { newId, ofType, tasksIn, type AgentEvent } from './events.ts';
 import { groundAnswer } from './grounding.ts';
-import { explainModelError } from './model-errors.ts';
-import { connectModel, modelSettings } from './model.ts';
-import { instructions, refutation } from './prompts.ts';
+import { ModelError } from './models/errors.ts';
+import { askSettings, type AskOptions } from './options.ts';
+import { perform } from './perform.ts';
+import { nextStep, type Ending } from './progress.ts';
+import { styleOf } from './styles/styles.ts';
+import { openTask, type Task } from './task.ts';
+import { createTurns } from './turn.ts';
 
-const request = z.object({
-  task: z.string().trim().min(1),
-  model: modelSettings,
-  maxTurns: z.int().min(1).max(100).default(12),
-});
+const MAX_TASK_CHARS = 100_000;
 
-export interface AskOptions extends Omit<z.input<typeof request>, 'task'> {
-  signal?: AbortSignal;
-  onEvent?: (event: AgentEvent) => void;
+export interface AskResult extends Ending {
+  answer?: string;
+  /** The loop's own verdict on the code in the answer, whatever the model says of it. */
+  verdict?: Verdict;
+  findings?: Finding[];
+  /** The packages behind the verdict, as `name@version`. */
+  versions?: string[];
+  turns: number;
+  /** The whole conversation, to pass as `history`. */
+  events: AgentEvent[];
 }
 
-/** Declared without `execute` or validation: the table checks each call, and words what is wrong with it. */
-const declaredTools: ToolSet = Object.fromEntries(
-  Object.entries(TOOLS).map(([name, tool]) => [
-    name,
-    { description: tool.description, inputSchema: jsonSchema(inputSchemaOf(tool)) },
-  ]),
-);
-
 /** The agent loop. A turn is one request to the model. */
-export async function ask(workspace: Workspace, task: string, options: AskOptions): Promise<AskResult> {
-  const parsed = request.safeParse({ ...options, task });
-  if (!parsed.success)
-    return { stopReason: 'invalid-input', message: z.prettifyError(parsed.error), turns: 0 };
-  const { model: settings, maxTurns } = parsed.data;
-  const { services, contents, lifetime } = workspace;
-  const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
-  const emit = options.onEvent ?? (() => {});
-  const model = connectModel(settings, services.fetch);
-  const messages: ModelMessage[] = [{ role: 'user', content: task }];
-  let latest: Partial<AskResult> = {};
-
-  async function perform({
-    toolCallId,
-    toolName,
-    input,
-  }: {
-    toolCallId: string;
-    toolName: string;
-    input: unknown;
-  }) {
-    const started = services.now();
-    const observation = await callTool(workspace, toolName, input, { signal, byAgent: true });
-    emit({ type: 'called', tool: toolName, input, observation, ms: services.now() - started });
-    const output = { type: 'text' as const, value: JSON.stringify(observation) };
-    return { type: 'tool-result', toolCallId, toolName, output } satisfies ToolResultPart;
+async function loop(task: Task): Promise<Ending> {
+  const takeTurn = createTurns(task);
+  for (;;) {
+    task.signal.throwIfAborted();
+    const step = nextStep(task.events(), task.settings);
+    if (step.do === 'end') return step;
+    if (step.do === 'call') await perform(task, step.action, step.reply.spanId);
+    else if (step.do === 'verify') await groundAnswer(task, step.answer);
+    else await takeTurn(step.do);
   }
+}
 
-  for (let turns = 1; turns <= maxTurns; turns++) {
-    const system = instructions(contents.get().installation.dependencies);
-    const reply = await generateText({
-      model,
-      system,
-      messages,
-      tools: declaredTools,
-      abortSignal: signal,
-    }).catch((error: unknown) => explainModelError(error, settings));
-    if (signal.aborted) return { stopReason: 'stopped', ...latest, turns };
-    if (typeof reply === 'string') return { stopReason: 'model-error', message: reply, ...latest, turns };
-    messages.push(...reply.response.messages.filter(({ role }) => role === 'assistant'));
+function endingFor(error: unknown, { timer, signal, settings }: Task): Ending {
+  if (timer.signal.aborted)
+    return { stopReason: 'time-limit', message: `Stopped at the limit of ${settings.maxMs / 1000} s.` };
+  if (signal.aborted) return { stopReason: 'stopped' };
+  const isOutage = error instanceof ModelError && error.kind === 'passing';
+  return { stopReason: isOutage ? 'model-unavailable' : 'model-error', message: messageOf(error) };
+}
 
-    if (reply.toolCalls.length) {
-      if (reply.text) emit({ type: 'said', text: reply.text });
-      const content = [];
-      for (const call of reply.toolCalls) content.push(await perform(call));
-      messages.push({ role: 'tool', content });
-    } else {
-      latest = { answer: reply.text, ...(await groundAnswer(workspace, reply.text, signal)) };
-      if (signal.aborted) return { stopReason: 'stopped', ...latest, turns };
-      if (latest.verdict !== 'refuted' || turns === maxTurns)
-        return { stopReason: 'answered', ...latest, turns };
-      emit({ type: 'sent-back', findings: latest.findings! });
-      messages.push({ role: 'user', content: refutation(latest.findings!) });
-    }
-  }
-  return { stopReason: 'turn-limit', ...latest, turns: maxTurns };
+async function finish(task: Task): Promise<AskResult> {
+  const { stopReason, message } = await loop(task).catch((error: unknown) => endingFor(error, task));
+  task.timer.stop();
+  task.record({ type: 'end', stopReason, message });
+  const events = task.events();
+  const judged = ofType(events, 'verdict').at(-1);
+  // An answer is never handed over without its verdict, so one that was stopped before that is left out.
+  const answer = judged && ofType(events.slice(0, events.indexOf(judged)), 'reply').at(-1)?.text;
+  return {
+    stopReason,
+    message: ofType(events, 'end').at(-1)!.message,
+    ...(judged && { answer, verdict: judged.verdict, findings: judged.findings, versions: judged.versions }),
+    turns: ofType(events, 'reply').length,
+    events: task.log,
+  };
+}
+
+const refusal = (message: string, history: AgentEvent[] = []): AskResult => ({
+  stopReason: 'invalid-input',
+  message,
+  turns: 0,
+  events: history,
+});
+
+/** Never rejects. */
+export async function ask(workspace: Workspace, text: string, options: AskOptions): Promise<AskResult> {
+  const request = askSettings.extend({ task: z.string().trim().min(1).max(MAX_TASK_CHARS) });
+  const { data: settings, error } = request.safeParse({ ...options, task: text });
+  if (error) return refusal(z.prettifyError(error), options?.history);
+  const task = openTask(workspace, newId(16), settings, options);
+  const { model, strategy } = settings;
+  task.record({ type: 'task', text: settings.task, model: model.name, style: styleOf(settings), strategy });
+  return finish(task);
+}
+
+/** Takes up the last task of `history` from its last finished step. */
+export async function resume(workspace: Workspace, options: AskOptions): Promise<AskResult> {
+  const { data: settings, error } = askSettings.safeParse(options);
+  if (error) return refusal(z.prettifyError(error), options?.history);
+  const last = tasksIn(settings.history).at(-1)?.task;
+  if (!last) return refusal('There is no task to resume. Pass its events as history.');
+  const { style, strategy } = last;
+  return finish(
+    openTask(workspace, last.traceId, { ...settings, style: settings.style ?? style, strategy }, options),
+  );
 }

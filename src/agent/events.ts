@@ -1,22 +1,118 @@
+import { z } from 'zod';
 import type { Observation } from '../tools/table.ts';
-import type { Finding, Verdict } from '../verify/finding.ts';
+import type { Finding } from '../verify/finding.ts';
 
-export type StopReason = 'answered' | 'turn-limit' | 'stopped' | 'model-error' | 'invalid-input';
+// The log of a conversation. The prompt, the transcript, the figures and the exports are all read from it, and it is
+// stored in sessions and links, so these shapes are a permanent format: fields may be added, never changed.
 
-export interface AskResult {
-  stopReason: StopReason;
-  answer?: string;
-  /** The loop's own verdict on the code in the answer. An answer without code has none. */
-  verdict?: Verdict;
-  findings?: Finding[];
-  /** The packages behind the verdict, as `name@version`. */
-  versions?: string[];
-  /** Why there is no answer. */
-  message?: string;
-  turns: number;
+export const STYLES = ['native', 'json', 'code'] as const;
+export const STRATEGIES = ['step', 'plan'] as const;
+
+const providerOptions = z.record(z.string(), z.record(z.string(), z.json())).optional();
+
+const action = z.object({
+  id: z.string(),
+  tool: z.string(),
+  input: z.unknown().optional(),
+  /** Why the model's text is no action, although it set out to be one. */
+  unreadable: z.string().optional(),
+  /** Gemini refuses a history without the signature that it put here. */
+  providerOptions,
+});
+export type Action = z.infer<typeof action>;
+
+const observation = z.union([
+  z.object({ ok: z.literal(true), value: z.looseObject({}) }),
+  z.object({ ok: z.literal(false), code: z.string(), message: z.string(), retryable: z.boolean() }),
+]) as z.ZodType<Observation, Observation>;
+
+const finding = z.looseObject({
+  kind: z.string(),
+  severity: z.enum(['error', 'warning', 'info']),
+  message: z.string(),
+  suggestions: z.array(z.looseObject({ name: z.string() })),
+}) as unknown as z.ZodType<Finding, Finding>;
+
+/** What a call changed, so that it can be undone. An absent side means that the thing did not exist. */
+const change = z.object({
+  what: z.enum(['file', 'package']),
+  name: z.string(),
+  before: z.string().optional(),
+  after: z.string().optional(),
+});
+export type Change = z.infer<typeof change>;
+
+/** One task is one trace. `at` is when the event ended, and `ms` leaves out any wait for the user. */
+const stamp = { traceId: z.string(), at: z.number() };
+const span = { ...stamp, spanId: z.string(), ms: z.number() };
+
+export const agentEvent = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('task'),
+    ...stamp,
+    text: z.string(),
+    model: z.string(),
+    style: z.enum(STYLES),
+    strategy: z.enum(STRATEGIES),
+  }),
+  z.object({
+    type: z.literal('reply'),
+    ...span,
+    purpose: z.enum(['act', 'plan']),
+    /** The start of the last message that the model was sent. */
+    prompt: z.string(),
+    text: z.string(),
+    actions: z.array(action),
+    reasoning: z.array(z.object({ text: z.string(), providerOptions })).optional(),
+    tokens: z.object({ input: z.number(), output: z.number(), estimated: z.boolean().optional() }),
+  }),
+  z.object({
+    type: z.literal('call'),
+    ...span,
+    /** The reply that asked for it, or the code action that it was made from. */
+    parentId: z.string(),
+    tool: z.string(),
+    input: z.unknown().optional(),
+    observation,
+    /** The versions of the packages that it was about. */
+    versions: z.record(z.string(), z.string()),
+    changes: z.array(change).optional(),
+  }),
+  z.object({
+    type: z.literal('verdict'),
+    ...span,
+    verdict: z.enum(['refuted', 'verified', 'unverified']),
+    findings: z.array(finding),
+    versions: z.array(z.string()),
+    /** The code that was judged, and what it printed. */
+    code: z.string(),
+    stdout: z.string().optional(),
+  }),
+  z.object({ type: z.literal('approval'), ...stamp, question: z.string(), granted: z.boolean() }),
+  z.object({ type: z.literal('retry'), ...stamp, why: z.string(), waitMs: z.number() }),
+  z.object({ type: z.literal('end'), ...stamp, stopReason: z.string(), message: z.string().optional() }),
+  z.object({ type: z.literal('undo'), ...stamp, kept: z.array(z.string()) }),
+]);
+
+export type AgentEvent = z.infer<typeof agentEvent>;
+export type EventOf<Type extends AgentEvent['type']> = Extract<AgentEvent, { type: Type }>;
+
+export const ofType = <Type extends AgentEvent['type']>(events: AgentEvent[], type: Type) =>
+  events.filter((event): event is EventOf<Type> => event.type === type);
+
+/** The events of each task, oldest first. */
+export function tasksIn(events: AgentEvent[]) {
+  return ofType(events, 'task').map((task) => ({
+    task,
+    events: events.filter(({ traceId }) => traceId === task.traceId),
+  }));
 }
 
-export type AgentEvent =
-  | { type: 'said'; text: string }
-  | { type: 'called'; tool: string; input: unknown; observation: Observation; ms: number }
-  | { type: 'sent-back'; findings: Finding[] };
+export const callsOf = (events: AgentEvent[], { spanId }: { spanId: string }) =>
+  ofType(events, 'call').filter(({ parentId }) => parentId === spanId);
+
+/** In OpenTelemetry's form: 16 bytes for a trace and 8 for a span. */
+export const newId = (bytes: 8 | 16) =>
+  Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join('');

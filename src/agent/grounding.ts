@@ -1,44 +1,68 @@
 import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
-import { finding, type Finding, type Verdict } from '../verify/finding.ts';
+import { finding, worstOf, type Finding } from '../verify/finding.ts';
 import { readPastedCode } from '../workspace/pasted-code.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { newId } from './events.ts';
+import type { Task } from './task.ts';
 
-export interface Grounds {
-  verdict: Verdict;
-  findings: Finding[];
-  versions: string[];
+const IMPORT_LINE = /^[ \t>]*(import\b.*['"]|(const|let|var)\b.*\brequire\().*/gm;
+
+type Result = Pick<ValueOf<'verify'>, 'verdict' | 'findings'> & { run?: { stdout: string } };
+
+const notRun = (detail: string): Result => ({
+  verdict: 'unverified',
+  findings: [finding('not-run', { detail })],
+});
+
+async function verifyBlocks(task: Task, answer: string, blocks: string[], signal: AbortSignal) {
+  const options = { signal, byAgent: true, approve: task.approve };
+  const verify = (code: string) =>
+    callTool(task.workspace, 'verify', { code, maxChars: 20_000 }, options) as Promise<Observation<Result>>;
+  const observations = [await verify(answer)];
+  // Blocks that cannot be joined into one program are alternatives, and each has to hold.
+  if (!observations[0]!.ok && observations[0]!.code === 'INVALID_INPUT' && blocks.length > 1) {
+    observations.pop();
+    for (const block of blocks) observations.push(await verify(block));
+  }
+  return observations.map((each) => (each.ok ? each.value : notRun(each.message)));
 }
 
-const WORST_FIRST: Verdict[] = ['refuted', 'unverified', 'verified'];
-
-/** The verdict on the code in an answer, whatever the model says of it. */
-export async function groundAnswer(workspace: Workspace, answer: string, signal?: AbortSignal) {
-  const { blocks } = readPastedCode(answer);
-  const hasCode =
-    /^\s*(```|~~~|import\b.*['"]|(const|let|var)\b.*\brequire\()/m.test(answer) && blocks.length > 0;
-  if (!hasCode) return undefined;
-
-  const verify = (code: string) =>
-    callTool(workspace, 'verify', { code }, { signal, byAgent: true }) as Promise<
-      Observation<ValueOf<'verify'>>
-    >;
-  const whole = await verify(answer);
-  // Blocks that cannot be joined into one program are alternatives, and each has to hold.
-  const apart = !whole.ok && whole.code === 'INVALID_INPUT' && blocks.length > 1;
-  const results = (apart ? await Promise.all(blocks.map(verify)) : [whole]).map((observation) =>
-    observation.ok
-      ? observation.value
-      : { verdict: 'unverified', findings: [finding('not-run', { detail: observation.message })] },
-  );
-  const findings = results.flatMap((result) => result.findings);
+function versionsBehind({ workspace }: Task, findings: Finding[]) {
   const borrowed = findings.flatMap(({ kind, install }) => (kind === 'borrowed-package' ? install! : []));
   const own = workspace.contents
     .get()
     .installation.dependencies.filter(({ name }) => !borrowed.some((spec) => spec.startsWith(`${name}@`)))
     .map(({ name, version }) => `${name}@${version}`);
-  return {
-    verdict: WORST_FIRST.find((verdict) => results.some((result) => result.verdict === verdict))!,
+  return [...own, ...new Set(borrowed)];
+}
+
+/** Records the verdict on the code in an answer, whatever the model says of it. */
+export async function groundAnswer(task: Task, answer: string) {
+  task.hooks.onActivity?.({ doing: 'verifying' });
+  const imports = answer.match(IMPORT_LINE) ?? [];
+  const blocks =
+    /^\s*(```|~~~)/m.test(answer) || imports.length
+      ? readPastedCode(answer).blocks.filter((block) => block.trim())
+      : [];
+  const code = blocks.join('\n\n').trim();
+  const { value, ms } = await task.timed(task.settings.maxToolMs, async (signal) =>
+    code
+      ? verifyBlocks(task, answer, blocks, signal)
+      : [notRun('the answer has no block of TypeScript or JavaScript.')],
+  );
+  const results = value ?? [notRun('verifying it took too long.')];
+  // A good block must not vouch for code elsewhere in the answer. `npm:` lines are rewritten, so they never match.
+  if (code && imports.some((line) => !line.includes('npm:') && !code.includes(line.trim())))
+    results.push(notRun('some of it is outside the blocks of TypeScript or JavaScript.'));
+
+  const findings = results.flatMap((result) => result.findings);
+  task.record({
+    type: 'verdict',
+    spanId: newId(8),
+    ms,
+    verdict: worstOf(results.map(({ verdict }) => verdict)),
     findings,
-    versions: [...own, ...borrowed],
-  } satisfies Grounds;
+    versions: versionsBehind(task, findings),
+    code,
+    stdout: results[0]?.run?.stdout.slice(0, 4000),
+  });
 }

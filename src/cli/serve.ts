@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import { ISOLATION_HEADERS } from './isolation.ts';
+import { isolationHeaders } from './isolation.ts';
 import type { Upstream } from './npm-registry.ts';
 import { registryRelay } from './relay.ts';
 
@@ -23,7 +23,8 @@ export async function serve(options: { folder: string; port: number; upstream: U
       ),
   });
   const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
+    for (const [name, value] of Object.entries(isolationHeaders(request.url)))
+      response.setHeader(name, value);
     if (!isOwnPage(request))
       return void response.writeHead(403).end('Open Touchstone at its loopback address.');
     relay(request, response, () => files(request, response));

@@ -12,6 +12,8 @@ const RETRYABLE = {
   CORRUPT_TARBALL: false,
   LIMIT_EXCEEDED: false,
   POLICY_DENIED: false,
+  APPROVAL_DENIED: false,
+  REPEATED_CALL: false,
   CAPTURE_FAILED: true,
   NOT_INSTALLED: false,
   MODULE_NOT_FOUND: false,

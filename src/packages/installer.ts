@@ -1,6 +1,6 @@
 import { throwIfCancelled } from '../core/failure.ts';
 import type { Archive } from './archive.ts';
-import { cautionsAbout } from './cautions.ts';
+import { cautionsAbout, flagsOn } from './cautions.ts';
 import type { Download, Downloader } from './download.ts';
 import { declaredIn, emptyLockfile, manifestsIn, writeLockfile, type Lockfile } from './lockfile.ts';
 import type { Manifest } from './manifest.ts';
@@ -29,6 +29,8 @@ export interface Dependency {
   /** `bundled`, `none`, or the release taken, such as `@types/name@1.2.3`. */
   types: string;
   aliasOf?: string;
+  /** A warning casts doubt on the package itself, so an agent needs approval to install it. */
+  flagged?: true;
   warnings?: string[];
 }
 
@@ -62,7 +64,12 @@ export const emptyInstallation = (): Installation => ({
 const pinned = (alias: string, { name, version }: Manifest): Spec => ({ alias, name, range: version });
 
 /** Computes a new installation from an old lockfile. It changes nothing, so a failure loses nothing. */
-export function createInstaller(pick: PickVersion, download: Downloader, reputation: Reputation) {
+export function createInstaller(
+  pick: PickVersion,
+  download: Downloader,
+  reputation: Reputation,
+  isRegistryDown: () => boolean,
+) {
   return async function install(
     { lockfile, add = [], remove = [] }: InstallRequest,
     onProgress?: (progress: InstallProgress) => void,
@@ -137,9 +144,12 @@ export function createInstaller(pick: PickVersion, download: Downloader, reputat
         version: manifest.version,
         types: contents.hasTypes ? 'bundled' : types ? `${types.name}@${types.version}` : 'none',
         ...(alias !== manifest.name && { aliasOf: manifest.name }),
+        ...(reputation.known(manifest.name).length + flagsOn(manifest).length > 0 && { flagged: true }),
         ...(cautions.length > 0 && { warnings: cautions }),
       };
     });
+    if (isRegistryDown())
+      warnings.push('The registry cannot be reached, so this came from the cache. Newer versions may exist.');
     return { lockfile: writeLockfile(root), dependencies, packages, warnings };
   };
 }

@@ -68,7 +68,8 @@ export function createVersionPicker(registry: Registry, store: Store, now: () =>
     const key = `pick:${registry.url}${name}@${range}`;
     return share(key, async () => {
       const known = rememberedPick.safeParse(await store.get(key)).data;
-      if (known && (semver.valid(range) || now() - known.at < RANGE_TTL_MS)) return known.manifest;
+      if (known && (semver.valid(range) || now() - known.at < RANGE_TTL_MS || registry.isDown()))
+        return known.manifest;
       try {
         const manifest = await ask(name, range);
         void store.set(key, { at: now(), manifest });

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { shareInFlight, sleep } from '../core/async.ts';
+import { backoffMs, createBreaker } from '../core/breaker.ts';
 import { Failure, hasCode, messageOf, throwIfCancelled } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { packumentSchema, publishedManifest, type Manifest, type Packument } from './manifest.ts';
@@ -13,10 +14,12 @@ export interface RegistryOptions {
   relayed?: boolean;
   fetch: typeof fetch;
   stallMs?: number;
-  retryDelaysMs?: number[];
+  firstRetryMs?: number;
+  now: () => number;
 }
 
 const CONCURRENT_REQUESTS = 12;
+const ATTEMPTS = 3;
 const PACKUMENT_TTL_MS = 5 * 60_000;
 const SHORT_PACKUMENT = 'application/vnd.npm.install-v1+json, application/json;q=0.8';
 /** Any registry that mirrors the public one has this package. */
@@ -27,7 +30,9 @@ const metadataPath = (name: string) => name.replace('/', '%2f');
 export type Registry = ReturnType<typeof createRegistry>;
 
 export function createRegistry(options: RegistryOptions) {
-  const { url, relayed, fetch, stallMs = 30_000, retryDelaysMs = [250, 1000] } = options;
+  const { url, relayed, fetch, stallMs = 30_000, firstRetryMs = 400, now } = options;
+  const breaker = createBreaker(ATTEMPTS, now);
+  const isDown = () => breaker.openForMs() > 0;
   const limit = pLimit(CONCURRENT_REQUESTS);
   const packuments = new LRUCache<string, Packument>({ max: 40, ttl: PACKUMENT_TTL_MS });
   const sharePackument = shareInFlight<Packument>();
@@ -72,14 +77,19 @@ export function createRegistry(options: RegistryOptions) {
     }
   }
 
+  /** While the registry is down, what no cache holds gets a single try, whose success closes the breaker. */
   async function get(address: string, what: string, init: RequestInit = {}) {
-    for (let attempt = 0; ; attempt++) {
+    const attempts = isDown() ? 1 : ATTEMPTS;
+    for (let attempt = 1; ; attempt++) {
       try {
-        return await limit(getOnce, new URL(address, url), what, init);
+        const bytes = await limit(getOnce, new URL(address, url), what, init);
+        breaker.succeeded();
+        return bytes;
       } catch (error) {
-        const delay = retryDelaysMs[attempt];
-        if (!hasCode(error, 'REGISTRY_UNREACHABLE') || delay === undefined) throw error;
-        await sleep(delay);
+        if (!hasCode(error, 'REGISTRY_UNREACHABLE')) throw error;
+        breaker.failed();
+        if (attempt === attempts) throw error;
+        await sleep(backoffMs(firstRetryMs, attempt - 1));
       }
     }
   }
@@ -97,7 +107,9 @@ export function createRegistry(options: RegistryOptions) {
   async function isHiddenNotFound(error: unknown) {
     if (relayed || !hasCode(error, 'REGISTRY_UNREACHABLE') || !/fetch|load failed/i.test(error.message))
       return false;
-    return Boolean(await getOnce(new URL(CANARY, url), CANARY, { cache: 'no-store' }).catch(() => undefined));
+    const canary = await getOnce(new URL(CANARY, url), CANARY, { cache: 'no-store' }).catch(() => undefined);
+    if (canary) breaker.succeeded();
+    return Boolean(canary);
   }
 
   async function fetchPackument(name: string, accept?: string) {
@@ -125,6 +137,7 @@ export function createRegistry(options: RegistryOptions) {
 
   return {
     url,
+    isDown,
 
     /** `full` adds publication times and the description, at several times the size. */
     async packument(name: string, detail: 'short' | 'full' = 'short') {
@@ -143,6 +156,7 @@ export function createRegistry(options: RegistryOptions) {
       try {
         const address = new URL(`${metadataPath(name)}/${versionOrLatest}`, url);
         const bytes = await limit(getOnce, address, name, {});
+        breaker.succeeded();
         return bytes && publishedManifest.parse(JSON.parse(new TextDecoder().decode(bytes)));
       } catch {
         return undefined;

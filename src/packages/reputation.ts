@@ -7,6 +7,7 @@ import type { Registry } from './registry.ts';
 
 const DAY_MS = 86_400_000;
 const NEW_DAYS = 30;
+const UNCHECKED = 'Its age and its name could not be checked.';
 /** Among shorter names, almost any two are one letter apart. */
 const SHORTEST_TYPO = 5;
 
@@ -46,6 +47,7 @@ export function createReputation(registry: Registry, now: () => number) {
   async function signsOf(name: string) {
     const popular = await popularNames();
     if (popular.has(name)) return [];
+    if (registry.isDown()) return known.get(name) ?? [UNCHECKED];
     const lookalike = lookalikeOf(name, popular);
     const age = ageInDays(await registry.packument(name, 'full'), now());
     return [
@@ -62,7 +64,7 @@ export function createReputation(registry: Registry, now: () => number) {
     known: (name: string) => known.get(name) ?? [],
 
     async look(name: string) {
-      const signs = await signsOf(name).catch(() => ['Its age and its name could not be checked.']);
+      const signs = await signsOf(name).catch(() => [UNCHECKED]);
       known.set(name, signs);
       return signs;
     },

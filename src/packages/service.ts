@@ -11,16 +11,15 @@ import type { Store } from './store.ts';
 export interface PackagesOptions extends RegistryOptions {
   store: Store;
   readBlob: ReadBlob;
-  now: () => number;
 }
 
 export function createPackages({ store, readBlob, now, ...options }: PackagesOptions) {
-  const registry = createRegistry(options);
+  const registry = createRegistry({ ...options, now });
   const pick = createVersionPicker(registry, store, now);
   const download = createDownloader(registry, store);
   const reputation = createReputation(registry, now);
   return {
-    install: createInstaller(pick, download, reputation),
+    install: createInstaller(pick, download, reputation, registry.isDown),
     info: createPackageInfo({ registry, download, reputation, readBlob, now }),
     /** Newest first. */
     versions: async (name: string) => versionsOf(await registry.packument(name)),

@@ -50,13 +50,13 @@ function specsInPackageJson(text: string) {
 
 /** The specs in whatever people put in a package box: names, install commands or a whole package.json. */
 export function specsIn(pasted: string) {
-  const text = pasted.trim();
+  const text = pasted.replace(/^\s*```\w*\s*$/gm, '').trim();
   const specs = text.startsWith('{')
     ? specsInPackageJson(text)
     : text
         .replace(/\\\r?\n/g, ' ')
         .split(/\r\n?|\n/)
-        .filter((line) => !/^\s*(#|```)/.test(line))
+        .filter((line) => !/^\s*#/.test(line))
         .flatMap((line) => specsInCommand(line.replace(/`/g, '')) ?? specsInWords(line));
   if (!specs.length)
     throw new Failure('INVALID_INPUT', 'That names no package. Give one, such as name@1.2.3.');

@@ -149,12 +149,15 @@ export function describeSymbol(
         return printSignature(checker, head, signature, level.text) + remark;
       });
     const visible = (members: ts.Symbol[]) => members.filter((member) => !/^[_~]/.test(member.name));
-    const members = [
-      ...visible(statics).map(
-        (member) => (instance.length ? 'static ' : '') + printMember(checker, member, level),
-      ),
-      ...visible(instance).map((member) => printMember(checker, member, level)),
-    ];
+    // What a class inherits from Node's, such as EventEmitter's many members, goes after its own.
+    const isInherited = (member: ts.Symbol) => Number(facts.originOf(member) === 'node');
+    const members = visible([...statics, ...instance])
+      .sort((a, b) => isInherited(a) - isInherited(b))
+      .map(
+        (member) =>
+          (instance.length && statics.includes(member) ? 'static ' : '') +
+          printMember(checker, member, level),
+      );
     const firstText = (read: (of: ts.Symbol | ts.Signature) => string | undefined) =>
       clip(documented.map(read).find(Boolean) ?? '', level.text) || undefined;
     return {

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { isDeclarationFile } from '../packages/archive.ts';
 import { commonJsNamesUsedBy, parse } from './commonjs-style.ts';
+import { hasDecorators, LEGACY_DECORATORS } from './decorators.ts';
 import { nodesIn } from './positions.ts';
 import type { Project } from './project.ts';
 
@@ -51,12 +52,13 @@ export interface EmitFacts {
   jsxImportSource?: string;
   /** Whether what a file imports as `name` is only a type. */
   isType(path: string, name: string): boolean;
+  needsLegacyDecorators(path: string): boolean;
 }
 
 export function emit(
   files: Project['files'],
   entry: string,
-  { jsxImportSource, isType }: EmitFacts,
+  { jsxImportSource, isType, needsLegacyDecorators }: EmitFacts,
 ): Compiled {
   const compiled: Compiled = { entry: compiledPath(entry), files: { ...files }, sourceMaps: {} };
   for (const [path, text] of Object.entries(files)) {
@@ -74,6 +76,7 @@ export function emit(
         jsxImportSource,
         rewriteRelativeImportExtensions: true,
         sourceMap: true,
+        ...(hasDecorators(source) && needsLegacyDecorators(path) && LEGACY_DECORATORS),
       },
     });
     const problem = diagnostics?.find(({ file }) => file);

@@ -3,6 +3,7 @@ import { Failure } from '../core/failure.ts';
 import { readText } from '../packages/file-view.ts';
 import { withTypedRequire } from './commonjs-style.ts';
 import { complete } from './complete.ts';
+import { needsLegacyDecorators } from './decorators.ts';
 import { describeSymbol } from './describe.ts';
 import * as editor from './editor.ts';
 import { emit } from './emit.ts';
@@ -93,6 +94,7 @@ export function createSymbols(environments: Environments) {
     emit: (project: Project, entry: string) =>
       emit(project.files, entry, {
         jsxImportSource: jsxSourceOf(environments(project)),
+        needsLegacyDecorators: (path) => needsLegacyDecorators(analyse(environments, project, path)),
         isType(path, name) {
           const { checker, source } = analyse(environments, project, path);
           return [...nodesIn(source)].some(

@@ -71,9 +71,10 @@ export function staticMembersOf(checker: ts.TypeChecker, symbol: ts.Symbol) {
   const target = resolveAlias(checker, symbol);
   const exported = target.flags & Flags.Module ? checker.getExportsOfModule(target).filter(isPublic) : [];
   const properties = target.flags & Flags.Value ? propertiesOf(checker, checker.getTypeOfSymbol(target)) : [];
-  const byName = new Map(
-    [...properties.filter(isTheLibrarysOwn), ...exported].map((member) => [member.name, member]),
-  );
+  const byName = new Map(properties.filter(isTheLibrarysOwn).map((member) => [member.name, member]));
+  // A namespace of types may share its name with a value, which is the one that has members to call.
+  for (const member of exported)
+    if (!byName.has(member.name) || isValue(checker, member)) byName.set(member.name, member);
   return [...byName.values()];
 }
 

@@ -35,7 +35,7 @@ export const SYNONYM_GROUPS = [
   'train learn fit',
   'sort order rank',
   'filter where select reject',
-  'map transform convert',
+  'map transform convert pluck',
   'each foreach iterate walk traverse visit',
   'reduce fold aggregate',
   'flat flatten',
@@ -78,4 +78,7 @@ export const SYNONYM_GROUPS = [
   'concurrency parallel concurrent',
   'indent space tab',
   'color colour',
+  'timezone tz zone',
+  'child extend derive fork',
+  'immediate leading',
 ].map((group) => group.split(' '));

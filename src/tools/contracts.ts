@@ -35,17 +35,17 @@ export const check_contract = defineTool({
       throw new Failure('INVALID_INPUT', 'Give samples or fixtures.');
     if (input.save && !(path && fixtures?.length))
       throw new Failure('INVALID_INPUT', 'A contract can be saved only with a path and fixtures.');
-    const given = input.samples === undefined ? [] : readSamples(input.samples, input.match).samples;
+    const given = input.samples === undefined ? undefined : readSamples(input.samples, input.match);
     const { lists, notes, ...result } = await checkContract(
       workspace,
-      { ...input, samples: given, byAgent },
+      { ...input, samples: given?.samples, byAgent },
       signal,
     );
     if (input.save) saveContract(workspace, { path: path!, type, fixtures: fixtures!, allow });
     return {
       ...result,
       ...fitLists(lists, maxChars * 0.85 - 350, REMEDY, ({ path }) => ({ path })),
-      notes: takeWithin(notes, maxChars * 0.15),
+      notes: takeWithin(given?.note ? [given.note, ...notes] : notes, maxChars * 0.15),
     };
   },
 });
@@ -57,7 +57,7 @@ export const save_fixture = defineTool({
   async run(input, { workspace, byAgent }) {
     const read = readSamples(input.samples, input.match);
     const path = saveFixture(workspace, input.name, { source: input.source, ...read }, byAgent);
-    return { path, sampleCount: read.samples.length };
+    return { path, sampleCount: read.samples.length, note: read.note };
   },
 });
 

@@ -22,6 +22,7 @@ export const install = defineTool({
     const { dependencies, warnings } = await workspace.contents.changePackages(
       { add },
       { onProgress, signal },
+      workspace.install,
     );
     const all = dependencies.filter((dependency) => asked.includes(dependency.name));
     const installed = takeWithin(all, LIMITS.answerChars - 1000);

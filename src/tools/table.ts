@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { Failure, messageOf, type FailureCode } from '../core/failure.ts';
+import { Failure, messageOf, throwIfCancelled, type FailureCode } from '../core/failure.ts';
 import { clip } from '../core/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { fileChangedBy, guardedFor } from './approvals.ts';
 import * as code from './code.ts';
 import * as contracts from './contracts.ts';
 import * as files from './files.ts';
@@ -27,24 +28,24 @@ export type ValueOf<Name extends ToolName> = Awaited<ReturnType<(typeof TOOLS)[N
 export type Observation<Value = object> =
   { ok: true; value: Value } | { ok: false; code: FailureCode; message: string; retryable: boolean };
 
-export function inputSchemaOf({ input }: Tool) {
+export function inputSchemaOf({ input }: Pick<Tool, 'input'>) {
   // zod bounds every integer by the largest safe one, which costs a model tokens and tells it nothing.
   const lean = (key: string, value: unknown) =>
     key === '$schema' || value === Number.MAX_SAFE_INTEGER ? undefined : value;
   return JSON.parse(JSON.stringify(z.toJSONSchema(input, { io: 'input' }), lean)) as object;
 }
 
-function parseInput(name: string, tool: Tool, input: unknown) {
-  const parsed = tool.input.safeParse(input ?? {});
-  if (parsed.success) return parsed.data as never;
+export function parseInput<Schema extends z.ZodType>(name: string, schema: Schema, input: unknown) {
+  const parsed = schema.safeParse(input ?? {});
+  if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) =>
     [path.join('.'), message].filter(Boolean).join(': '),
   );
-  const keys = Object.keys((tool.input as z.ZodObject).shape).join(', ');
+  const keys = Object.keys((schema as unknown as z.ZodObject).shape).join(', ');
   throw new Failure('INVALID_INPUT', `${clip(problems.join('; '), 600)}. ${name} takes: ${keys}.`);
 }
 
-function failed(error: unknown): Observation {
+export function failed(error: unknown): Observation {
   const failure =
     error instanceof Failure
       ? error
@@ -78,7 +79,16 @@ export async function callTool(
       );
     const tool: Tool = TOOLS[name as ToolName];
     const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
-    const value = await tool.run(parseInput(name, tool, input), { ...options, workspace, signal });
+    const parsed = parseInput(name, tool.input, input) as never;
+    const guard = options.byAgent ? guardedFor(workspace, options.approve) : undefined;
+    const run = () => {
+      throwIfCancelled(signal);
+      return tool.run(parsed, { ...options, workspace: guard?.workspace ?? workspace, signal });
+    };
+    const path = guard && fileChangedBy(name, parsed);
+    const value = await (path
+      ? guard.changing(path, name === 'delete_file' ? 'delete' : 'overwrite', run)
+      : run());
     // An answer is plain JSON whichever way it travels, with no key left `undefined`.
     return { ok: true, value: JSON.parse(JSON.stringify(value)) };
   } catch (error) {

@@ -1,10 +1,13 @@
 import type { z } from 'zod';
 import type { InstallOptions } from '../workspace/contents.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import type { Approve } from './approvals.ts';
 
 export interface CallOptions extends InstallOptions {
-  /** A model's calls are marked, so that what it wrote is never taken for evidence. */
+  /** A model's calls are guarded, and what it wrote is never taken for evidence. */
   byAgent?: boolean;
+  /** Asks the user about an agent's call. Without it, the answer is no. */
+  approve?: Approve;
 }
 
 export interface ToolContext extends CallOptions {

@@ -3,7 +3,7 @@
   import Editor from './editor/Editor.svelte';
   import FileTabs from './editor/FileTabs.svelte';
   import { EXAMPLES } from './examples.ts';
-  import AgentPanel from './panels/AgentPanel.svelte';
+  import AgentPanel from './agent/AgentPanel.svelte';
   import ContractsPanel from './panels/ContractsPanel.svelte';
   import PackagesPanel from './panels/PackagesPanel.svelte';
   import ResultPanel from './panels/ResultPanel.svelte';

@@ -139,6 +139,11 @@ export function verdictOf(findings: Finding[], exitCode: number | null | undefin
   return exitCode === 0 && !findings.some(({ kind }) => KINDS[kind].withholds) ? 'verified' : 'unverified';
 }
 
+export const WORST_FIRST: Verdict[] = ['refuted', 'unverified', 'verified'];
+
+export const worstOf = (verdicts: Verdict[]) =>
+  WORST_FIRST.find((verdict) => verdicts.includes(verdict)) ?? 'unverified';
+
 const RANK = { error: 0, warning: 1, info: 2 };
 
 export const bySeverity = (a: Finding, b: Finding) =>

@@ -33,10 +33,14 @@ export function createContents(install: Packages['install']) {
     /** The contents once the installs that were already asked for have ended. */
     settled: () => installs(get),
 
-    changePackages: (request: Partial<InstallRequest>, { onProgress, signal }: InstallOptions = {}) =>
+    changePackages: (
+      request: Partial<InstallRequest>,
+      { onProgress, signal }: InstallOptions = {},
+      using = install,
+    ) =>
       installs(async () => {
         throwIfCancelled(signal);
-        const installation = await install(
+        const installation = await using(
           { lockfile: get().installation.lockfile, ...request },
           onProgress,
           signal,

@@ -2,7 +2,7 @@ import { Failure, throwIfCancelled } from '../core/failure.ts';
 import { isDeclarationFile } from '../packages/archive.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import { cautionAbout } from '../verify/contracts/fixture.ts';
-import type { Verdict } from '../verify/finding.ts';
+import { WORST_FIRST, type Verdict } from '../verify/finding.ts';
 import { checkContract, contractsIn } from './contracts.ts';
 import { capture, fixturesIn } from './fixtures.ts';
 import type { Workspace } from './workspace.ts';
@@ -12,7 +12,6 @@ interface Outcome {
   message?: string;
 }
 
-const WORST_FIRST: Verdict[] = ['refuted', 'unverified', 'verified'];
 const worstFirst = (a: Outcome, b: Outcome) =>
   WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict);
 

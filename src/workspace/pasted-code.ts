@@ -3,6 +3,7 @@ import { specsInCommand } from '../packages/wanted.ts';
 const FENCE = /^\s*(`{3,}|~{3,})\s*([\w+-]*)[^`]*$/;
 const CODE_LANGUAGE = /^([cm]?[jt]sx?|javascript|typescript|node|nodejs)$/i;
 const LOOKS_LIKE_CODE = /^\s*(import|export|const|let|var|function|class|await|console\.)\b|\brequire\(/m;
+const ANNOUNCES_OUTPUT = /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
 const NPM_SPECIFIER =
   /\b(from\s*|import\s*\(?\s*|require\(\s*)(['"])npm:((?:@[^/'"]+\/)?[^@/'"]+)(@[^/'"]+)?([^'"]*)\2/g;
 
@@ -50,9 +51,14 @@ function fencedBlocks(lines: string[]) {
 
 function codeBlocksAmong(blocks: Block[], lines: string[]) {
   const unlabelled = blocks.filter(({ language }) => !language);
+  // Models label what a program prints as JavaScript too.
+  const isOutput = (block: Block) =>
+    block !== blocks[0] &&
+    ANNOUNCES_OUTPUT.test(lines.slice(0, block.start - 1).findLast((line) => line.trim()) ?? '');
   const isCode = (block: Block) =>
-    CODE_LANGUAGE.test(block.language) ||
-    (unlabelled.includes(block) && LOOKS_LIKE_CODE.test(lines.slice(block.start, block.end).join('\n')));
+    LOOKS_LIKE_CODE.test(lines.slice(block.start, block.end).join('\n'))
+      ? !block.language || CODE_LANGUAGE.test(block.language)
+      : CODE_LANGUAGE.test(block.language) && !isOutput(block);
   return blocks.some(isCode) ? blocks.filter(isCode) : unlabelled.slice(0, 1);
 }
 

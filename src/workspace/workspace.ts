@@ -11,10 +11,23 @@ import type { DriftFinder } from '../verify/drift.ts';
 import { describeUntyped, listUntyped } from '../verify/dynamic/real-exports.ts';
 import { bySeverity, verdictOf } from '../verify/finding.ts';
 import { projectOf } from '../verify/subject.ts';
-import { createVerifier, type Verification, type VerifyOptions } from '../verify/verifier.ts';
-import { createContents } from './contents.ts';
+import {
+  createVerifier,
+  type Verification,
+  type VerifierParts,
+  type VerifyOptions,
+} from '../verify/verifier.ts';
+import { createContents, type Contents } from './contents.ts';
 import { createSourceOpener, type Source } from './open-source.ts';
 import { deniedBuiltins, guardInstall, policySchema } from './policy.ts';
+
+export interface ModelToLoad {
+  /** A GGUF file, or its address. */
+  source: string | Blob;
+  contextTokens: number;
+  onProgress(loaded: number, total: number): void;
+  signal?: AbortSignal;
+}
 
 /** What all the workspaces of a page share. None of it holds a workspace's state. */
 export interface Services extends Runtimes {
@@ -22,6 +35,9 @@ export interface Services extends Runtimes {
   compiler: Compiler;
   findDrift: DriftFinder;
   fetch: typeof fetch;
+  isAnswering(address: string): Promise<boolean>;
+  /** Gives a `fetch` that answers as an OpenAI-compatible server does. */
+  loadModel(model: ModelToLoad): Promise<typeof fetch>;
   now: () => number;
 }
 
@@ -31,57 +47,37 @@ const optionsSchema = z.object({
 });
 export type WorkspaceOptions = z.input<typeof optionsSchema>;
 
-export function createWorkspace(services: Services, given: WorkspaceOptions = {}) {
-  const options = optionsSchema.safeParse(given);
-  if (!options.success) throw new Failure('INVALID_INPUT', z.prettifyError(options.error));
-  const { packages, compiler, findDrift, boot } = services;
-  const lifetime = new AbortController();
-  const policy = observable(options.data.policy);
-  const install: Packages['install'] = (...args) => guardInstall(packages.install, policy.get())(...args);
-  const contents = createContents(install);
-  const openSource = createSourceOpener(install, compiler);
+/** The two ways in which a workspace reaches beyond itself. */
+interface Reach {
+  install: Packages['install'];
+  runtime: Runtime;
+}
 
-  const choice = observable<RuntimeChoice>(options.data.runtime);
-  choice.subscribe((chosen) => chosen === 'sandbox' || boot.start());
-  const sandbox = queued({
-    run: (request) => services.sandbox.run({ ...request, deniedBuiltins: deniedBuiltins(policy.get()) }),
-  });
-  const chosen = chosenRuntime({ ...services, sandbox }, choice.get);
-  const runtime: Runtime = {
-    run: async (request) =>
-      choice.get() !== 'sandbox' && deniedBuiltins(policy.get()).length
-        ? {
-            ...(await sandbox.run(request)),
-            why: "Only the sandbox can enforce the policy's rules for built-ins.",
-          }
-        : chosen.run(request),
-  };
-  const verifier = createVerifier({
-    packages,
-    compiler,
-    findDrift,
-    sandbox,
-    runtime,
-    lifetime: lifetime.signal,
-  });
+/** What the tools ask of some contents. */
+function operationsOn(
+  contents: Contents,
+  parts: Omit<VerifierParts, 'runtime'>,
+  { install, runtime }: Reach,
+) {
+  const { compiler } = parts;
+  const verifier = createVerifier({ ...parts, runtime });
+  const openSource = createSourceOpener(install, compiler);
   const open = async (source: Source, signal?: AbortSignal) =>
     openSource(await contents.settled(), source, { signal });
 
   return {
-    services,
-    contents,
     verifier,
-    choice,
-    policy,
     install,
+    runtime,
     open,
-    lifetime: lifetime.signal,
 
     /** A file as it is now, for the editor, which neither waits for an install nor starts one. */
     peek: async (path: string) => (await openSource(contents.get(), { path }, { mayBorrow: false })).subject,
 
     async verify(source: Source, options: VerifyOptions): Promise<Verification> {
       const { subject, notes } = await open(source, options.signal);
+      if (!subject.files[subject.path]!.trim())
+        throw new Failure('INVALID_INPUT', 'There is no code to verify.');
       const { findings, run } = await verifier.verify(subject, options);
       const all = [...notes, ...findings].sort(bySeverity);
       return { verdict: verdictOf(all, run?.exitCode), findings: all, run };
@@ -100,9 +96,50 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
       if (!('untyped' in description)) return description;
       return describeUntyped(verifier.sandboxFor(setting, signal), module, symbol, description.version);
     },
+  };
+}
 
+export function createWorkspace(services: Services, given: WorkspaceOptions = {}) {
+  const options = optionsSchema.safeParse(given);
+  if (!options.success) throw new Failure('INVALID_INPUT', z.prettifyError(options.error));
+  const { packages, boot } = services;
+  const lifetime = new AbortController();
+  const policy = observable(options.data.policy);
+  const install: Packages['install'] = (...args) => guardInstall(packages.install, policy.get())(...args);
+  const contents = createContents(install);
+
+  const choice = observable<RuntimeChoice>(options.data.runtime);
+  choice.subscribe((chosen) => chosen === 'sandbox' || boot.start());
+  const sandbox = queued({
+    run: (request) => services.sandbox.run({ ...request, deniedBuiltins: deniedBuiltins(policy.get()) }),
+  });
+  const chosen = chosenRuntime({ ...services, sandbox }, choice.get);
+  const runtime: Runtime = {
+    run: async (request) =>
+      choice.get() !== 'sandbox' && deniedBuiltins(policy.get()).length
+        ? {
+            ...(await sandbox.run(request)),
+            why: "Only the sandbox can enforce the policy's rules for built-ins.",
+          }
+        : chosen.run(request),
+  };
+
+  const shared = {
+    services,
+    contents,
+    choice,
+    policy,
+    sandbox,
+    lifetime: lifetime.signal,
+    canLeaveSandbox: () =>
+      choice.get() !== 'sandbox' &&
+      boot.state.get().phase === 'ready' &&
+      !deniedBuiltins(policy.get()).length,
     dispose: async () => lifetime.abort(),
   };
+  const parts = { ...services, sandbox, lifetime: lifetime.signal };
+  const reaching = (reach: Reach) => ({ ...shared, ...operationsOn(contents, parts, reach) });
+  return { ...reaching({ install, runtime }), with: reaching };
 }
 
 export type Workspace = ReturnType<typeof createWorkspace>;

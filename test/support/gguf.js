@@ -48,7 +48,11 @@ function metadataOf(config, { model, added_tokens: added }, { chat_template: tem
     ['tokenizer.ggml.model', STRING, 'gpt2'],
     ['tokenizer.ggml.pre', STRING, 'smollm'],
     ['tokenizer.ggml.tokens', ARRAY, [STRING, tokens]],
-    ['tokenizer.ggml.token_type', ARRAY, [INT32, tokens.map((token) => (special.has(token) ? CONTROL_TOKEN : NORMAL_TOKEN))]],
+    [
+      'tokenizer.ggml.token_type',
+      ARRAY,
+      [INT32, tokens.map((token) => (special.has(token) ? CONTROL_TOKEN : NORMAL_TOKEN))],
+    ],
     ['tokenizer.ggml.merges', ARRAY, [STRING, model.merges.map((pair) => [pair].flat().join(' '))]],
     ['tokenizer.ggml.bos_token_id', UINT32, config.bos_token_id],
     ['tokenizer.ggml.eos_token_id', UINT32, config.eos_token_id],
@@ -78,16 +82,29 @@ async function* convert(weights, config, metadata) {
   for (const [name, { shape }] of Object.entries(tensors)) {
     const isVector = shape.length === 1;
     head.push(text(Object.entries(NAMES).reduce((own, [from, to]) => own.replace(from, to), name)));
-    head.push(u32(shape.length), ...shape.toReversed().map(u64), u32(isVector ? TENSOR_F32 : TENSOR_BF16), u64(offset));
+    head.push(
+      u32(shape.length),
+      ...shape.toReversed().map(u64),
+      u32(isVector ? TENSOR_F32 : TENSOR_BF16),
+      u64(offset),
+    );
     offset += isVector ? shape[0] * 4 : shape[0] * shape[1] * 2;
   }
   const header = Buffer.concat(head);
   yield* [header, padding(header.length)];
 
-  for (const [name, { shape, data_offsets: [start, end] }] of Object.entries(tensors)) {
+  for (const [
+    name,
+    {
+      shape,
+      data_offsets: [start, end],
+    },
+  ] of Object.entries(tensors)) {
     const data = await read(8 + headerSize + start, end - start);
-    if (shape.length === 1) yield Buffer.from(Uint32Array.from(new Uint16Array(data.buffer), (half) => half << 16).buffer);
-    else if (/[qk]_proj/.test(name)) yield interleaved(data, shape[0], config.hidden_size / config.num_attention_heads);
+    if (shape.length === 1)
+      yield Buffer.from(Uint32Array.from(new Uint16Array(data.buffer), (half) => half << 16).buffer);
+    else if (/[qk]_proj/.test(name))
+      yield interleaved(data, shape[0], config.hidden_size / config.num_attention_heads);
     else yield data;
   }
 }
@@ -106,7 +123,10 @@ export async function ggufOf(repository) {
   await mkdir('.cache/models', { recursive: true });
   await pipeline((await get('model.safetensors')).body, createWriteStream(`${path}.source`));
   const weights = await open(`${path}.source`);
-  await pipeline(convert(weights, config, metadataOf(config, ...tokenizer)), createWriteStream(`${path}.part`));
+  await pipeline(
+    convert(weights, config, metadataOf(config, ...tokenizer)),
+    createWriteStream(`${path}.part`),
+  );
   await weights.close();
   await rm(`${path}.source`);
   await rename(`${path}.part`, path);

@@ -1,32 +1,60 @@
 import { json } from 'node:stream/consumers';
 import { CORS, startServer } from './server.js';
 
-/** An OpenAI-compatible endpoint that follows a script: text, `[tool, input]` or an HTTP status. The last step repeats. */
+export const KEY = 'sk-test-key-0123456789';
+
+export const sendEvents = (response, events) =>
+  response
+    .writeHead(200, { ...CORS, 'content-type': 'text/event-stream' })
+    .write(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+
+export const refuse = (status, error, headers) => (response) =>
+  response
+    .writeHead(status, { ...CORS, 'content-type': 'application/json', ...headers })
+    .end(JSON.stringify({ error }));
+
+export const chunk = (delta, finish_reason = null) => ({
+  id: 'reply',
+  choices: [{ index: 0, delta, finish_reason }],
+});
+
+const halves = (text) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
+
+function chunksFor(step, id) {
+  if (typeof step === 'string')
+    return [...halves(step).map((content) => chunk({ content })), chunk({}, 'stop')];
+  const [name, input] = step;
+  const [first, second] = halves(typeof input === 'string' ? input : JSON.stringify(input));
+  return [
+    chunk({ tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: first } }] }),
+    chunk({ tool_calls: [{ index: 0, function: { arguments: second } }] }),
+    chunk({}, 'tool_calls'),
+  ];
+}
+
+/**
+ * A chat endpoint that follows a script, in OpenAI's form. A step is text, `[tool, input]`, an HTTP status, or a
+ * function that writes the response itself. The last step repeats.
+ */
 export async function startModel(script) {
   const asked = [];
   const server = await startServer(async (request, response) => {
     if (request.method === 'OPTIONS') return response.writeHead(204, CORS).end();
+    const { authorization } = request.headers;
+    if (request.method !== 'POST')
+      return authorization === `Bearer ${KEY}`
+        ? response.writeHead(200, CORS).end('{"data":[{"id":"scripted"}]}')
+        : refuse(401, { message: `Refused ${authorization}` })(response);
     const step = script[Math.min(asked.push(await json(request)), script.length) - 1];
-    const headers = { ...CORS, 'content-type': 'application/json' };
+    if (typeof step === 'function') return step(response, asked.at(-1));
     if (typeof step === 'number')
-      return response
-        .writeHead(step, headers)
-        .end(JSON.stringify({ error: { message: `Refused ${request.headers.authorization}` } }));
-    const [name, input] = Array.isArray(step) ? step : [];
-    const call = { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) };
-    const message = name
-      ? { content: null, tool_calls: [{ id: `call-${asked.length}`, type: 'function', function: call }] }
-      : { content: step };
-    const choice = {
-      index: 0,
-      message: { role: 'assistant', ...message },
-      finish_reason: name ? 'tool_calls' : 'stop',
-    };
-    response.writeHead(200, headers).end(JSON.stringify({ id: 'reply', choices: [choice] }));
+      return refuse(step, { message: `Refused ${authorization}` }, { 'retry-after-ms': '5' })(response);
+    const usage = { id: 'reply', choices: [], usage: { prompt_tokens: 100, completion_tokens: 10 } };
+    sendEvents(response, [...chunksFor(step, `call-${asked.length}`), usage]);
+    response.end('data: [DONE]\n\n');
   });
-  return {
-    ...server,
-    asked,
-    settings: { baseURL: `${server.url}/v1`, name: 'scripted', apiKey: 'sk-test-key' },
-  };
+  return { ...server, asked, settings: { baseURL: `${server.url}/v1`, name: 'scripted', apiKey: KEY } };
 }
+
+export const answerWith = (name) =>
+  `I verified this.\n\`\`\`ts\nimport { ${name} } from 'kettle';\nconsole.log(${name}(1));\n\`\`\``;

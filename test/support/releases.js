@@ -81,6 +81,7 @@ export const RELEASES = [
       'index.js': 'module.exports = () => ({ grip: () => "held" });',
     },
   },
+  { name: 'colander', version: '1.0.0', deprecated: 'Use a sieve.', files: { 'index.js': '' } },
   { name: 'cracked', version: '1.0.0', bytes: Buffer.from('this is no gzip') },
   {
     name: 'apron',

@@ -28,7 +28,7 @@ export function packagesFrom(url, options = {}) {
     store,
     readBlob,
     now: Date.now,
-    retryDelaysMs: [1],
+    firstRetryMs: 1,
     ...options,
   });
 }

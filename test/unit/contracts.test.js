@@ -161,6 +161,22 @@ describe('fixtures', () => {
     expect((await value('check_contract', contract)).notes[0]).toMatch(/days old/);
   });
 
+  test('odd entries in a HAR are counted, and endpoints are never merged', async () => {
+    const { value, call } = openWorkspace(services);
+    const good = entry('https://api.test/users?api_key=SECRET', { id: 1 });
+    const entries = [
+      good,
+      { ...good, response: { status: '200', content: { mimeType: 'application/json', text: null } } },
+      { ...good, response: { status: 200, content: { text: '{"id": "x", "na' } } },
+      { ...good, request: { ...good.request, method: 'POST' } },
+    ];
+    const input = { name: 'users', samples: JSON.stringify({ log: { entries } }) };
+    expect((await call('save_fixture', { ...input, match: '/users' })).message).toContain('2 endpoints');
+    const saved = await value('save_fixture', { ...input, match: 'GET /users' });
+    expect(saved).toMatchObject({ sampleCount: 1, note: expect.stringMatching(/^2 of/) });
+    expect((await value('read_file', { path: saved.path })).content).not.toContain('SECRET');
+  });
+
   test('nothing that the agent wrote is evidence', async () => {
     const { value } = openWorkspace(services);
     const byAgent = { byAgent: true };

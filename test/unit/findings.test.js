@@ -30,6 +30,7 @@ test.each([
   ['unknown-export', 'import ladle from "ladle";\nladle.scoop();', 'scoopSoup'],
   ['types-lie', 'import sieve from "sieve";\nif (process.argv[9]) sieve.rinse();'],
   ['unknown-member', 'import tongs from "tongs";\ntongs().grab();', 'grip'],
+  ['unknown-member', `${K}[new Kettle()].at(0)?.refill;`, 'fill'],
   ['unknown-package', 'import "no-such-pan";'],
   ['cannot-install', 'import "npm:kettle@9";'],
   ['syntax-error', 'const = 1;'],
@@ -71,6 +72,16 @@ test.each(['', 'const options: BoilOptions = {};'])(
     });
   },
 );
+
+test('decorators of the older kind are compiled as such', async () => {
+  const code = 'const log = (target: object, key: string) => console.log(key);\nclass A { @log size = 1; }';
+  expect(await verify(code)).toMatchObject({ verdict: 'verified', run: { stdout: 'size\n' } });
+});
+
+test('output that an answer labels as JavaScript is not taken for code', async () => {
+  const answer = '```js\nconsole.log({ a: 1, b: 2 });\n```\nOutput:\n\n```js\n{ a: 1, b: 2 }\n```';
+  expect((await verify(answer)).verdict).toBe('verified');
+});
 
 test('the docs have a line for each kind of finding', () => {
   const documented = [...readFileSync('docs/findings.md', 'utf8').matchAll(/^\| `([a-z-]+)` /gm)].map(

@@ -1,11 +1,10 @@
-import type { AskOptions } from '../../agent/ask.ts';
+import type { AskOptions } from '../../agent/options.ts';
 import { callTool } from '../../tools/table.ts';
-import { createWorkspace, type Workspace, type WorkspaceOptions } from '../../workspace/workspace.ts';
+import { createWorkspace, type WorkspaceOptions } from '../../workspace/workspace.ts';
 import type { PageServices } from './services.ts';
 
 /** The model library is large, and most visits never need it. */
-export const ask = async (workspace: Workspace, task: string, options: AskOptions) =>
-  (await import('../../agent/ask.ts')).ask(workspace, task, options);
+export const loadAgent = () => import('../../agent/ask.ts');
 
 /** `window.touchstone`. docs/tools.md describes it. */
 export const publicApi = (services: PageServices) => ({
@@ -14,7 +13,8 @@ export const publicApi = (services: PageServices) => ({
     services.warmUp();
     return {
       call: (tool: string, input: unknown) => callTool(workspace, tool, input),
-      ask: (task: string, options: AskOptions) => ask(workspace, task, options),
+      ask: async (task: string, options: AskOptions) => (await loadAgent()).ask(workspace, task, options),
+      resume: async (options: AskOptions) => (await loadAgent()).resume(workspace, options),
       dispose: workspace.dispose,
     };
   },

@@ -12,6 +12,7 @@ import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontain
 import type { Compiler } from '../../verify/compiler.ts';
 import { createDriftFinder } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/workspace.ts';
+import { isAnswering } from './knock.ts';
 import { registryAddress } from './registry-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
 import { workerService } from './worker-service.ts';
@@ -46,6 +47,8 @@ export function createServices(settings: { registry: string; webContainersKey: s
     boot,
     webcontainer: createWebContainerRuntime(boot),
     fetch: fetch.bind(window),
+    isAnswering,
+    loadModel: async (model) => (await import('./in-tab-model.ts')).loadModel(model),
     now: Date.now,
     warmUp() {
       compiler.warmUp().catch(() => {});

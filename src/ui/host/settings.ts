@@ -1,18 +1,34 @@
 import { z } from 'zod';
+import { STRATEGIES, STYLES } from '../../agent/events.ts';
+import { provider } from '../../agent/models/settings.ts';
 import { RUNTIME_CHOICES } from '../../runtime/runtime.ts';
 import { policySchema } from '../../workspace/policy.ts';
 
 const KEY = 'touchstone.settings';
 const text = z.string().catch('');
+const number = z.number().nullish().catch(undefined);
 
-/** Each field falls back alone, so that one bad value loses no other. A model's key is never among them. */
+const agentForm = z.object({
+  provider: provider.catch('compatible'),
+  baseURL: text,
+  name: text,
+  style: z.enum(['', ...STYLES]).catch(''),
+  strategy: z.enum(STRATEGIES).catch('step'),
+  contextTokens: number,
+  maxTurns: number,
+  maxTokens: number,
+  maxMinutes: number,
+});
+
+/** Each field falls back alone, so that one bad value loses no other. */
 const settingsSchema = z.object({
   registry: text,
   webContainersKey: text,
   runtime: z.enum(RUNTIME_CHOICES).catch('auto'),
   policy: policySchema.catch({}),
-  modelAddress: text,
-  modelName: text,
+  agent: agentForm.catch(() => agentForm.parse({})),
+  /** Empty unless the user asked for it to be remembered. */
+  modelKey: text,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -5,7 +5,7 @@
   import { Task } from '../state/task.svelte.ts';
 
   let { playground, onSaved }: { playground: Playground; onSaved: (path: string) => void } = $props();
-  const saving = new Task<string>();
+  const saving = new Task<{ path: string; note?: string }>();
   let name = $state('samples');
   let given = $state('');
   let match = $state('');
@@ -26,22 +26,20 @@
 
   async function save(event: Event) {
     event.preventDefault();
-    const path = await saving.start(async (signal) =>
+    const saved = await saving.start(async (signal) =>
       isAddress
-        ? capture(playground.workspace, name, given, signal)
-        : (
-            await playground.call('save_fixture', {
-              name,
-              samples: given,
-              source,
-              match: match.trim() || undefined,
-            })
-          ).path,
+        ? { path: await capture(playground.workspace, name, given, signal) }
+        : await playground.call('save_fixture', {
+            name,
+            samples: given,
+            source,
+            match: match.trim() || undefined,
+          }),
     );
-    needsMatch = !path && Boolean(match || saving.error?.includes('(match)'));
-    if (!path) return;
+    needsMatch = !saved && Boolean(match || saving.error?.includes('(match)'));
+    if (!saved) return;
     [given, match, source] = ['', '', 'pasted'];
-    onSaved(path);
+    onSaved(saved.path);
   }
 </script>
 
@@ -66,6 +64,7 @@
     <button disabled={saving.busy}>{isAddress ? 'Capture' : 'Save fixture'}</button>
   </div>
   <Notice text={saving.error} />
+  <Notice tone="warning" text={saving.value?.note} />
 </form>
 
 <style>

@@ -52,7 +52,4 @@
     field-sizing: content;
     max-height: 9em;
   }
-  progress {
-    width: 100%;
-  }
 </style>

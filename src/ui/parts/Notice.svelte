@@ -1,5 +1,8 @@
 <script lang="ts">
-  let { text, tone = 'error' }: { text?: string; tone?: 'error' | 'warning' } = $props();
+  let {
+    text,
+    tone = 'error',
+  }: { text?: string; tone?: 'error' | 'warning' | 'refuted' | 'verified' | 'info' } = $props();
 </script>
 
 {#if text}<p class={tone} role={tone === 'error' ? 'alert' : 'note'}>{text}</p>{/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Verdict } from '../../verify/finding.ts';
 
-  let { verdict, detail }: { verdict: Verdict; detail: string } = $props();
+  let { verdict, detail, recorded }: { verdict: Verdict; detail: string; recorded?: boolean } = $props();
   const WORDS = {
     verified: ['✓', 'Verified'],
     refuted: ['✕', 'Refuted'],
@@ -9,10 +9,10 @@
   };
 </script>
 
-<div class="banner {verdict}" role="status">
+<div class={['banner', verdict, { recorded }]} role="status">
   <span aria-hidden="true">{WORDS[verdict][0]}</span>
   <div>
-    <h2>{WORDS[verdict][1]}</h2>
+    <h2>{recorded ? `Recorded as ${verdict}` : WORDS[verdict][1]}</h2>
     <p>{detail}</p>
   </div>
 </div>
@@ -25,6 +25,10 @@
     padding: 14px;
     border-radius: 10px;
     background: color-mix(in srgb, var(--tone) 10%, transparent);
+  }
+  .recorded {
+    border: 1px dashed var(--tone);
+    background: none;
   }
   span {
     flex: none;

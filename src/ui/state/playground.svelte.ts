@@ -8,6 +8,7 @@ import type { Edit } from '../../verify/finding.ts';
 import type { Setting } from '../../verify/subject.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Example } from '../examples.ts';
+import { Conversation } from './conversation.svelte.ts';
 import { Task } from './task.svelte.ts';
 
 /** The page has room for all of an answer. */
@@ -24,6 +25,7 @@ export interface EditorHandle {
 /** One workspace, as the page shows it. */
 export class Playground {
   readonly workspace: Workspace;
+  readonly conversation: Conversation;
   setting: Setting;
   path = $state('main.ts');
   /** A package's own file, opened by going to a definition. */
@@ -36,6 +38,7 @@ export class Playground {
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
+    this.conversation = new Conversation(workspace, []);
     this.setting = $state.raw(workspace.contents.get());
     workspace.contents.subscribe((setting) => {
       this.setting = setting;
@@ -112,9 +115,9 @@ export class Playground {
   }
   #shown: Record<string, string> = {};
 
-  load({ code, packages }: Example) {
+  load({ code, packages }: Omit<Example, 'title'>) {
     this.show(code);
     this.panel = 'Result';
-    void this.install(packages);
+    if (packages.length) void this.install(packages);
   }
 }

@@ -2,28 +2,35 @@ import { z } from 'zod';
 import { Failure } from '../../core/failure.ts';
 import { publicAddress } from './credentials.ts';
 
+const maybeText = z.string().optional().catch(undefined);
+
 /** Headers and cookies are left out here, so that nothing can store them. */
 const entry = z.object({
-  startedDateTime: z.string().optional(),
-  request: z.object({ method: z.string(), url: z.string() }),
+  startedDateTime: maybeText,
+  request: z.object({ method: z.string(), url: z.string().refine((url) => URL.canParse(url)) }),
   response: z.object({
-    status: z.number(),
-    content: z.object({ text: z.string().optional(), encoding: z.string().optional() }).optional(),
+    status: z.coerce.number(),
+    content: z.object({ text: maybeText, encoding: maybeText, mimeType: maybeText }).catch({}),
   }),
 });
 type Entry = z.infer<typeof entry>;
 
-export const harSchema = z.object({ log: z.object({ entries: z.array(entry) }) });
+/** One odd entry must not make the file pass for plain JSON, which would be stored with its headers. */
+export const harSchema = z.object({
+  log: z.object({ entries: z.array(z.looseObject({ request: z.unknown() }).nullable()) }),
+});
 
-function bodyOf({ response: { status, content } }: Entry) {
-  if (status < 200 || status > 299 || !content?.text) return [];
+/** `undefined` for what is no sample, and `unreadable` for what should have been one. */
+function bodyOf({ response: { status, content } }: Entry): { body?: unknown; unreadable?: true } | undefined {
+  if (status < 200 || status > 299 || status === 204) return undefined;
+  let text = content.text ?? '';
   try {
-    const bytes =
-      content.encoding === 'base64' && Uint8Array.from(atob(content.text), (char) => char.charCodeAt(0));
-    const body: unknown = JSON.parse(bytes ? new TextDecoder().decode(bytes) : content.text);
-    return typeof body === 'object' ? [body] : [];
+    if (content.encoding === 'base64')
+      text = new TextDecoder().decode(Uint8Array.from(atob(text), (char) => char.charCodeAt(0)));
+    const body: unknown = JSON.parse(text.replace(/^\uFEFF/, ''));
+    return typeof body === 'object' ? { body } : undefined;
   } catch {
-    return [];
+    return content.mimeType?.includes('json') || /^\s*[{[]/.test(text) ? { unreadable: true } : undefined;
   }
 }
 
@@ -34,28 +41,36 @@ function endpointOf({ request: { method, url } }: Entry) {
 }
 
 export function samplesInHar({ log }: z.infer<typeof harSchema>, match = '') {
-  const answered = log.entries
-    .filter((each) => URL.canParse(each.request.url))
-    .filter((each) => each.request.url.includes(match) || endpointOf(each) === match)
-    .flatMap((each) => bodyOf(each).map((body) => ({ ...each, body })));
-  const exact = answered.filter((each) => endpointOf(each).endsWith(match));
-  const chosen = match && exact.length ? exact : answered;
+  const [, method, part = ''] = /^(?:([A-Z]+) )?(.*)/s.exec(match)!;
+  const entries = log.entries.flatMap((each) => entry.safeParse(each).data ?? []);
+  const matching = entries
+    .filter(({ request }) => !method || request.method === method)
+    .filter((each) => each.request.url.includes(part) || endpointOf(each).includes(part))
+    .flatMap((each) => (bodyOf(each) ? { ...each, ...bodyOf(each) } : []));
+  const exact = matching.filter((each) => endpointOf(each).endsWith(part));
+  const candidates = exact.length ? exact : matching;
+  const chosen = candidates.filter(({ unreadable }) => !unreadable);
   const endpoints = [...new Set(chosen.map(endpointOf))];
   if (!chosen[0])
     throw new Failure(
       'INVALID_INPUT',
       `The HAR has no successful JSON response${match && ` for "${match}"`}. Export it with its content.`,
     );
-  if (endpoints.length > 1 && !match)
+  if (endpoints.length > 1)
     throw new Failure(
       'INVALID_INPUT',
-      `The HAR has answers from ${endpoints.length} endpoints. Say which with a part of its address (match): ${endpoints.slice(0, 8).join(', ')}`,
+      `The HAR has answers from ${endpoints.length} endpoints. Say which with one of these or its end (match): ${endpoints.slice(0, 8).join(', ')}`,
     );
+  const lost = candidates.filter((each) => each.unreadable && endpointOf(each) === endpoints[0]).length;
+  const skipped = lost + log.entries.length - entries.length;
   const [{ request, response, startedDateTime = '' }] = chosen;
   return {
     samples: chosen.map(({ body }) => body),
     source: publicAddress(request.url).address,
     status: response.status,
     capturedAt: new Date(startedDateTime).toJSON() ?? undefined,
+    note: skipped
+      ? `${skipped} of the HAR's entries could not be read, being cut short or without content.`
+      : undefined,
   };
 }

@@ -10,6 +10,8 @@ export interface Samples {
   source?: string;
   capturedAt?: string;
   status?: number;
+  /** What had to be left out. */
+  note?: string;
 }
 
 /** One document, with the comments and trailing commas that editors allow. */

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { clip, oneLine } from '../../core/text.ts';
+import { isDecoratorMisfit } from '../../symbols/decorators.ts';
 import { nodeAt } from '../../symbols/positions.ts';
 import { printType, withoutImportPaths } from '../../symbols/print.ts';
 import { importsTypeAsValue } from '../../symbols/symbol-facts.ts';
@@ -157,7 +158,7 @@ export function checkDiagnostics(checked: Checked, known: Draft[]): Draft[] {
       (diagnostic): diagnostic is ts.DiagnosticWithLocation =>
         diagnostic.start !== undefined && diagnostic.start < end,
     )
-    .filter((diagnostic) => !explained(diagnostic))
+    .filter((diagnostic) => !explained(diagnostic) && !isDecoratorMisfit(diagnostic))
     .map((diagnostic) => classify(checked, diagnostic));
 }
 

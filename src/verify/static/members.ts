@@ -207,7 +207,7 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
     (node) => ts.isPropertyAccessExpression(node) && node.name.text === written && isAssigned(node),
   );
   const inherits = checker
-    .getPropertiesOfType(checker.getApparentType(type))
+    .getPropertiesOfType(checker.getApparentType(checker.getNonNullableType(type)))
     .some((member) => isOutside(member.declarations?.[0]));
   const opaque = parts.every(
     (part) =>

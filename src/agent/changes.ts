@@ -1,0 +1,61 @@
+import { fileChangedBy } from '../tools/approvals.ts';
+import type { Setting } from '../verify/subject.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { ofType, type Action, type AgentEvent, type Change } from './events.ts';
+
+/** A file's text, or what `install` takes after a package's name. */
+function stateOf({ files, installation }: Setting, { what, name }: Pick<Change, 'what' | 'name'>) {
+  if (what === 'file') return Object.hasOwn(files, name) ? files[name] : undefined;
+  const found = installation.dependencies.find((dependency) => dependency.name === name);
+  return found?.aliasOf ? `npm:${found.aliasOf}@${found.version}` : found?.version;
+}
+
+/** Gives a function to call once the action has succeeded. What the user types meanwhile is not the agent's doing. */
+export function watchChanges({ contents }: Workspace, { tool, input }: Action) {
+  const before = contents.get();
+  return () => {
+    const after = contents.get();
+    const path = fileChangedBy(tool, input ?? {});
+    const packages = /^(un)?install$/.test(tool)
+      ? [before, after].flatMap(({ installation }) => installation.dependencies)
+      : [];
+    const changes = [
+      ...(path ? [{ what: 'file' as const, name: path }] : []),
+      ...[...new Set(packages.map(({ name }) => name))].map((name) => ({ what: 'package' as const, name })),
+    ]
+      .map((thing) => ({ ...thing, before: stateOf(before, thing), after: stateOf(after, thing) }))
+      .filter((change) => change.before !== change.after);
+    return changes.length ? changes : undefined;
+  };
+}
+
+/** For each thing that a task changed and that has not been undone: how it was at first, and how it was left. */
+export function changesIn(events: AgentEvent[]) {
+  const net = new Map<string, Change>();
+  const standing = events.slice(events.findLastIndex(({ type }) => type === 'undo') + 1);
+  for (const change of ofType(standing, 'call').flatMap(({ changes = [] }) => changes)) {
+    const key = `${change.what} ${change.name}`;
+    net.set(key, { ...change, before: (net.get(key) ?? change).before });
+  }
+  return [...net.values()].filter(({ before, after }) => before !== after);
+}
+
+/** Puts back what the task of `events` changed. What has changed again since is `kept` as it is. */
+export async function undoTask({ contents, services }: Workspace, events: AgentEvent[]): Promise<AgentEvent> {
+  const isAsLeft = (change: Change) => stateOf(contents.get(), change) === change.after;
+  await contents.settled();
+  const changes = changesIn(events);
+  const kept = changes.filter((change) => !isAsLeft(change)).map(({ name }) => name);
+  const packages = changes.filter((change) => change.what === 'package' && isAsLeft(change));
+  // Packages go first, because only they can fail, and then nothing has changed.
+  if (packages.length)
+    await contents.changePackages({
+      add: packages.flatMap(({ name, before }) => (before ? `${name}@${before}` : [])),
+      remove: packages.flatMap(({ name, before }) => (before ? [] : name)),
+    });
+  for (const { name, before } of changes.filter((change) => change.what === 'file' && isAsLeft(change))) {
+    if (before === undefined) contents.delete(name);
+    else contents.write(name, before);
+  }
+  return { type: 'undo', traceId: events[0]!.traceId, at: services.now(), kept };
+}

@@ -1,0 +1,101 @@
+import { Failure } from '../core/failure.ts';
+import { callTool, failed, parseInput, type Observation } from '../tools/table.ts';
+import { watchChanges } from './changes.ts';
+import { runCodeAction } from './code-action.ts';
+import { newId, ofType, type Action } from './events.ts';
+import { ASK_USER, CODE_ACTION } from './offered-tools.ts';
+import { sinceLastEnd } from './progress.ts';
+import { styleOf } from './styles/styles.ts';
+import type { Task } from './task.ts';
+
+const SAME_CALLS = 2;
+
+const keyOf = ({ tool, input }: Pick<Action, 'tool' | 'input'>) => JSON.stringify([tool, input]);
+
+function assertWithinLimits({ events, settings }: Task, action: Action) {
+  const calls = ofType(sinceLastEnd(events()), 'call');
+  // After a change to the workspace, the same question may well have another answer.
+  const sinceChange = calls.slice(
+    Math.max(
+      0,
+      calls.findLastIndex(({ changes }) => changes),
+    ),
+  );
+  if (sinceChange.filter((call) => keyOf(call) === keyOf(action)).length >= SAME_CALLS)
+    throw new Failure(
+      'REPEATED_CALL',
+      'You have made this very call twice, and nothing has changed since. Use its result, do something else, or answer.',
+    );
+  if (calls.filter(({ tool }) => tool === action.tool).length >= settings.maxCallsPerTool)
+    throw new Failure(
+      'LIMIT_EXCEEDED',
+      `A task may call ${action.tool} ${settings.maxCallsPerTool} times, and this one has.`,
+    );
+}
+
+async function observe(
+  task: Task,
+  action: Action,
+  spanId: string,
+  signal: AbortSignal,
+): Promise<Observation> {
+  const { tool, input, unreadable } = action;
+  const { askUser } = task.hooks;
+  assertWithinLimits(task, action);
+  if (unreadable) throw new Failure('INVALID_INPUT', unreadable);
+  if (tool === 'ask_user') {
+    const question = parseInput(tool, ASK_USER.input, input);
+    const value = askUser
+      ? { answer: await task.waitFor(() => askUser(question)) }
+      : { note: 'The answer will be in the next message.' };
+    return { ok: true, value };
+  }
+  if (tool === CODE_ACTION.name && styleOf(task.settings) === 'code') {
+    const { code } = parseInput(tool, CODE_ACTION.input, input);
+    const call = (inner: string, given: unknown) =>
+      perform(task, { id: '', tool: inner, input: given }, spanId, signal);
+    return { ok: true, value: await runCodeAction(task.workspace, code, call, signal) };
+  }
+  return callTool(task.workspace, tool, input, { signal, byAgent: true, approve: task.approve });
+}
+
+/** The installed packages that a call is about: those that it names, or all of them if it names a file. */
+function versionsBehind({ workspace }: Task, { tool, input }: Action) {
+  if (/^(install|uninstall|package_info|diff_versions|ask_user|(write|delete)_file)$/.test(tool)) return {};
+  const text = JSON.stringify(input ?? '');
+  const words = new Set(text.replaceAll('node_modules/', '').match(/(@[\w.-]+\/)?[\w.-]+/g));
+  const about = workspace.contents
+    .get()
+    .installation.dependencies.filter(
+      ({ name }) => words.has(name) || (tool !== 'read_file' && text.includes('"path":')),
+    );
+  return Object.fromEntries(about.map(({ name, version }) => [name, version]));
+}
+
+/** Does what the model asked for, exactly as it asked, and records what came of it. */
+export async function perform(task: Task, action: Action, parentId: string, outer?: AbortSignal) {
+  const { tool, input } = action;
+  const { maxToolMs } = task.settings;
+  const spanId = newId(8);
+  task.hooks.onActivity?.({ doing: 'calling', tool });
+  const changesSince = watchChanges(task.workspace, action);
+  const { value, ms } = await task.timed(maxToolMs, (signal) =>
+    observe(task, action, spanId, outer ? AbortSignal.any([outer, signal]) : signal).catch(failed),
+  );
+  const observation =
+    value ??
+    failed(new Failure('LIMIT_EXCEEDED', `${tool} was stopped at its limit of ${maxToolMs / 1000} s.`));
+  const changes = observation.ok ? changesSince() : undefined;
+  task.record({
+    type: 'call',
+    spanId,
+    parentId,
+    ms,
+    tool,
+    input,
+    observation,
+    versions: versionsBehind(task, action),
+    changes,
+  });
+  return observation;
+}

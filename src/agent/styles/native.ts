@@ -1,0 +1,50 @@
+import { jsonSchema } from 'ai';
+import type { Action } from '../events.ts';
+import type { Style } from './style.ts';
+
+/** Providers refuse a history that holds a malformed call. Its observation still says what was wrong with it. */
+const callIn = ({ id, tool }: Action) => ({
+  toolCallId: id,
+  toolName: tool.replace(/[^\w-]/g, '_').slice(0, 64) || 'unreadable',
+});
+const inputIn = ({ input }: Action) =>
+  typeof input === 'object' && input && !Array.isArray(input) ? input : {};
+
+/** The provider's own function calling. */
+export const native: Style = {
+  // Declared without `execute` or validation: the table checks each call, and words what is wrong with it.
+  offer: (tools) => ({
+    tools: Object.fromEntries(
+      tools.map(({ name, description, schema }) => [
+        name,
+        { description, inputSchema: jsonSchema(schema as object) },
+      ]),
+    ),
+  }),
+
+  read: ({ text, actions }) => ({ text: text.trim(), actions }),
+
+  recall: ({ text, actions, reasoning = [] }, observations) => [
+    {
+      role: 'assistant',
+      content: [
+        ...reasoning.map((part) => ({ type: 'reasoning' as const, ...part })),
+        ...(text ? [{ type: 'text' as const, text }] : []),
+        ...actions.map((action) => ({
+          type: 'tool-call' as const,
+          ...callIn(action),
+          input: inputIn(action),
+          providerOptions: action.providerOptions,
+        })),
+      ],
+    },
+    {
+      role: 'tool',
+      content: actions.map((action, at) => ({
+        type: 'tool-result',
+        ...callIn(action),
+        output: { type: 'text', value: observations[at]! },
+      })),
+    },
+  ],
+};

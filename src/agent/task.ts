@@ -1,0 +1,62 @@
+import { abortable } from '../core/async.ts';
+import { startTimer, type Timer } from '../core/timer.ts';
+import type { Approve } from '../tools/approvals.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { AgentEvent } from './events.ts';
+import { withoutKey } from './models/settings.ts';
+import type { AskSettings, Hooks } from './options.ts';
+import { sinceLastEnd, workMsOf } from './progress.ts';
+
+type Unstamped<Event = AgentEvent> = Event extends unknown ? Omit<Event, 'traceId' | 'at'> : never;
+
+/** What the steps of one task share: its log, its time and its way to the user. */
+export function openTask(workspace: Workspace, traceId: string, settings: AskSettings, hooks: Hooks) {
+  const { now } = workspace.services;
+  const log = [...settings.history];
+  const events = () => log.filter((event) => event.traceId === traceId);
+  const timer = startTimer(settings.maxMs - workMsOf(sinceLastEnd(events())), now);
+  const signal = AbortSignal.any([workspace.lifetime, timer.signal, ...(hooks.signal ? [hooks.signal] : [])]);
+  const stepTimers = new Set<Timer>();
+
+  /** Everything that is stored, exported or sent to the model passes here, so here the key is taken out. */
+  function record(unstamped: Unstamped) {
+    const json = JSON.stringify({ ...unstamped, traceId, at: now() });
+    const event = JSON.parse(withoutKey(json, settings.model)) as AgentEvent;
+    log.push(event);
+    hooks.onEvent?.(event);
+  }
+
+  /** For a person or a download, neither of which counts against a time limit. */
+  const waitFor = <T>(wait: () => Promise<T>) =>
+    [timer, ...stepTimers].reduce<() => Promise<T>>(
+      (inner, each) => () => each.pausedFor(inner),
+      () => abortable(wait(), signal),
+    )();
+
+  const approve: Approve = async (request) => {
+    const granted = await waitFor(async () => (await hooks.approve?.(request)) === true);
+    record({ type: 'approval', question: request.question, granted });
+    return granted;
+  };
+
+  /** Does one step within `limitMs`. Its `value` is absent if the time ran out; it rejects if the task is over. */
+  async function timed<T>(limitMs: number, work: (signal: AbortSignal) => Promise<T>) {
+    const step = startTimer(limitMs, now);
+    const either = AbortSignal.any([signal, step.signal]);
+    stepTimers.add(step);
+    try {
+      const value = await abortable(work(either), either).catch((error: unknown) => {
+        if (!step.signal.aborted) throw error;
+      });
+      signal.throwIfAborted();
+      return { value: value as T | undefined, ms: step.usedMs() };
+    } finally {
+      stepTimers.delete(step);
+      step.stop();
+    }
+  }
+
+  return { workspace, settings, hooks, log, events, timer, signal, record, waitFor, approve, timed };
+}
+
+export type Task = ReturnType<typeof openTask>;

@@ -1,0 +1,84 @@
+import { abortable, lazily, sleep } from '../core/async.ts';
+import { backoffMs } from '../core/breaker.ts';
+import { clip } from '../core/text.ts';
+import { newId } from './events.ts';
+import { promptFor } from './memory.ts';
+import { breakerFor } from './models/breakers.ts';
+import { connectModel } from './models/connect.ts';
+import { ModelError } from './models/errors.ts';
+import { requestReply } from './models/request.ts';
+import { contextOf, SMALLEST_CONTEXT } from './models/settings.ts';
+import { STYLE_TABLE, styleOf } from './styles/styles.ts';
+import type { Task } from './task.ts';
+import { estimateTokens } from './tokens.ts';
+
+const RETRIES = 3;
+const FIRST_RETRY_MS = 500;
+/** A server that asks for a longer wait is down, as far as this task goes. */
+const LONGEST_WAIT_MS = 60_000;
+
+/** Gives a function that asks the model once, with retries, and records its reply. */
+export function createTurns(task: Task) {
+  const { workspace, settings, hooks, signal } = task;
+  const style = STYLE_TABLE[styleOf(settings)];
+  const breaker = breakerFor(workspace, settings.model);
+  const model = lazily(() =>
+    task.waitFor(() => connectModel(settings.model, workspace.services, { ...hooks, signal })),
+  );
+  let contextTokens = contextOf(settings.model);
+
+  async function attempt(purpose: 'act' | 'plan') {
+    const { dependencies } = workspace.contents.get().installation;
+    const prompt = promptFor(task.log, { purpose, style, contextTokens, dependencies });
+    const connected = await model();
+    const started = task.timer.usedMs();
+    const onText = (text: string) => hooks.onActivity?.({ doing: 'writing', text });
+    onText('');
+    const { usage, reasoning, ...raw } = await requestReply(connected, prompt, signal, onText);
+    task.record({
+      type: 'reply',
+      spanId: newId(8),
+      ms: task.timer.usedMs() - started,
+      purpose,
+      prompt: clip(prompt.lastMessage, 300),
+      ...(purpose === 'plan' ? { text: raw.text.trim(), actions: [] } : style.read(raw)),
+      reasoning,
+      tokens: usage ?? { input: prompt.tokens, output: estimateTokens(raw), estimated: true },
+    });
+  }
+
+  /** How long to wait before the next attempt. Throws if there should be none. */
+  function waitAfter(error: ModelError, retries: number) {
+    // Servers seldom say how much context they have, so it is found by halving.
+    if (error.kind === 'too-long' && contextTokens > SMALLEST_CONTEXT) {
+      const sent = promptFor(task.log, { purpose: 'act', style, contextTokens, dependencies: [] }).tokens;
+      contextTokens = Math.max(SMALLEST_CONTEXT, Math.min(contextTokens >> 1, sent));
+      return 0;
+    }
+    if (error.kind !== 'passing') throw error;
+    breaker.failed();
+    const waitMs = error.waitMs ?? backoffMs(FIRST_RETRY_MS, retries);
+    if (retries >= RETRIES || waitMs > LONGEST_WAIT_MS || breaker.openForMs()) throw error;
+    return waitMs;
+  }
+
+  return async function takeTurn(purpose: 'act' | 'plan') {
+    const seconds = Math.ceil(breaker.openForMs() / 1000);
+    if (seconds)
+      throw new ModelError(
+        'passing',
+        `The model's server keeps failing, so it is left alone for ${seconds} s. Test the connection, or resume then.`,
+      );
+    for (let retries = 0; ; retries++) {
+      try {
+        await attempt(purpose);
+        return breaker.succeeded();
+      } catch (error) {
+        if (signal.aborted || !(error instanceof ModelError)) throw error;
+        const waitMs = waitAfter(error, retries);
+        task.record({ type: 'retry', why: error.message, waitMs });
+        await abortable(sleep(waitMs), signal);
+      }
+    }
+  };
+}

@@ -1,0 +1,87 @@
+import { Failure } from '../core/failure.ts';
+import { parseSpec } from '../packages/spec.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { CONTRACTS_FILE } from '../workspace/contracts.ts';
+import { fixturePath } from '../workspace/fixtures.ts';
+import { workspacePath } from '../workspace/paths.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+export interface ApprovalRequest {
+  kind: 'install' | 'overwrite' | 'delete' | 'leave-sandbox';
+  /** A question for the user. It quotes names and warnings, and nothing else that a model or a package wrote. */
+  question: string;
+}
+
+/** Answered by the user alone: it is an argument of the call, which no tool's input can reach. */
+export type Approve = (request: ApprovalRequest) => Promise<boolean>;
+
+/** The file that a call with valid input would change. */
+export function fileChangedBy(tool: string, input: { path?: string; name?: string; save?: boolean }) {
+  if (tool === 'write_file' || tool === 'delete_file') return workspacePath(input.path!);
+  if (tool === 'save_fixture') return fixturePath(input.name!);
+  return tool === 'check_contract' && input.save ? CONTRACTS_FILE : undefined;
+}
+
+/** By path, what an agent last left in a file. The file is the agent's own for as long as it still says that. */
+const leftByAgent = new WeakMap<Workspace['contents'], Map<string, string | undefined>>();
+
+/**
+ * The workspace as an agent may use it. Whatever way a tool reaches the installer, the files or a runtime, the
+ * user is asked first where that could do harm.
+ */
+export function guardedFor(workspace: Workspace, approve: Approve = async () => false) {
+  const { contents } = workspace;
+  const own = leftByAgent.get(contents) ?? new Map<string, string | undefined>();
+  leftByAgent.set(contents, own);
+
+  async function need(request: ApprovalRequest) {
+    if (!(await approve(request)))
+      throw new Failure(
+        'APPROVAL_DENIED',
+        `The user did not approve, so go on without it. They were asked: ${request.question}`,
+      );
+  }
+
+  // Installing only computes a new tree, so the question can come after it, when the warnings are known.
+  const install: Workspace['install'] = async (request, onProgress, signal) => {
+    const installation = await workspace.install(request, onProgress, signal);
+    const asked = (request.add ?? []).map((spec) => parseSpec(spec).alias);
+    const had = contents.get().installation.dependencies;
+    for (const { name, version, aliasOf, flagged, warnings } of installation.dependencies) {
+      const isNew = !had.some(
+        (old) => old.name === name && old.version === version && old.aliasOf === aliasOf,
+      );
+      if (flagged && isNew && asked.includes(name))
+        await need({
+          kind: 'install',
+          question: `Install ${aliasOf ?? name}@${version}? ${warnings!.join(' ')}`,
+        });
+    }
+    return installation;
+  };
+
+  const runtime: Runtime = {
+    async run(request) {
+      const result = await workspace.sandbox.run(request);
+      if (!result.unsupported.length || !workspace.canLeaveSandbox()) return result;
+      const question =
+        'The sandbox lacks something that this code needs. Run it in WebContainers, where it can reach the network?';
+      return (await approve({ kind: 'leave-sandbox', question })) ? workspace.runtime.run(request) : result;
+    },
+  };
+
+  return {
+    workspace: { ...workspace, ...workspace.with({ install, runtime }) },
+
+    /** Does `work`, which changes the file at `path`. */
+    async changing<T>(path: string, kind: 'overwrite' | 'delete', work: () => Promise<T>) {
+      const textNow = () =>
+        Object.hasOwn(contents.get().files, path) ? contents.get().files[path] : undefined;
+      if (textNow()?.trim() && textNow() !== own.get(path))
+        await need({ kind, question: `${kind === 'delete' ? 'Delete' : 'Overwrite'} your file ${path}?` });
+      const value = await work();
+      own.set(path, textNow());
+      return value;
+    },
+  };
+}

@@ -1,0 +1,125 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { changesIn } from '../../agent/changes.ts';
+  import { asJsonLines, asOtlp } from '../../agent/trace.ts';
+  import { download } from '../host/download.ts';
+  import Notice from '../parts/Notice.svelte';
+  import { modelChoice as model } from '../state/model-choice.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
+  import ModelForm from './ModelForm.svelte';
+  import Step from './Step.svelte';
+  import TaskFigures from './TaskFigures.svelte';
+  import Underway from './Underway.svelte';
+
+  let { playground }: { playground: Playground } = $props();
+  const { conversation } = $derived(playground);
+  const tasks = $derived(conversation.tasks);
+  const stored = untrack(() => new Set(conversation.events));
+  let choosing = $state(!model.name);
+  let debug = $state(false);
+  let text = $state('');
+  let composer: HTMLElement;
+
+  async function start(task?: string) {
+    choosing = !model.name;
+    if (choosing) return (conversation.error = 'Choose a model first.');
+    if (task) text = '';
+    if (!(await conversation.start(task, model.options)) && task) [text, choosing] = [task, true];
+  }
+
+  function submit(event: Event) {
+    event.preventDefault();
+    if (text.trim() && !conversation.busy) void start(text);
+  }
+
+  $effect(() => {
+    void [conversation.events, conversation.prompt];
+    if (conversation.busy) composer.scrollIntoView({ block: 'nearest' });
+  });
+</script>
+
+<ModelForm workspace={playground.workspace} bind:open={choosing} />
+
+{#each tasks as { task, events }, at (at)}
+  {const changes = $derived(changesIn(events))}
+  <p class="task">{task.text}</p>
+  {#each events as event, place (place)}
+    <Step
+      {event}
+      {events}
+      recorded={stored.has(event)}
+      onOpen={(code, packages) => playground.load({ code: `${code}\n`, packages })}
+    />
+  {/each}
+  <TaskFigures {events} />
+  {#if changes.length && !conversation.busy}
+    <div class="row">
+      <span class="soft grow">Changed {changes.map(({ name }) => name).join(', ')}.</span>
+      <button onclick={() => conversation.undo(events)}>Undo</button>
+    </div>
+  {/if}
+{/each}
+{#if conversation.busy}<Underway {conversation} />{/if}
+<Notice text={conversation.error} />
+
+<form class="stack" onsubmit={submit} bind:this={composer}>
+  <textarea
+    required
+    rows="2"
+    aria-label="Task"
+    placeholder={tasks.length ? 'Ask a follow-up' : 'Turn a schema into JSON Schema with the version I have'}
+    bind:value={text}
+    onkeydown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && submit(event)}
+  ></textarea>
+  <div class="row wrap">
+    {#if conversation.busy}
+      <button type="button" onclick={() => conversation.stop()}>Stop</button>
+    {:else}
+      <button class="primary">Ask</button>
+    {/if}
+    {#if conversation.canResume}<button type="button" onclick={() => start()}>Resume</button>{/if}
+    <span class="grow"></span>
+    {#if tasks.length && !conversation.busy}
+      <button
+        type="button"
+        class="link"
+        onclick={() => download('trace.jsonl', asJsonLines(conversation.events))}
+      >
+        JSON Lines
+      </button>
+      <button
+        type="button"
+        class="link"
+        onclick={() => download('trace.otlp.json', JSON.stringify(asOtlp(conversation.events)))}
+      >
+        OTLP
+      </button>
+      <button
+        type="button"
+        class="link"
+        onclick={() => confirm('Delete this conversation?') && conversation.clear()}
+      >
+        Clear
+      </button>
+    {/if}
+    <label class="row"><input type="checkbox" bind:checked={debug} /> Debug</label>
+  </div>
+</form>
+
+{#each debug ? conversation.requests : [] as { url, headers, body }, at (at)}
+  <details class="card">
+    <summary><code>POST {url}</code></summary>
+    <pre>{JSON.stringify({ headers, body: JSON.parse(body) }, null, 2)}</pre>
+  </details>
+{/each}
+
+<style>
+  .task {
+    align-self: end;
+    max-width: 90%;
+    padding: 8px 12px;
+    border-radius: 10px;
+    white-space: pre-wrap;
+    background: color-mix(in srgb, var(--blue) 12%, transparent);
+  }
+</style>
