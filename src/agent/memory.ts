@@ -3,8 +3,17 @@ import { clip } from '../core/text.ts';
 import type { Dependency } from '../packages/installer.ts';
 import { callsOf, ofType, type AgentEvent, type EventOf } from './events.ts';
 import { offeredTools } from './offered-tools.ts';
-import { goesBack } from './progress.ts';
-import { afterPlan, askForPlan, instructions, outdated, refutation, standing, undone } from './prompts.ts';
+import { isSentBack } from './progress.ts';
+import {
+  afterPlan,
+  askForCode,
+  askForPlan,
+  instructions,
+  outdated,
+  refutation,
+  standing,
+  undone,
+} from './prompts.ts';
 import type { Style } from './styles/style.ts';
 import { CHARS_PER_TOKEN, estimateTokens } from './tokens.ts';
 
@@ -66,8 +75,15 @@ function memoriesOf(log: AgentEvent[], { style, dependencies }: PromptOptions) {
   function answer(verdict: EventOf<'verdict'>, at: number): Memory {
     const { text } = ofType(log.slice(0, at), 'reply').at(-1) ?? { text: verdict.code };
     const old = changed(verdict.versions.map((spec) => spec.split(/(?!^)@/)));
-    const isOpen = goesBack(verdict) && verdict.traceId === current?.traceId;
-    const note = isOpen ? refutation(verdict.findings) : old ? outdated(old) : standing(verdict);
+    const isOpen =
+      verdict.traceId === current?.traceId && isSentBack(log.slice(log.indexOf(current)), verdict);
+    const note = isOpen
+      ? verdict.code
+        ? refutation(verdict.findings)
+        : askForCode
+      : old
+        ? outdated(old)
+        : standing(verdict);
     return (chars) => [assistant(clip(text, chars * 2)), user(clip(note, chars))];
   }
 

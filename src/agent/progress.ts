@@ -50,8 +50,16 @@ export function workMsOf(events: AgentEvent[]) {
 }
 
 /** Whether the model can do something about the verdict. It can do nothing about a gap in the runtime. */
-export const goesBack = ({ findings }: EventOf<'verdict'>) =>
+const goesBack = ({ findings }: EventOf<'verdict'>) =>
   findings.some((found) => isError(found) || found.kind === 'not-installed');
+
+/** A small model that acts in text tends to give up in prose after a bad call, so it is asked once for code. */
+export const isSentBack = (events: AgentEvent[], verdict: EventOf<'verdict'>) =>
+  goesBack(verdict) ||
+  (!verdict.code &&
+    ofType(events, 'task')[0]?.style !== 'native' &&
+    ofType(events, 'verdict').find(({ code }) => !code) === verdict &&
+    events.some(hasFailed));
 
 export function hasFailed(event: AgentEvent) {
   if (event.type === 'verdict') return goesBack(event);
@@ -110,8 +118,12 @@ export function nextStep(events: AgentEvent[], settings: AskSettings): Step {
     const [verdict] = ofType(events.slice(events.indexOf(reply)), 'verdict');
     if (!verdict) return { do: 'verify', answer: reply.text };
     // A refuted answer is still an answer, and its verdict says what it is worth.
-    if (!goesBack(verdict) || limit)
-      return { do: 'end', stopReason: 'answered', message: goesBack(verdict) ? limit?.message : undefined };
+    if (!isSentBack(events, verdict) || limit)
+      return {
+        do: 'end',
+        stopReason: 'answered',
+        message: isSentBack(events, verdict) ? limit?.message : undefined,
+      };
   }
   if (limit) return { do: 'end', ...limit };
   return { do: settings.strategy === 'plan' && needsPlan(events) ? 'plan' : 'act' };

@@ -24,6 +24,8 @@ export const refutation = (findings: Finding[]) =>
       ]),
   ].join('\n');
 
+export const askForCode = 'If the task calls for code, write the whole program now, in a ```ts block.';
+
 export const standing = ({ verdict }: EventOf<'verdict'>) => `(That answer was ${verdict}.)`;
 
 export const outdated = (spec: string) =>

@@ -4,7 +4,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
-import { generateText } from 'ai';
+import { streamText } from 'ai';
 import { connectModel } from '../../src/agent/models/connect.ts';
 import { addressOf, modelSettings } from '../../src/agent/models/settings.ts';
 import { readPastedCode } from '../../src/workspace/pasted-code.ts';
@@ -85,13 +85,13 @@ for (const { spec, text, solution } of TASKS.filter((task) => task.spec.includes
   await workspace.value('install', { packages: [spec] });
   const release = await keepRegistryTo(page.context(), workspace);
 
-  const alone = await generateText({
+  const alone = await streamText({
     model: plainModel,
     system: SYSTEM,
     prompt: text,
     maxOutputTokens: 1024,
-  });
-  const without = { answer: alone.text, ...(await judge(project, workspace, alone.text, expected)) };
+  }).text;
+  const without = { answer: alone, ...(await judge(project, workspace, alone, expected)) };
   const asked = await workspace.ask(text, {
     model,
     style: values.style,

@@ -80,6 +80,13 @@ describe('styles and strategies', () => {
     expect([model.asked[0].tools, model.asked[0].stop]).toEqual([undefined, ['\nObservation:']]);
   });
 
+  test('a model that gives up in prose after a bad action is asked for code, once', async () => {
+    const { result, told } = await runAgent(['Action: {"tool": "kettle"}', 'There is no kettle.'], {
+      style: 'json',
+    });
+    expect([result.turns, told(2)]).toEqual([3, expect.stringContaining('write the whole program')]);
+  });
+
   test('a code action calls tools, and uses what it installed', async () => {
     const block = `await tools.install({ packages: ['kettle@2.0.0'] });
       const { symbols } = await tools.list_symbols({ module: 'kettle', query: 'heat water' });
