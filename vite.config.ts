@@ -1,22 +1,13 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { join } from 'node:path';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig } from 'vite';
 import { generatedAsset } from './build/generated-asset.ts';
 import { BROTLI_FOLDER, bundleGuest } from './build/guest.ts';
 import { registryConfig } from './build/registry-config.ts';
 import { readStandardLibrary } from './build/standard-library.ts';
-import { isolationHeaders } from './src/cli/isolation.ts';
+import { staticSite } from './build/static-site.ts';
 
 const standardLibrary = () => generatedAsset('standard-library', async () => readStandardLibrary());
-
-const isolation = (): Plugin => ({
-  name: 'touchstone:isolation',
-  configureServer: (server) =>
-    void server.middlewares.use((request, response, next) => {
-      response.setHeaders(new Headers(isolationHeaders(request.url)));
-      next();
-    }),
-});
 
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
@@ -28,7 +19,7 @@ export default defineConfig(({ isSsrBuild }) =>
           standardLibrary(),
           generatedAsset('guest', bundleGuest),
           registryConfig(),
-          isolation(),
+          staticSite(),
         ],
         worker: { format: 'es', plugins: () => [standardLibrary()] },
         resolve: {
@@ -36,10 +27,11 @@ export default defineConfig(({ isSsrBuild }) =>
             { find: /^brotli-wasm\/web\.wasm/, replacement: join(BROTLI_FOLDER, 'brotli_wasm_bg.wasm') },
           ],
         },
-        optimizeDeps: { entries: ['index.html', 'workers/*.ts'], include: ['typescript'] },
+        optimizeDeps: { entries: ['*.html', 'workers/*.ts'], include: ['typescript'] },
         server: { host: '127.0.0.1' },
         build: {
           outDir: 'dist/app',
+          rolldownOptions: { input: ['index.html', 'embed.html'] },
           target: 'es2023',
           chunkSizeWarningLimit: 5000,
           reportCompressedSize: false,

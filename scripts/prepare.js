@@ -9,6 +9,7 @@ const BUILD_INPUTS = [
   'build',
   'public',
   'index.html',
+  'embed.html',
   'vite.config.ts',
   'package-lock.json',
 ];

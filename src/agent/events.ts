@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Observation } from '../tools/table.ts';
-import type { Finding } from '../verify/finding.ts';
+import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 
 // The log of a conversation. The prompt, the transcript, the figures and the exports are all read from it, and it is
 // stored in sessions and links, so these shapes are a permanent format: fields may be added, never changed.
@@ -25,13 +25,6 @@ const observation = z.union([
   z.object({ ok: z.literal(true), value: z.looseObject({}) }),
   z.object({ ok: z.literal(false), code: z.string(), message: z.string(), retryable: z.boolean() }),
 ]) as z.ZodType<Observation, Observation>;
-
-const finding = z.looseObject({
-  kind: z.string(),
-  severity: z.enum(['error', 'warning', 'info']),
-  message: z.string(),
-  suggestions: z.array(z.looseObject({ name: z.string() })),
-}) as unknown as z.ZodType<Finding, Finding>;
 
 /** What a call changed, so that it can be undone. An absent side means that the thing did not exist. */
 const change = z.object({
@@ -81,8 +74,8 @@ export const agentEvent = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('verdict'),
     ...span,
-    verdict: z.enum(['refuted', 'verified', 'unverified']),
-    findings: z.array(finding),
+    verdict: storedVerdict,
+    findings: z.array(storedFinding),
     versions: z.array(z.string()),
     /** The code that was judged, and what it printed. */
     code: z.string(),

@@ -1,5 +1,6 @@
 import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
 import { finding, worstOf, type Finding } from '../verify/finding.ts';
+import { storedFinding } from '../verify/stored-finding.ts';
 import { readPastedCode } from '../workspace/pasted-code.ts';
 import { newId } from './events.ts';
 import type { Task } from './task.ts';
@@ -60,7 +61,7 @@ export async function groundAnswer(task: Task, answer: string) {
     spanId: newId(8),
     ms,
     verdict: worstOf(results.map(({ verdict }) => verdict)),
-    findings,
+    findings: findings.map((found) => storedFinding.parse(found)),
     versions: versionsBehind(task, findings),
     code,
     stdout: results[0]?.run?.stdout.slice(0, 4000),

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import { isolationHeaders } from './isolation.ts';
+import { headersFor } from './headers.ts';
 import type { Upstream } from './npm-registry.ts';
 import { registryRelay } from './relay.ts';
 
@@ -10,21 +10,19 @@ import { registryRelay } from './relay.ts';
 const isOwnPage = ({ headers: { host = '', origin } }: IncomingMessage) =>
   /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) && (!origin || origin === `http://${host}`);
 
+/** A page that frames the embed can call its tools, and so read what the relay reads. */
+const LOOPBACK_FRAMERS = 'frame-ancestors http://127.0.0.1:* http://localhost:*';
+
 export async function serve(options: { folder: string; port: number; upstream: Upstream }) {
   const relay = registryRelay(options.upstream);
   const files = sirv(options.folder, {
     // Looks at the disk on each request, so that a new build needs no restart.
     dev: true,
     etag: true,
-    setHeaders: (response, path) =>
-      response.setHeader(
-        'cache-control',
-        path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
-      ),
   });
   const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(isolationHeaders(request.url)))
-      response.setHeader(name, value);
+    response.setHeaders(new Headers(headersFor(request.url!.split('?')[0]!)));
+    response.setHeader('content-security-policy', LOOPBACK_FRAMERS);
     if (!isOwnPage(request))
       return void response.writeHead(403).end('Open Touchstone at its loopback address.');
     relay(request, response, () => files(request, response));

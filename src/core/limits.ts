@@ -13,6 +13,10 @@ export const LIMITS = {
   samples: 100_000,
   sampleChars: 50_000_000,
   sampleDepth: 200,
+  privateTarballBytes: 20 * MB,
+  sessionBytes: 100 * MB,
+  linkChars: 200_000,
+  linkBytes: 5 * MB,
   waitingRuns: 32,
   answerChars: 4_000,
 };

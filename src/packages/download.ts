@@ -1,27 +1,35 @@
 import { LRUCache } from 'lru-cache';
+import semver from 'semver';
+import { Failure } from '../core/failure.ts';
 import { packArchive, type Archive } from './archive.ts';
 import { inspectContents, type Contents } from './contents.ts';
-import type { Manifest } from './manifest.ts';
+import { publishedManifest, type Manifest } from './manifest.ts';
 import type { Registry } from './registry.ts';
+import { isPackageName } from './spec.ts';
 import type { Store } from './store.ts';
-import { checkIntegrity, unpack } from './unpack.ts';
+import { checkIntegrity, integrityOf, unpack } from './unpack.ts';
 
 export interface Download extends Contents {
   archive: Archive;
 }
 
-export type Downloader = (manifest: Manifest, signal?: AbortSignal) => Promise<Download>;
-
 const RECENT_BYTES = 200 * 1024 * 1024;
 
-/** Packages by integrity: from memory, from storage, or from the registry. */
-export function createDownloader(registry: Registry, store: Store): Downloader {
+/** Packages by integrity: from memory, from storage, from the registry, or from a file of the user's. */
+export function createDownloader(registry: Registry, store: Store) {
   const recent = new LRUCache<string, Download>({
     maxSize: RECENT_BYTES,
     sizeCalculation: ({ archive }) => archive.blob.size,
   });
 
-  return async (manifest, signal) => {
+  async function keep(integrity: string, files: Map<string, Uint8Array>) {
+    const download = { ...inspectContents(files), archive: packArchive(files) };
+    recent.set(`archive:${integrity}`, download);
+    await store.set(`archive:${integrity}`, download);
+    return download;
+  }
+
+  async function download(manifest: Manifest, signal?: AbortSignal) {
     const key = `archive:${manifest.integrity}`;
     const known = recent.get(key) ?? ((await store.get(key)) as Download | undefined);
     if (known) return known;
@@ -29,10 +37,32 @@ export function createDownloader(registry: Registry, store: Store): Downloader {
     const id = `${manifest.name}@${manifest.version}`;
     const tarball = await registry.tarball(manifest, signal);
     await checkIntegrity(id, tarball, manifest.integrity);
-    const files = await unpack(id, tarball);
-    const download = { ...inspectContents(files), archive: packArchive(files) };
-    recent.set(key, download);
-    await store.set(key, download);
-    return download;
-  };
+    return keep(manifest.integrity, await unpack(id, tarball));
+  }
+
+  /** What `npm pack` made. From here on it is a package like any other in the cache. */
+  async function adopt(tarball: Uint8Array<ArrayBuffer>) {
+    const files = await unpack('that file', tarball);
+    const dist = { tarball: '', integrity: await integrityOf(tarball) };
+    const manifest = publishedManifest.safeParse({ ...jsonOf(files.get('package.json')), dist }).data;
+    if (!manifest || !isPackageName(manifest.name) || !semver.valid(manifest.version))
+      throw new Failure(
+        'CORRUPT_TARBALL',
+        "The tarball's package.json has no valid name and version. Make it with npm pack.",
+      );
+    await keep(manifest.integrity, files);
+    return manifest;
+  }
+
+  return Object.assign(download, { adopt });
 }
+
+function jsonOf(bytes?: Uint8Array) {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes)) as object;
+  } catch {
+    return {};
+  }
+}
+
+export type Downloader = ReturnType<typeof createDownloader>;

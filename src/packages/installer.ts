@@ -1,4 +1,4 @@
-import { throwIfCancelled } from '../core/failure.ts';
+import { hasCode, throwIfCancelled } from '../core/failure.ts';
 import type { Archive } from './archive.ts';
 import { cautionsAbout, flagsOn } from './cautions.ts';
 import type { Download, Downloader } from './download.ts';
@@ -52,6 +52,10 @@ export interface InstallRequest {
   lockfile: Lockfile;
   add?: string[];
   remove?: string[];
+  /** Exact versions to prefer wherever they fit, as `name@version`. One that cannot be had is passed over. */
+  pins?: string[];
+  /** Private packages, as `npm pack` makes them. Each becomes a dependency. */
+  tarballs?: Uint8Array<ArrayBuffer>[];
 }
 
 export const emptyInstallation = (): Installation => ({
@@ -70,12 +74,25 @@ export function createInstaller(
   reputation: Reputation,
   isRegistryDown: () => boolean,
 ) {
+  async function pickPinned(pin: string) {
+    try {
+      const { name, range } = parseSpec(pin);
+      return await pick(name, range);
+    } catch (error) {
+      // Passing over a pin is for a version that is gone, and not for a registry that is.
+      if (hasCode(error, 'REGISTRY_UNREACHABLE')) throw error;
+    }
+  }
+
   return async function install(
-    { lockfile, add = [], remove = [] }: InstallRequest,
+    { lockfile, add = [], remove = [], pins = [], tarballs = [] }: InstallRequest,
     onProgress?: (progress: InstallProgress) => void,
     signal?: AbortSignal,
   ): Promise<Installation> {
     const locked = manifestsIn(lockfile);
+    const adopted = await Promise.all(tarballs.map(download.adopt));
+    for (const manifest of adopted) locked.set(`node_modules/${manifest.name}`, manifest);
+    const preferred = (await Promise.all(pins.map(pickPinned))).filter((manifest) => manifest !== undefined);
     const downloads = new Map<string, Promise<Download>>();
     let done = 0;
 
@@ -90,21 +107,29 @@ export function createInstaller(
       return downloads.get(manifest.integrity)!;
     }
 
-    /** What is already installed needs no registry; only a package that was named again is looked up. */
-    async function prepare(spec: Spec, asked: boolean) {
+    /** What is already installed needs no registry; only a package that is new or was named again is looked up. */
+    async function prepare(spec: Spec, named: boolean) {
+      const asked = named || !locked.has(`node_modules/${spec.alias}`);
       const old = (alias: string) => (asked ? undefined : locked.get(`node_modules/${alias}`));
       const manifest =
         old(spec.alias) ?? (await pick(spec.name, spec.range).catch(reputation.explain(spec.name)));
       const [contents] = await Promise.all([fetchOnce(manifest), asked && reputation.look(spec.name)]);
       if (contents.hasTypes) return { alias: spec.alias, manifest, contents };
-      const candidate = asked ? await pickTypes(pick, manifest) : old(typesPackageOf(spec.alias));
+      const candidate = asked
+        ? (preferred.find(({ name }) => name === typesPackageOf(spec.name)) ??
+          (await pickTypes(pick, manifest)))
+        : old(typesPackageOf(spec.alias));
       // Once a package ships its own types, its @types releases are empty stubs.
       const types = candidate && (await fetchOnce(candidate)).hasTypes ? candidate : undefined;
       return { alias: spec.alias, manifest, contents, types };
     }
 
     const asked = add.map(parseSpec);
-    const wanted = new Map([...declaredIn(lockfile), ...asked].map((spec) => [spec.alias, spec]));
+    const wanted = new Map(
+      [...declaredIn(lockfile), ...adopted.map((manifest) => pinned(manifest.name, manifest)), ...asked].map(
+        (spec) => [spec.alias, spec],
+      ),
+    );
     for (const alias of remove) wanted.delete(alias);
     const direct = await Promise.all([...wanted.values()].map((spec) => prepare(spec, asked.includes(spec))));
 
@@ -120,6 +145,7 @@ export function createInstaller(
       locked: [
         ...direct.flatMap(({ manifest, types }) => (types ? [manifest, types] : manifest)),
         ...locked.values(),
+        ...preferred,
       ],
       onPlace(node, edge) {
         if (edge.kind !== 'optional' && !edge.from.manifest?.cpu) void fetchOnce(node.manifest!);

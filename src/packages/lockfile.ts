@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { sharedFields, type Manifest } from './manifest.ts';
-import { parseDependency } from './spec.ts';
+import { parseDependency, parseSpec, printSpec } from './spec.ts';
 import { isPeer, type Edge, type TreeNode } from './tree.ts';
 
 const ranges = z.record(z.string(), z.string()).optional();
@@ -23,6 +23,21 @@ export const emptyLockfile = (): Lockfile => ({
   requires: true,
   packages: { '': { name: NAME } },
 });
+
+export const lockfileSchema: z.ZodType<Lockfile> = z.object({
+  name: z.string(),
+  lockfileVersion: z.literal(3),
+  requires: z.literal(true),
+  packages: z.object({ '': lockedRoot }).catchall(lockedPackage.loose()),
+});
+
+/** A lockfile that says what is wanted and holds no version yet. An install fills it in. */
+export function lockfileOf(specs: string[]): Lockfile {
+  const wanted = specs
+    .map(parseSpec)
+    .map((spec) => [spec.alias, printSpec(spec).slice(spec.alias.length + 1)]);
+  return { ...emptyLockfile(), packages: { '': { name: NAME, dependencies: Object.fromEntries(wanted) } } };
+}
 
 export const aliasAt = (path: string) =>
   path.slice(path.lastIndexOf('node_modules/') + 'node_modules/'.length);
@@ -61,16 +76,22 @@ export const declaredIn = (lockfile: Lockfile) =>
     parseDependency(alias, range),
   );
 
-/** Each locked package by its path. */
+/** Each locked package by its path. Those highest in the tree come first, as they are the first choice for a range. */
 export function manifestsIn(lockfile: Lockfile) {
   const manifests = new Map<string, Manifest>();
-  for (const [path, entry] of Object.entries(lockfile.packages)) {
+  const depthOf = ([path]: [string, unknown]) => path.split('node_modules/').length;
+  for (const [path, entry] of Object.entries(lockfile.packages).sort((a, b) => depthOf(a) - depthOf(b))) {
     if (!path) continue;
     const locked = lockedPackage.parse(entry);
     manifests.set(path, { ...locked, name: locked.name ?? aliasAt(path) });
   }
   return manifests;
 }
+
+/** Every version in the tree, as `name@version`. */
+export const pinsIn = (lockfile: Lockfile) => [
+  ...new Set([...manifestsIn(lockfile).values()].map(({ name, version }) => `${name}@${version}`)),
+];
 
 /** The two files that `npm ci` needs. */
 export function npmFiles(lockfile: Lockfile) {

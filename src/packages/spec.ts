@@ -41,6 +41,9 @@ export function parseDependency(alias: string, wanted: string): Spec {
   return { alias, name, range: range || '*' };
 }
 
+export const printSpec = ({ alias, name, range }: Spec) =>
+  `${alias}@${alias === name ? '' : `npm:${name}@`}${range}`;
+
 /** What follows `npm install`: `name`, `name@^1`, `@scope/name@next`, `alias@npm:name@1`. */
 export function parseSpec(input: string): Spec {
   const text = input.trim().replace(/^npm:/, '');

@@ -1,4 +1,5 @@
 import { unpackTar } from 'modern-tar';
+import { toBase64 } from '../core/base64.ts';
 import { Failure, messageOf } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { readCapped } from './read-capped.ts';
@@ -7,12 +8,14 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 const STRONGEST_FIRST = { sha512: 'SHA-512', sha384: 'SHA-384', sha256: 'SHA-256', sha1: 'SHA-1' };
 
+export const integrityOf = async (tarball: Bytes, kind: keyof typeof STRONGEST_FIRST = 'sha512') =>
+  `${kind}-${toBase64(new Uint8Array(await crypto.subtle.digest(STRONGEST_FIRST[kind], tarball)))}`;
+
 export async function checkIntegrity(id: string, tarball: Bytes, integrity: string) {
   const promised = integrity.split(/\s+/);
-  for (const [prefix, algorithm] of Object.entries(STRONGEST_FIRST)) {
+  for (const prefix of Object.keys(STRONGEST_FIRST) as (keyof typeof STRONGEST_FIRST)[]) {
     if (!promised.some((hash) => hash.startsWith(`${prefix}-`))) continue;
-    const digest = new Uint8Array(await crypto.subtle.digest(algorithm, tarball));
-    if (promised.includes(`${prefix}-${btoa(String.fromCharCode(...digest))}`)) return;
+    if (promised.includes(await integrityOf(tarball, prefix))) return;
     throw new Failure(
       'INTEGRITY_MISMATCH',
       `The tarball of ${id} does not match its published ${prefix} hash: it was damaged or altered on the way. Nothing was installed. Try again; if it persists, distrust this registry.`,

@@ -1,88 +1,90 @@
 <script lang="ts">
   import { describeBoot } from '../runtime/webcontainer/boot.ts';
-  import Editor from './editor/Editor.svelte';
-  import FileTabs from './editor/FileTabs.svelte';
-  import { EXAMPLES } from './examples.ts';
-  import AgentPanel from './agent/AgentPanel.svelte';
-  import ContractsPanel from './panels/ContractsPanel.svelte';
-  import PackagesPanel from './panels/PackagesPanel.svelte';
-  import ResultPanel from './panels/ResultPanel.svelte';
+  import { EXAMPLES, sessionOf } from './examples.ts';
   import SettingsDialog from './panels/SettingsDialog.svelte';
-  import SymbolsPanel from './panels/SymbolsPanel.svelte';
-  import TerminalPanel from './panels/TerminalPanel.svelte';
-  import VersionsPanel from './panels/VersionsPanel.svelte';
-  import { PANELS, type Playground } from './state/playground.svelte.ts';
+  import Notice from './parts/Notice.svelte';
+  import { importFiles } from './sessions/import-files.ts';
+  import SessionsDialog from './sessions/SessionsDialog.svelte';
+  import ShareDialog from './sessions/ShareDialog.svelte';
+  import type { Sessions } from './state/sessions.svelte.ts';
+  import Workbench from './Workbench.svelte';
 
-  const VIEWS = {
-    Result: ResultPanel,
-    Agent: AgentPanel,
-    Versions: VersionsPanel,
-    Contracts: ContractsPanel,
-    Terminal: TerminalPanel,
-  };
-
-  let { playground }: { playground: Playground } = $props();
+  let { sessions }: { sessions: Sessions } = $props();
+  const playground = $derived(sessions.playground!);
   const { choice } = $derived(playground.workspace);
   const bootState = $derived(playground.workspace.services.boot.state);
   const inContainer = $derived(
     $choice === 'webcontainer' || ($choice === 'auto' && $bootState.phase === 'ready'),
   );
-  let settingsOpen = $state(false);
+  let dialog = $state<'settings' | 'sessions' | 'share'>();
+  const onClose = () => (dialog = undefined);
 
   function loadExample({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
-    playground.load(EXAMPLES[Number(select.value)]!);
+    const example = EXAMPLES[Number(select.value)];
     select.value = '';
+    void sessions.attempt(async () =>
+      example ? sessions.open(sessionOf(example)) : (await import('./agent/replay.ts')).replay(sessions),
+    );
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !event.defaultPrevented)
-      playground.verify();
+    if (!(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+    if (event.key === 'Enter') playground.verify();
+    if (event.key !== 's') return;
+    event.preventDefault();
+    dialog = 'share';
+  }
+
+  /** A part of the page that takes files itself has prevented the default. */
+  function ondrop(event: DragEvent) {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (event.defaultPrevented || !files.length) return;
+    event.preventDefault();
+    void sessions.attempt(() => importFiles(sessions, files));
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window
+  {onkeydown}
+  {ondrop}
+  ondragover={(event) => event.dataTransfer?.types.includes('Files') && event.preventDefault()}
+  onhashchange={() => sessions.openLink()}
+  onbeforeunload={(event) => sessions.isUnsaved && event.preventDefault()}
+/>
+<svelte:head><title>{playground.name} · Touchstone</title></svelte:head>
 
-<header class="row">
+<header class="row wrap">
   <img src="icon.svg" alt="" width="24" height="24" />
   <h1>Touchstone</h1>
-  <p class="soft grow clipped">Is that API real? Ask the package.</p>
-  <select aria-label="Examples" value="" onchange={loadExample}>
-    <option value="" disabled>Examples</option>
-    {#each EXAMPLES as { title }, at (title)}<option value={at}>{title}</option>{/each}
-  </select>
-  <button title={describeBoot($bootState)} onclick={() => (settingsOpen = true)}>
-    Settings <span class="soft runtime">· {inContainer ? 'WebContainers' : 'Sandbox'}</span>
-  </button>
+  <p class="soft grow clipped">
+    {playground.name}{sessions.id && !sessions.storageProblem ? ' · saved' : ''}
+  </p>
+  <nav class="row" aria-label="Session">
+    <select aria-label="Examples" value="" onchange={loadExample}>
+      <option value="" disabled>Examples</option>
+      {#each EXAMPLES as { title }, at (title)}<option value={at}>{title}</option>{/each}
+      <option value="recording">An agent at work (a recording)</option>
+    </select>
+    <button onclick={() => (dialog = 'sessions')}>Sessions</button>
+    <button title="Ctrl+S or ⌘+S" onclick={() => (dialog = 'share')}>Share</button>
+    <button title={describeBoot($bootState)} onclick={() => (dialog = 'settings')}>
+      Settings <span class="soft runtime">· {inContainer ? 'WebContainers' : 'Sandbox'}</span>
+    </button>
+  </nav>
+  {#if sessions.storageProblem}<div class="line"><Notice text={sessions.storageProblem} /></div>{/if}
+  {#if sessions.notice}
+    <div class="row line">
+      <div class="grow"><Notice tone="warning" text={sessions.notice} /></div>
+      <button onclick={() => (sessions.notice = undefined)}>Dismiss</button>
+    </div>
+  {/if}
 </header>
 
-<main>
-  <aside class="stack">
-    <PackagesPanel {playground} />
-    <SymbolsPanel {playground} />
-  </aside>
-  <section class="column code" aria-label="Code">
-    <FileTabs {playground} />
-    <Editor {playground} />
-  </section>
-  <div class="column">
-    <nav class="bar tabs" aria-label="Panels">
-      {#each PANELS as panel (panel)}
-        <button aria-current={panel === playground.panel} onclick={() => (playground.panel = panel)}>
-          {panel}
-        </button>
-      {/each}
-    </nav>
-    <!-- Hidden, not removed, so that a panel's work goes on while another is shown. -->
-    {#each PANELS as panel (panel)}
-      {const View = $derived(VIEWS[panel])}
-      <section class="panel stack wide" aria-label={panel} hidden={panel !== playground.panel}>
-        <View {playground} />
-      </section>
-    {/each}
-  </div>
-</main>
+{#key playground}<Workbench {playground} />{/key}
 
-{#if settingsOpen}<SettingsDialog {playground} onClose={() => (settingsOpen = false)} />{/if}
+{#if dialog === 'settings'}<SettingsDialog {playground} {onClose} />
+{:else if dialog === 'sessions'}<SessionsDialog {sessions} {onClose} />
+{:else if dialog === 'share'}<ShareDialog {playground} {onClose} />{/if}
 
 <style>
   header {
@@ -92,54 +94,21 @@
   h1 {
     font-size: 16px;
   }
-  header select {
+  select {
     width: 104px;
   }
-  main {
-    flex: 1;
-    min-height: 0;
-    display: grid;
-    grid-template-columns: 280px minmax(0, 6fr) minmax(0, 5fr);
+  .line {
+    flex-basis: 100%;
   }
-  aside {
-    gap: 22px;
-    padding: 14px;
-    overflow: auto;
-    background: var(--shade);
-  }
-  .column {
-    display: flex;
-    flex-direction: column;
-    min-height: 0;
-    border-left: 1px solid var(--line);
-  }
-  .panel {
-    flex: 1;
-    padding: 16px;
-    overflow: auto;
-  }
-  @media (width < 1000px) {
-    main {
-      flex: none;
-      grid-template-columns: minmax(0, 1fr);
-    }
-    aside {
-      order: 1;
-    }
-    .code {
-      height: 42vh;
-    }
-    .column {
-      border-left: 0;
-      border-bottom: 1px solid var(--line);
-    }
-  }
-  @media (width < 600px) {
+  @media (width < 700px) {
     .runtime {
       display: none;
     }
-    header p {
-      visibility: hidden;
+    nav {
+      flex-basis: 100%;
+    }
+    select {
+      flex: 1;
     }
   }
 </style>

@@ -1,8 +1,13 @@
+import { newSession } from '../session/format.ts';
+
 export interface Example {
   title: string;
   packages: string[];
   code: string;
 }
+
+export const sessionOf = ({ title, code, packages }: Example) =>
+  newSession(title, { 'main.ts': code }, packages);
 
 export const EXAMPLES: Example[] = [
   {
@@ -37,6 +42,24 @@ console.log(prettyBytes(1_234_567, options));
 import diff from 'fast-diff';
 
 console.log(diff.words('good dog', 'bad dog'));
+`,
+  },
+  {
+    title: 'A function that was renamed',
+    packages: ['change-case@5.4.4'],
+    code: `// This was right until a major version renamed it.
+import { paramCase } from 'change-case';
+
+console.log(paramCase('Hello Big World'));
+`,
+  },
+  {
+    title: 'The wrong form of import',
+    packages: ['minimatch@10.0.3'],
+    code: `// Most examples on the web still import it like this.
+import minimatch from 'minimatch';
+
+console.log(minimatch('src/main.ts', '**/*.ts'));
 `,
   },
 ];

@@ -1,18 +1,19 @@
+import './host/no-eval.ts';
 import { mount } from 'svelte';
-import { createWorkspace } from '../workspace/workspace.ts';
 import App from './App.svelte';
-import { EXAMPLES } from './examples.ts';
 import { publicApi } from './host/api.ts';
 import { createServices } from './host/services.ts';
 import { loadSettings } from './host/settings.ts';
-import { Playground } from './state/playground.svelte.ts';
+import { Sessions } from './state/sessions.svelte.ts';
 import './theme.css';
 
-const settings = loadSettings();
-const services = createServices(settings);
+const services = createServices(loadSettings());
 Object.assign(window, { touchstone: publicApi(services) });
 
-const playground = new Playground(createWorkspace(services, settings));
-playground.load(EXAMPLES[0]!);
-mount(App, { target: document.body, props: { playground } });
-services.warmUp();
+const sessions = new Sessions(services);
+void sessions.start().then(async () => {
+  mount(App, { target: document.body, props: { sessions } });
+  // Keeping the app for offline use waits for the compiler, which it would otherwise slow down.
+  await services.warmUp();
+  if (import.meta.env.PROD) await navigator.serviceWorker?.register('sw.js').catch(() => {});
+});

@@ -29,6 +29,7 @@ export function createContents(install: Packages['install']) {
   return {
     get,
     subscribe,
+    replace: set,
 
     /** The contents once the installs that were already asked for have ended. */
     settled: () => installs(get),

@@ -38,6 +38,9 @@ export function guardInstall(install: Packages['install'], { packages = {} }: Po
     for (const { name } of (request.add ?? []).map(parseSpec))
       if (!permits(packages, (pattern) => matches(name, pattern))) throw denied(`"${name}"`);
     const installation = await install(request, onProgress, signal);
+    // A session or a tarball brings dependencies that were never named in a request.
+    for (const { name, aliasOf = name } of request.remove?.length ? [] : installation.dependencies)
+      if (!permits(packages, (pattern) => matches(aliasOf, pattern))) throw denied(`"${aliasOf}"`);
     for (const { name } of installation.packages)
       if (packages.deny?.some((pattern) => matches(name, pattern)))
         throw denied(`"${name}", which that would install`);

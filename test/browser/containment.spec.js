@@ -34,8 +34,9 @@ test('a run reaches no server, although the page can', async ({ app, page, works
 test('the frame itself has no origin, no storage and no network', async ({ app, page, workspace }) => {
   const outside = app.admit(await startServer((_request, response) => response.writeHead(200, CORS).end()));
   await workspace.value('run', { code: '' });
-  const frame = await (await page.waitForSelector('iframe[sandbox]', { state: 'attached' })).contentFrame();
-  await frame.waitForURL(/sandbox/);
+  const holder = page.frame({ url: /sandbox/ });
+  const frame = await (await holder.waitForSelector('iframe[sandbox]', { state: 'attached' })).contentFrame();
+  await frame.waitForURL('about:srcdoc');
   const refusals = await frame.evaluate(async (url) => {
     const attempts = [
       () => parent.document.title,

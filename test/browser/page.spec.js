@@ -1,19 +1,9 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '../support/app.js';
-import { startModel } from '../support/model.js';
-import { typeCode } from '../support/page.js';
+import { add, press, region, typeCode } from '../support/page.js';
 
-async function add(page, wanted) {
-  await page.getByLabel('Package to add').fill(wanted);
-  await page.keyboard.press('Enter');
-}
-
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const region = (page, name) => page.getByRole('region', { name, exact: true });
-
-test.beforeEach(async ({ app, page }) => {
-  await app.open();
-  await add(page, 'npm i kettle@2.0.0');
-  await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
+test.beforeEach(async ({ app }) => {
+  await app.openWith('npm i kettle@2.0.0');
 });
 
 test.afterEach(({ app }) => expect(app.errors).toEqual([]));
@@ -114,21 +104,66 @@ test('a contract is checked against a file as Windows saves it', async ({ page }
   await expect(region(page, 'Contracts')).toContainText('phantom: email.');
 });
 
-test("the agent's steps and verdict are shown, and its key is not stored", async ({ app, page }) => {
-  const answer = '```ts\nimport { boil } from "kettle";\nconsole.log(boil(1));\n```';
-  const { settings } = app.admit(await startModel([['list_symbols', { module: 'kettle' }], answer]));
-  await press(page, 'Agent');
-  for (const [label, text] of Object.entries({
-    'Model address': settings.baseURL,
-    'Model name': settings.name,
-    'API key': settings.apiKey,
-    Task: 'Boil',
-  }))
-    await page.getByLabel(label).fill(text);
-  await press(page, 'Ask');
-  await expect(region(page, 'Agent')).toContainText(/list_symbols[^]*Verified[^]*kettle@2\.0\.0/);
-  await page.screenshot({ path: test.info().outputPath('agent.png') });
-  await press(page, 'Open in the editor');
-  await expect(page.locator('.view-lines')).toContainText('boil(1)');
-  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(settings.apiKey);
+test('another version is tried beside this one, and an import is inserted', async ({ page }) => {
+  await typeCode(page, 'import { steep } from "kettle";\nconsole.log(steep(3));');
+  await press(page, 'Verify');
+  await press(page, 'Try');
+  await expect(region(page, 'Another version')).toContainText(
+    /Refuted\s*kettle@2.0.0[^]*Verified\s*kettle@3.0.0\s*3 min/,
+  );
+  await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
+  await region(page, 'Symbols').getByRole('button', { name: 'boil function' }).click();
+  await press(page, 'Insert import');
+  await expect(page.locator('.view-line').first()).toContainText('boil');
+});
+
+test('HTML in docs and in output stays text', async ({ page }) => {
+  await typeCode(page, 'console.log("<img src=x id=injected>");');
+  await press(page, 'Verify');
+  await expect(region(page, 'Output')).toContainText('<img src=x');
+  await region(page, 'Symbols').getByRole('button', { name: 'pour function' }).click();
+  await expect(region(page, 'Symbols').locator('b', { hasText: 'gently' })).toBeVisible();
+  await expect(region(page, 'Symbols')).toContainText('<img src=x');
+  await expect(page.locator('#injected, a[href^=javascript]')).toHaveCount(0);
+});
+
+for (const colorScheme of ['light', 'dark'])
+  test(`no view has a serious accessibility fault, in ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await typeCode(page, '// Boil\nimport { boyl } from "kettle";\nboyl(1);');
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(page.getByRole('heading', { name: 'Refuted' })).toBeVisible();
+    for (const view of [
+      'Result',
+      'Agent',
+      'Versions',
+      'Contracts',
+      'Terminal',
+      'Sessions',
+      'Share',
+      /^Settings/,
+    ]) {
+      await press(page, view);
+      // The sandbox's frames hold no page to look at.
+      const { violations } = await new AxeBuilder({ page })
+        .setLegacyMode()
+        .options({ iframes: false })
+        .analyze();
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect(
+        serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html)}`),
+        String(view),
+      ).toEqual([]);
+      await page.keyboard.press('Escape');
+    }
+  });
+
+test('the panes are resized by pointer and by keyboard', async ({ page }) => {
+  const splitter = page.getByRole('separator', { name: 'Width of the code' });
+  await splitter.press('ArrowLeft');
+  await expect(splitter).toHaveAttribute('aria-valuenow', '60');
+  await splitter.hover();
+  await page.mouse.down();
+  await page.mouse.move(720, 400);
+  expect(Math.round((await splitter.boundingBox()).x / 10)).toBe(72);
 });

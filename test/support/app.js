@@ -1,7 +1,7 @@
 import { test as base } from '@playwright/test';
 import { npmRegistry } from '../../src/cli/npm-registry.ts';
 import { serve } from '../../src/cli/serve.ts';
-import { confine, workspaceIn } from './page.js';
+import { add, confine, press, workspaceIn } from './page.js';
 import { startRegistry } from './registry.js';
 import { RELEASES } from './releases.js';
 
@@ -29,7 +29,18 @@ export const test = base.extend({
     await use({
       url: server.url,
       errors,
+      stop: server.close,
       open: () => page.goto(server.url),
+      /** The first example's package is not in the made-up registry. */
+      async openWith(packages) {
+        await page.goto(server.url);
+        await press(page, 'Go on without');
+        await add(page, packages);
+        await page
+          .getByLabel(/^Version of/)
+          .first()
+          .waitFor();
+      },
       /** Lets the page reach a server that the test started, and closes it afterwards. */
       admit: (started) => (origins.add(started.url), closers.push(started.close), started),
     });

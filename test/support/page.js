@@ -22,6 +22,14 @@ export async function workspaceIn(page, options = { runtime: 'sandbox' }) {
   return { call, value, ask: send('ask'), dispose: send('dispose') };
 }
 
+export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+export const region = (page, name) => page.getByRole('region', { name, exact: true });
+
+export async function add(page, wanted) {
+  await page.getByLabel('Package to add').fill(wanted);
+  await page.keyboard.press('Enter');
+}
+
 export async function typeCode(page, code) {
   await page.locator('.view-line').first().click();
   await page.keyboard.press('ControlOrMeta+a');

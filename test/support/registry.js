@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { packTar } from 'modern-tar';
 import semver from 'semver';
-import { startServer } from './server.js';
+import { CORS, startServer } from './server.js';
 
-async function tarballOf({ files = { 'index.js': '' }, bytes, published: _published, ...manifest }) {
+export async function tarballOf({ files = { 'index.js': '' }, bytes, published: _published, ...manifest }) {
   const entries = Object.entries({ 'package.json': JSON.stringify(manifest), ...files }).map(
     ([path, body]) => ({
       header: { name: `package/${path}`, size: Buffer.byteLength(body), mode: 0o644, mtime: new Date(0) },
@@ -21,6 +21,8 @@ async function tarballOf({ files = { 'index.js': '' }, bytes, published: _publis
 export async function startRegistry(releases) {
   const routes = new Map();
   const registry = await startServer((request, response) => {
+    // As the public registry does, whose 404s have no such header.
+    if (routes.has(decodeURIComponent(request.url.slice(1)))) response.setHeaders(new Headers(CORS));
     if (registry.fault?.(request, response)) return;
     const body = routes.get(decodeURIComponent(request.url.slice(1)));
     response

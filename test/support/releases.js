@@ -18,6 +18,7 @@ const KETTLE_TYPES = `
 export interface BoilOptions { /** In degrees. */ temperature?: number; whistle?: boolean }
 /** Heats water until it is ready. */
 export function boil(litres: number, options?: BoilOptions): string;
+/** Pours **gently**. <img src=x id=injected> [More](javascript:alert(1)) */
 export function pour(source: string, target: string): string;
 export class Kettle { readonly isEmpty: boolean; empty(): void; fill(litres: number): this }
 `;

@@ -13,11 +13,28 @@ export interface Frame {
   close(): void;
 }
 
-export async function openFrame(document: Document, url: string, code: GuestCode): Promise<Frame> {
+const didNotStart = (url: string) =>
+  new Failure(
+    'RUNTIME_UNAVAILABLE',
+    `The sandbox did not start. Check that ${url} is served and may be framed, then try again.`,
+  );
+
+/** The document that holds every run's frame, and gives it its content security policy. */
+export async function openHolder(page: Document, url: string) {
+  const iframe = Object.assign(page.createElement('iframe'), { hidden: true, src: url });
+  const loaded = new Promise((resolve) => (iframe.onload = resolve));
+  page.body.append(iframe);
+  await within(START_MS, loaded);
+  // A host may answer a missing file with some other page, which has no such policy.
+  if (iframe.contentDocument?.title === 'Touchstone sandbox') return iframe.contentDocument;
+  iframe.remove();
+  throw didNotStart(url);
+}
+
+export async function openFrame(document: Document, code: GuestCode): Promise<Frame> {
   const iframe = document.createElement('iframe');
   iframe.sandbox.add('allow-scripts');
-  iframe.hidden = true;
-  iframe.src = url;
+  iframe.srcdoc = document.querySelector('template')!.innerHTML;
   const [pulse, guest] = [new MessageChannel(), new MessageChannel()];
   iframe.onload = () => iframe.contentWindow?.postMessage(code, '*', [pulse.port2, guest.port2]);
   document.body.append(iframe);
@@ -30,10 +47,7 @@ export async function openFrame(document: Document, url: string, code: GuestCode
   }
   if (!(await within(START_MS, answer()))) {
     close();
-    throw new Failure(
-      'RUNTIME_UNAVAILABLE',
-      `The sandbox did not start. Check that ${url} is served and may be framed, then try again.`,
-    );
+    throw didNotStart(document.URL);
   }
   return {
     guest: guest.port1,

@@ -15,7 +15,7 @@
   const { conversation } = $derived(playground);
   const tasks = $derived(conversation.tasks);
   const stored = untrack(() => new Set(conversation.events));
-  let choosing = $state(!model.name);
+  let choosing = $state(!model.name && !stored.size);
   let debug = $state(false);
   let text = $state('');
   let composer: HTMLElement;
@@ -44,12 +44,7 @@
   {const changes = $derived(changesIn(events))}
   <p class="task">{task.text}</p>
   {#each events as event, place (place)}
-    <Step
-      {event}
-      {events}
-      recorded={stored.has(event)}
-      onOpen={(code, packages) => playground.load({ code: `${code}\n`, packages })}
-    />
+    <Step {event} {events} recorded={stored.has(event)} onOpen={(code) => playground.show(`${code}\n`)} />
   {/each}
   <TaskFigures {events} />
   {#if changes.length && !conversation.busy}

@@ -15,7 +15,7 @@
     events: AgentEvent[];
     /** The verdict was not reached on this page. */
     recorded: boolean;
-    onOpen(code: string, versions: string[]): void;
+    onOpen(code: string): void;
   }
   let { event, events, recorded, onOpen }: Props = $props();
   const replies = $derived(ofType(events, 'reply'));
@@ -46,8 +46,8 @@
   <StepCard
     title={event.tool || 'unreadable'}
     gist={observation.ok
-      ? Object.values(event.input ?? {})
-          .join(' ')
+      ? JSON.stringify(Object.values(event.input ?? {}))
+          .slice(1, -1)
           .slice(0, 100)
       : observation.code}
     failed={hasFailed(event)}
@@ -69,7 +69,7 @@
     />
     {#each code ? findings : [] as finding, at (at)}<FindingCard {finding} />{/each}
     {#if stdout}<pre class="card well">{stdout}</pre>{/if}
-    {#if code}<div><button onclick={() => onOpen(code, versions)}>Open in the editor</button></div>{/if}
+    {#if code}<div><button onclick={() => onOpen(code)}>Open in the editor</button></div>{/if}
   {:else}
     <Notice tone="refuted" text="That answer was {verdict}, and sent back. {findings[0]?.message ?? ''}" />
   {/if}

@@ -4,14 +4,22 @@
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
 
-  let { playground }: { playground: Playground } = $props();
+  let { playground, readOnly, fits }: { playground: Playground; readOnly?: boolean; fits?: boolean } =
+    $props();
   let editor = $state.raw<{ sync(): void; dispose(): void }>();
   let problem = $state<string>();
 
   function attach(element: HTMLElement) {
     import('./create-editor.ts')
       .then(
-        ({ createEditor }) => (editor = createEditor(element, playground, (message) => (problem = message))),
+        ({ createEditor }) =>
+          (editor = element.isConnected
+            ? createEditor(element, playground, {
+                readOnly,
+                fits,
+                onRefusal: (message) => (problem = message),
+              })
+            : undefined),
       )
       .catch((error) => (problem = `The editor could not load (${messageOf(error)}). Reload the page.`));
     return () => editor?.dispose();
@@ -25,14 +33,15 @@
 </script>
 
 <Notice text={problem} />
-<div class="editor" {@attach attach}>
+<div class="editor" style:height={fits ? undefined : 0} {@attach attach}>
   {#if !editor}<pre>{playground.setting.files[playground.path]}</pre>{/if}
 </div>
 
 <style>
   .editor {
-    flex: 1;
+    flex: 1 1 auto;
     min-height: 0;
+    overflow: hidden;
   }
   pre {
     padding: 12px 12px 12px 51px;

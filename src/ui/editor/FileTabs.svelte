@@ -3,7 +3,7 @@
   import type { Playground } from '../state/playground.svelte.ts';
   import { Task } from '../state/task.svelte.ts';
 
-  let { playground }: { playground: Playground } = $props();
+  let { playground, fixed }: { playground: Playground; fixed?: boolean } = $props();
   const paths = $derived(Object.keys(playground.setting.files));
   const change = new Task();
 
@@ -27,7 +27,7 @@
   <nav class="tabs" aria-label="Files">
     {#each paths as path (path)}
       <button aria-current={path === playground.path} onclick={() => (playground.path = path)}>{path}</button>
-      {#if path === playground.path && paths.length > 1}
+      {#if path === playground.path && paths.length > 1 && !fixed}
         <button class="close" aria-label="Delete {path}" onclick={() => remove(path)}>×</button>
       {/if}
     {/each}
@@ -37,7 +37,7 @@
         <i>{path.split('/').at(-1)}</i>
       </button>
     {/if}
-    <button aria-label="New file" title="New file" onclick={add}>+</button>
+    {#if !fixed}<button aria-label="New file" title="New file" onclick={add}>+</button>{/if}
   </nav>
   {#if playground.verifying.busy}
     <button onclick={() => playground.verifying.cancel()}>Stop</button>

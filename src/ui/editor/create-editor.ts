@@ -6,12 +6,24 @@ import * as monaco from './monaco.ts';
 import { modelOf, pathOf, toMonacoRange } from './places.ts';
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
-const theme = () => (dark.matches ? 'vs-dark' : 'vs');
+function theme() {
+  const { theme: chosen = 'auto' } = document.documentElement.dataset;
+  return (chosen === 'auto' ? dark.matches : chosen === 'dark') ? 'vs-dark' : 'vs';
+}
+
+const TALLEST_FIT = 600;
+
+interface EditorOptions {
+  readOnly?: boolean;
+  /** The element takes the height of the code. */
+  fits?: boolean;
+  onRefusal(message?: string): void;
+}
 
 export function createEditor(
   element: HTMLElement,
   playground: Playground,
-  onRefusal: (message?: string) => void,
+  { readOnly, fits, onRefusal }: EditorOptions,
 ) {
   const editor = monaco.editor.create(element, {
     model: null,
@@ -23,14 +35,22 @@ export function createEditor(
     fontSize: 13.5,
     lineNumbersMinChars: 3,
     minimap: { enabled: false },
-    padding: { top: 12 },
+    padding: { top: 12, bottom: 12 },
+    // Dropped files are for the page, and in an embed the wheel goes on to the host's.
+    dropIntoEditor: { enabled: false },
+    scrollbar: { alwaysConsumeMouseWheel: false },
     scrollBeyondLastLine: false,
     tabSize: 2,
     wordBasedSuggestions: 'off',
     wordWrap: 'on',
   });
   dark.onchange = () => monaco.editor.setTheme(theme());
+  if (fits)
+    editor.onDidContentSizeChange(
+      ({ contentHeight }) => (element.style.height = `${Math.min(contentHeight, TALLEST_FIT)}px`),
+    );
   const marks = createMarks(playground);
+  const views = new WeakMap<object, monaco.editor.ICodeEditorViewState | null>();
   let syncing = false;
   /** The text in the editor is over the limit, so the workspace holds an older one that must not replace it. */
   let refusedPath: string | undefined;
@@ -42,8 +62,13 @@ export function createEditor(
     syncing = true;
     const model = modelOf(path, isBorrowed ? borrowed.text : (setting.files[path] ?? ''));
     syncing = false;
-    if (editor.getModel() !== model) editor.setModel(model);
-    editor.updateOptions({ readOnly: isBorrowed });
+    const shown = editor.getModel();
+    if (shown !== model) {
+      if (shown) views.set(shown, editor.saveViewState());
+      editor.setModel(model);
+      editor.restoreViewState(views.get(model) ?? null);
+    }
+    editor.updateOptions({ readOnly: readOnly || isBorrowed });
     marks.refresh(model);
   }
 
@@ -97,5 +122,5 @@ export function createEditor(
   };
 
   const parts = [editor, marks, opener, ...provideLanguage(playground.workspace)];
-  return { sync, dispose: () => parts.forEach((part) => part.dispose()) };
+  return { sync, dispose: () => [...parts, ...monaco.editor.getModels()].forEach((part) => part.dispose()) };
 }

@@ -10,7 +10,7 @@ export const loadAgent = () => import('../../agent/ask.ts');
 export const publicApi = (services: PageServices) => ({
   async createWorkspace(options?: WorkspaceOptions) {
     const workspace = createWorkspace(services, options);
-    services.warmUp();
+    void services.warmUp();
     return {
       call: (tool: string, input: unknown) => callTool(workspace, tool, input),
       ask: async (task: string, options: AskOptions) => (await loadAgent()).ask(workspace, task, options),

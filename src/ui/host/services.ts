@@ -4,7 +4,7 @@ import CompilerWorker from '../../../workers/compiler.ts?worker';
 import PackagesWorker from '../../../workers/packages.ts?worker';
 import { lazily } from '../../core/async.ts';
 import type { Packages } from '../../packages/service.ts';
-import { openFrame } from '../../runtime/sandbox/frame.ts';
+import { openFrame, openHolder } from '../../runtime/sandbox/frame.ts';
 import type { GuestCode } from '../../runtime/sandbox/job.ts';
 import { createSandbox } from '../../runtime/sandbox/sandbox.ts';
 import { createBoot } from '../../runtime/webcontainer/boot.ts';
@@ -17,7 +17,7 @@ import { registryAddress } from './registry-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
 import { workerService } from './worker-service.ts';
 
-export type PageServices = Services & { warmUp(): void };
+export type PageServices = Services & { warmUp(): Promise<unknown> };
 
 /** The browser's side of everything that the layers below are handed. */
 export function createServices(settings: { registry: string; webContainersKey: string }): PageServices {
@@ -28,9 +28,9 @@ export function createServices(settings: { registry: string; webContainersKey: s
   const startCompiler = () => workerService<Compiler>('compiler', () => new CompilerWorker());
   const [compiler, historian] = [startCompiler(), startCompiler()];
   const loadGuest = lazily(async () => (await (await fetch(guestUrl)).json()) as GuestCode);
+  const holder = lazily(() => openHolder(document, new URL('sandbox.html', document.baseURI).href));
   const sandbox = createSandbox({
-    openFrame: async () =>
-      openFrame(document, new URL('sandbox.html', document.baseURI).href, await loadGuest()),
+    openFrame: async () => openFrame(...(await Promise.all([holder(), loadGuest()]))),
     loadBrotli: lazily(async () => (await fetch(brotliUrl)).arrayBuffer()),
   });
 
@@ -51,8 +51,8 @@ export function createServices(settings: { registry: string; webContainersKey: s
     loadModel: async (model) => (await import('./in-tab-model.ts')).loadModel(model),
     now: Date.now,
     warmUp() {
-      compiler.warmUp().catch(() => {});
       sandbox.warmUp();
+      return compiler.warmUp().catch(() => {});
     },
   };
 }

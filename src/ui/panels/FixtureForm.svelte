@@ -1,5 +1,7 @@
 <script lang="ts">
+  import { messageOf } from '../../core/failure.ts';
   import { capture } from '../../workspace/fixtures.ts';
+  import { readText } from '../host/read-file.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Task } from '../state/task.svelte.ts';
@@ -12,14 +14,13 @@
   let source = $state('pasted');
   let needsMatch = $state(false);
 
-  /** FileReader follows a byte order mark, so the UTF-16 that Windows tools write reads correctly. */
-  function read(file: File | undefined) {
+  async function read(file: File | undefined) {
     if (!file) return;
-    const reader = new FileReader();
-    reader.onload = () =>
-      ([given, source, name] = [String(reader.result), file.name, file.name.replace(/\.\w+$/, '')]);
-    reader.onerror = () => (saving.error = `${file.name} could not be read.`);
-    reader.readAsText(file);
+    try {
+      [given, source, name] = [await readText(file), file.name, file.name.replace(/\.\w+$/, '')];
+    } catch (error) {
+      saving.error = messageOf(error);
+    }
   }
 
   const isAddress = $derived(/^https?:\/\/\S+$/i.test(given.trim()));
@@ -66,11 +67,3 @@
   <Notice text={saving.error} />
   <Notice tone="warning" text={saving.value?.note} />
 </form>
-
-<style>
-  [type='file'] {
-    padding: 0;
-    border: 0;
-    font-size: 12.5px;
-  }
-</style>

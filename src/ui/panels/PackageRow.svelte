@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Dependency } from '../../packages/installer.ts';
+  import { printSpec } from '../../packages/spec.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Task } from '../state/task.svelte.ts';
@@ -18,7 +19,7 @@
   }
 
   function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
-    void playground.install([`${name}@${aliasOf ? `npm:${aliasOf}@` : ''}${select.value}`]);
+    void playground.install([printSpec({ alias: name, name: aliasOf ?? name, range: select.value })]);
     select.value = version;
   }
 </script>

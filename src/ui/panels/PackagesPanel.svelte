@@ -40,6 +40,15 @@
     </div>
   {/if}
   <Notice text={installing.error} />
+  {#if !installing.busy && playground.wanted.length > playground.dependencies.length}
+    <div class="card stack">
+      <p class="soft">Not installed: {playground.wanted.join(', ')}</p>
+      <div class="row">
+        <button onclick={() => playground.restore()}>Try again</button>
+        <button onclick={() => playground.forgetPackages()}>Go on without</button>
+      </div>
+    </div>
+  {/if}
   <Notice tone="warning" text={installing.value?.warnings?.join('\n')} />
   {#each playground.dependencies as dependency (dependency.name)}
     <PackageRow {playground} {dependency} />

@@ -6,13 +6,19 @@
   import Output from '../parts/Output.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
+  import OtherVersion from './OtherVersion.svelte';
 
-  let { playground }: { playground: Playground } = $props();
-  const { verifying } = $derived(playground);
+  let {
+    playground,
+    embedded,
+  }: { playground: Playground; embedded?: { readOnly?: boolean; verdictOnly: boolean } } = $props();
+  const { verifying, recorded } = $derived(playground);
+  const isFixed = $derived(embedded?.readOnly);
   const result = $derived(verifying.value);
   const outdated = $derived(result && result.setting !== playground.setting);
   const hasGap = $derived(
-    result?.run?.runtime === 'sandbox' &&
+    !embedded &&
+      result?.run?.runtime === 'sandbox' &&
       result.findings.some(({ kind }) => kind === 'runtime-gap' || kind === 'needs-network'),
   );
 
@@ -42,14 +48,14 @@
 {#if result}
   <div class={['stack wide', { faded: verifying.busy }]}>
     <VerdictBanner verdict={result.verdict} detail={detailOf(result)} />
-    {#each result.findings as finding, at (at)}
+    {#each embedded?.verdictOnly ? [] : result.findings as finding, at (at)}
       <FindingCard
         {finding}
         onReveal={() => (open(finding), playground.editor?.reveal(finding))}
-        onEdit={outdated
+        onEdit={outdated || isFixed
           ? undefined
           : (edits) => (open(finding), playground.editor?.apply(edits), playground.verify())}
-        onInstall={(spec) => playground.installAndVerify(spec)}
+        onInstall={isFixed ? undefined : (spec) => playground.installAndVerify(spec)}
       />
     {/each}
     {#if hasGap}
@@ -62,8 +68,21 @@
         </div>
       </div>
     {/if}
-    {#if result.run}<Output run={result.run} />{/if}
+    {#if result.run && !embedded?.verdictOnly}<Output run={result.run} brief={Boolean(embedded)} />{/if}
+    {#if !embedded && result.setting.installation.dependencies.length}
+      {#key result.run}<OtherVersion {playground} {result} />{/key}
+    {/if}
   </div>
+{:else if recorded && !verifying.busy}
+  <VerdictBanner
+    verdict={recorded.verdict}
+    recorded
+    detail="This came with the session, and has not been checked here. Press Verify."
+  />
+  {#each embedded?.verdictOnly ? [] : recorded.findings as finding, at (at)}<FindingCard {finding} />{/each}
+  {#if recorded.stdout && !embedded?.verdictOnly}<pre class="card well">{recorded.stdout}</pre>{/if}
+{:else if embedded && !verifying.busy}
+  <p class="soft">Press <b>Verify</b> to check this against the real packages and run it.</p>
 {:else if !verifying.busy}
   <div class="empty">
     <h2>Is this code real?</h2>

@@ -2,6 +2,7 @@
   import { wordsIn, policyFrom } from './policy-fields.ts';
   import { describeBoot } from '../../runtime/webcontainer/boot.ts';
   import { loadSettings, saveSettings } from '../host/settings.ts';
+  import Dialog from '../parts/Dialog.svelte';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import Diagnostics from './Diagnostics.svelte';
@@ -29,11 +30,7 @@
   }
 </script>
 
-<dialog class="stack wide" aria-label="Settings" onclose={onClose} {@attach (dialog) => dialog.showModal()}>
-  <div class="row">
-    <h2 class="grow">Settings</h2>
-    <button onclick={onClose}>Close</button>
-  </div>
+<Dialog title="Settings" {onClose}>
   <form class="stack wide" onsubmit={save}>
     <label>
       Runtime
@@ -63,19 +60,4 @@
     <Notice tone="warning" text={notice} />
   </form>
   <Diagnostics {services} />
-</dialog>
-
-<style>
-  dialog {
-    width: min(600px, 100vw - 24px);
-    margin: auto;
-    padding: 20px;
-    border: 1px solid var(--line);
-    border-radius: 12px;
-    color: inherit;
-    background: var(--paper);
-  }
-  dialog::backdrop {
-    background: #0007;
-  }
-</style>
+</Dialog>

@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Description } from '../../symbols/description.ts';
+  import Markdown from '../parts/Markdown.svelte';
   import Notice from '../parts/Notice.svelte';
 
-  let { description }: { description: Description } = $props();
+  let { description, onInsert }: { description: Description; onInsert: (line: string) => void } = $props();
   const { name, deprecated, signatures, docs, parameters, members, example } = $derived(description);
 </script>
 
@@ -16,13 +17,15 @@
 <article class="card stack">
   <code><b>{name}</b></code>
   <Notice tone="warning" text={deprecated === undefined ? undefined : `Deprecated. ${deprecated}`} />
-  {#if docs}<p>{docs}</p>{/if}
+  {#if docs}<Markdown text={docs} />{/if}
   {@render lines('Import', [description.import])}
+  <div><button onclick={() => onInsert(description.import)}>Insert import</button></div>
   {@render lines('Signatures', signatures)}
   {#each parameters ?? [] as parameter, at (at)}{@render lines(
       `Options of ${parameter.name}`,
       parameter.options,
     )}{/each}
   {@render lines('Members', members)}
-  {@render lines('Example', example ? [example] : [])}
+  {#if example}<h3>Example</h3>
+    <Markdown text={example.includes('```') ? example : `~~~\n${example}\n~~~`} />{/if}
 </article>

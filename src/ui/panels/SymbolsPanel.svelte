@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Description } from '../../symbols/description.ts';
-  import type { Listing } from '../../symbols/listing.ts';
+  import type { Listing, ListRequest } from '../../symbols/listing.ts';
   import { projectOf } from '../../verify/subject.ts';
   import Notice from '../parts/Notice.svelte';
   import { WHOLE, type Playground } from '../state/playground.svelte.ts';
@@ -13,12 +13,13 @@
   let { playground }: { playground: Playground } = $props();
   const installation = $derived(playground.setting.installation);
   const modules = new Task<string[]>();
-  const listing = new Task<Listing>();
+  const listing = new Task<Listing | null>();
   const described = new Task<Description>();
   let chosen = $state('');
   let query = $state('');
   let offset = $state(0);
   const module = $derived(modules.value?.includes(chosen) ? chosen : modules.value?.[0]);
+  let mayLoad = $state(false);
 
   $effect(() => {
     const project = projectOf({ installation, files: {} });
@@ -30,15 +31,29 @@
     });
   });
 
+  /** Listing a package without types runs it, and what came from someone else runs nothing without a click. */
+  async function list(request: ListRequest, mustAsk: boolean, signal: AbortSignal) {
+    const { compiler } = playground.workspace.services;
+    if (mustAsk && 'untyped' in (await compiler.list(projectOf({ installation, files: {} }), request)))
+      return null;
+    return playground.call('list_symbols', request, { signal });
+  }
+
   $effect(() => {
+    const mustAsk = playground.isForeign && !mayLoad;
     const request = module &&
       modules.value && { module, query: query.trim() || undefined, limit: PAGE, offset };
     untrack(() => {
       described.reset();
-      if (request) void listing.start((signal) => playground.call('list_symbols', request, { signal }));
+      if (request) void listing.start((signal) => list(request, mustAsk, signal));
       else listing.reset();
     });
   });
+
+  function insert(line: string) {
+    if (playground.setting.files[playground.path]?.includes(line)) return;
+    playground.editor?.apply([{ line: 1, column: 1, endLine: 1, endColumn: 1, text: `${line}\n` }]);
+  }
 
   const describe = (symbol: string) =>
     described.start((signal) =>
@@ -70,10 +85,13 @@
         : 'Add a package to see what it really exports.'}
     </p>
   {/if}
+  {#if listing.value === null}<div>
+      <button onclick={() => (mayLoad = true)}>Load the package to list it</button>
+    </div>{/if}
   <Notice text={modules.error ?? listing.error ?? described.error} />
   {#if described.value}
     <div><button class="link" onclick={() => described.reset()}>← All symbols</button></div>
-    <SymbolDetails description={described.value} />
+    <SymbolDetails description={described.value} onInsert={insert} />
   {:else if listing.value}
     {const { symbols, total } = $derived(listing.value)}
     <ul>

@@ -44,7 +44,4 @@
     padding-left: 22px;
     list-style: revert;
   }
-  a {
-    color: var(--blue);
-  }
 </style>

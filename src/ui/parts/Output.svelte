@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { RunResult } from '../../runtime/runtime.ts';
 
-  let { run }: { run: RunResult } = $props();
+  let { run, brief }: { run: RunResult; brief?: boolean } = $props();
   const ending = $derived(run.timedOut ? 'timed out' : run.crashed ? 'crashed' : `exit code ${run.exitCode}`);
 </script>
 
@@ -15,7 +15,7 @@
   </div>
   <p class="soft">
     Ran in {run.runtime === 'sandbox' ? 'the sandbox' : 'WebContainers'}, {ending}.
-    {run.why ?? 'You chose this runtime.'}
+    {brief ? '' : run.why}
   </p>
 </section>
 

@@ -23,6 +23,8 @@ export class Conversation {
   /** For the debug view alone, so they are never stored. */
   requests = $state.raw<SentRequest[]>([]);
   error = $state<string>();
+  /** While a recording plays, how many of its events are shown. */
+  shownCount = $state<number>();
   #running = $state.raw<AbortController>();
 
   constructor(workspace: Workspace, events: AgentEvent[]) {
@@ -34,10 +36,10 @@ export class Conversation {
     return this.#running !== undefined;
   }
   get tasks() {
-    return tasksIn(this.events);
+    return tasksIn(this.events.slice(0, this.shownCount));
   }
   get canResume() {
-    return !this.busy && canResume(this.tasks.at(-1)?.events ?? []);
+    return !this.busy && !this.shownCount && canResume(this.tasks.at(-1)?.events ?? []);
   }
 
   #askUser = (question: Question, isApproval?: boolean) =>

@@ -1,13 +1,19 @@
+import { toBase64 } from '../../core/base64.ts';
 import { Failure } from '../../core/failure.ts';
-import type { InstallProgress } from '../../packages/installer.ts';
+import { emptyInstallation, type InstallProgress } from '../../packages/installer.ts';
+import { declaredIn, type Lockfile } from '../../packages/lockfile.ts';
+import { printSpec } from '../../packages/spec.ts';
+import { integrityOf } from '../../packages/unpack.ts';
 import type { RuntimeChoice } from '../../runtime/runtime.ts';
+import { recordedResult, type Session } from '../../session/format.ts';
+import { restorePackages } from '../../session/restore.ts';
 import type { Range } from '../../symbols/project.ts';
 import { callTool, type InputOf, type ToolName, type ValueOf } from '../../tools/table.ts';
 import type { CallOptions } from '../../tools/tool.ts';
 import type { Edit } from '../../verify/finding.ts';
 import type { Setting } from '../../verify/subject.ts';
+import type { InstallOptions } from '../../workspace/contents.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Example } from '../examples.ts';
 import { Conversation } from './conversation.svelte.ts';
 import { Task } from './task.svelte.ts';
 
@@ -22,7 +28,23 @@ export interface EditorHandle {
   apply(edits: Edit[]): void;
 }
 
-/** One workspace, as the page shows it. */
+export type Result = ValueOf<'verify'> & { path: string; setting: Setting };
+
+/** A tool's value, for the page, which shows a failure as an error. */
+export async function valueOf<Name extends ToolName>(
+  workspace: Workspace,
+  name: Name,
+  input: InputOf<Name>,
+  options?: CallOptions,
+) {
+  const observation = await callTool(workspace, name, input, options);
+  if (!observation.ok) throw new Failure(observation.code, observation.message);
+  return observation.value as ValueOf<Name>;
+}
+
+const specsOf = (lockfile: Lockfile) => declaredIn(lockfile).map(printSpec).sort();
+
+/** One session, as the page shows it. */
 export class Playground {
   readonly workspace: Workspace;
   readonly conversation: Conversation;
@@ -34,11 +56,22 @@ export class Playground {
   progress = $state.raw<InstallProgress>();
   editor?: EditorHandle;
   readonly installing = new Task<{ warnings?: string[] }>();
-  readonly verifying = new Task<ValueOf<'verify'> & { path: string; setting: Setting }>();
+  readonly verifying = new Task<Result>();
 
-  constructor(workspace: Workspace) {
+  name = $state('');
+  readonly #opened: Session;
+  #tarballs: Session['tarballs'];
+
+  constructor(workspace: Workspace, session: Session) {
+    const { files, lockfile, open } = session;
     this.workspace = workspace;
-    this.conversation = new Conversation(workspace, []);
+    this.#opened = session;
+    this.#tarballs = $state.raw(session.tarballs);
+    this.name = session.name;
+    this.path = open ?? 'main.ts';
+    this.conversation = new Conversation(workspace, session.events);
+    // The lockfile is there before its packages are, so that a failed install loses none of it.
+    workspace.contents.replace({ files, installation: { ...emptyInstallation(), lockfile } });
     this.setting = $state.raw(workspace.contents.get());
     workspace.contents.subscribe((setting) => {
       this.setting = setting;
@@ -51,16 +84,53 @@ export class Playground {
     return this.setting.installation.dependencies;
   }
 
-  async call<Name extends ToolName>(name: Name, input: InputOf<Name>, options?: CallOptions) {
-    const observation = await callTool(this.workspace, name, input, options);
-    if (!observation.ok) throw new Failure(observation.code, observation.message);
-    return observation.value as ValueOf<Name>;
+  /** What the session asks for, installed yet or not. */
+  get wanted() {
+    return specsOf(this.setting.installation.lockfile);
+  }
+
+  get isForeign() {
+    return this.#opened.foreign === true;
+  }
+
+  /** The verdict that the session came with, for as long as it is about what is shown. */
+  get recorded() {
+    const { files, lockfile, recorded } = this.#opened;
+    return files === this.setting.files && String(specsOf(lockfile)) === String(this.wanted)
+      ? recorded
+      : undefined;
+  }
+
+  call<Name extends ToolName>(name: Name, input: InputOf<Name>, options?: CallOptions) {
+    return valueOf(this.workspace, name, input, options);
+  }
+
+  #installWith(work: (options: InstallOptions) => Promise<{ warnings?: string[] }>) {
+    this.progress = undefined;
+    return this.installing.start((signal) =>
+      work({ signal, onProgress: (progress) => (this.progress = progress) }),
+    );
+  }
+
+  restore() {
+    return this.#installWith((options) => restorePackages(this.workspace, this.snapshot(), options));
+  }
+
+  /** For packages that could not be restored, and that would make every other install fail too. */
+  forgetPackages() {
+    this.installing.reset();
+    this.workspace.contents.replace({ files: this.setting.files, installation: emptyInstallation() });
   }
 
   install(packages: string[]) {
-    this.progress = undefined;
-    return this.installing.start((signal) =>
-      this.call('install', { packages }, { signal, onProgress: (progress) => (this.progress = progress) }),
+    return this.#installWith((options) => this.call('install', { packages }, options));
+  }
+
+  async installTarball(tarball: Uint8Array<ArrayBuffer>) {
+    const [integrity] = await Promise.all([integrityOf(tarball), this.workspace.contents.settled()]);
+    this.#tarballs = { ...this.#tarballs, [integrity]: toBase64(tarball) };
+    await this.#installWith((options) =>
+      this.workspace.contents.changePackages({ tarballs: [tarball] }, options),
     );
   }
 
@@ -103,21 +173,42 @@ export class Playground {
     this.workspace.choice.set(choice);
   }
 
-  /** Code that the user has not changed gives way. Anything else stays, and the new code gets a file of its own. */
-  show(code: string) {
+  /** Puts code in an empty file or a new one, so that nothing of the user's is replaced. */
+  show(code: string, name = 'main.ts') {
     const { files } = this.setting;
-    const isFree = (path: string) => !files[path]?.trim() || this.#shown[path] === files[path];
-    let path = 'main.ts';
-    for (let count = 2; !isFree(path); count++) path = `main-${count}.ts`;
-    this.#shown[path] = code;
+    let path = name;
+    for (let count = 2; files[path]?.trim() && files[path] !== code; count++)
+      path = name.replace(/(\.\w+)?$/, `-${count}$1`);
     this.path = this.workspace.contents.write(path, code);
+    this.panel = 'Result';
     this.verifying.reset();
   }
-  #shown: Record<string, string> = {};
 
-  load({ code, packages }: Omit<Example, 'title'>) {
-    this.show(code);
-    this.panel = 'Result';
-    if (packages.length) void this.install(packages);
+  snapshot(): Session {
+    const { files, installation } = this.setting;
+    const { lockfile, packages } = installation;
+    const isRestored = packages.length > 0;
+    const inUse = ([integrity]: [string, string]) =>
+      !isRestored || packages.some((each) => each.integrity === integrity);
+    const result = this.verifying.value;
+    return {
+      ...this.#opened,
+      name: this.name,
+      files,
+      open: this.path in files ? this.path : undefined,
+      lockfile,
+      pins: isRestored ? undefined : this.#opened.pins,
+      tarballs: Object.fromEntries(Object.entries(this.#tarballs).filter(inUse)),
+      events: this.conversation.events,
+      recorded:
+        result?.setting === this.setting
+          ? recordedResult.parse({ ...result, stdout: result.run?.stdout.slice(0, 4000) })
+          : this.recorded,
+    };
+  }
+
+  dispose() {
+    this.conversation.stop();
+    void this.workspace.dispose();
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fromBase64 } from '../../core/base64.ts';
 import { Failure } from '../../core/failure.ts';
 import { publicAddress } from './credentials.ts';
 
@@ -25,8 +26,7 @@ function bodyOf({ response: { status, content } }: Entry): { body?: unknown; unr
   if (status < 200 || status > 299 || status === 204) return undefined;
   let text = content.text ?? '';
   try {
-    if (content.encoding === 'base64')
-      text = new TextDecoder().decode(Uint8Array.from(atob(text), (char) => char.charCodeAt(0)));
+    if (content.encoding === 'base64') text = new TextDecoder().decode(fromBase64(text));
     const body: unknown = JSON.parse(text.replace(/^\uFEFF/, ''));
     return typeof body === 'object' ? { body } : undefined;
   } catch {

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { build } from 'rolldown';
+import type { Plugin } from 'vite';
+import { headersFor } from '../src/cli/headers.ts';
+
+/** Models, registries and captured URLs are the user's to name, so connections cannot be listed. Scripts can. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "worker-src 'self' blob:",
+  // Monaco and xterm write their styles into the page.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self' data:",
+  'connect-src * blob: data:',
+  "frame-src 'self' https:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** Named one by one, because some hosts join the values of rules that overlap. Some also drop `.html`. */
+const PATHS =
+  '/ /index.html /embed /embed.html /sandbox /sandbox.html /embed.js /knock.js /sw.js /config.json /assets/*'.split(
+    ' ',
+  );
+
+function headerFiles() {
+  const lines = (path: string, print: (name: string, value: string) => string) =>
+    Object.entries(headersFor(path))
+      .map(([name, value]) => `  ${print(name, value)}\n`)
+      .join('');
+  const vercel = PATHS.map((path) => ({
+    source: path.replace('*', '(.*)'),
+    headers: Object.entries(headersFor(path)).map(([key, value]) => ({ key, value })),
+  }));
+  return {
+    _headers: PATHS.map((path) => `${path}\n${lines(path, (name, value) => `${name}: ${value}`)}`).join(''),
+    'vercel.json': JSON.stringify({ headers: vercel }, null, 2),
+  };
+}
+
+async function embedScript() {
+  const { output } = await build({
+    input: 'src/embed/script.ts',
+    write: false,
+    output: { format: 'iife', minify: true },
+  });
+  return output[0].code;
+}
+
+/** The in-tab model's engine is 10 MB, so it is kept only once it has been used. */
+function serviceWorker(built: string[]) {
+  const files = [
+    './',
+    'embed.html',
+    'sandbox.html',
+    'config.json',
+    'knock.js',
+    'icon.svg',
+    ...built.filter((name) => /^assets\/(?!wllama.*wasm)/.test(name)),
+  ];
+  const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 12);
+  return `const BUILD = ${JSON.stringify({ version, files })};\n${readFileSync('workers/offline.js', 'utf8')}`;
+}
+
+/** What makes the built folder a whole site: its policy, its headers, the embed client and the offline worker. */
+export const staticSite = (): Plugin => ({
+  name: 'touchstone:static-site',
+  enforce: 'post',
+  configureServer: (server) =>
+    void server.middlewares.use((request, response, next) => {
+      response.setHeaders(new Headers(headersFor(request.url!.split('?')[0]!)));
+      if (request.url !== '/embed.js') return next();
+      embedScript().then((code) => response.setHeader('content-type', 'text/javascript').end(code), next);
+    }),
+  // In the page itself, so that it holds on a host that sends no headers.
+  transformIndexHtml: (_html, { server }) =>
+    server ? [] : [{ tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY } }],
+  async generateBundle(_options, bundle) {
+    const files = {
+      ...headerFiles(),
+      'embed.js': await embedScript(),
+      'sw.js': serviceWorker(Object.keys(bundle)),
+    };
+    for (const [fileName, source] of Object.entries(files))
+      this.emitFile({ type: 'asset', fileName, source });
+  },
+});

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { agentEvent } from '../agent/events.ts';
+import { Failure, messageOf } from '../core/failure.ts';
+import { LIMITS } from '../core/limits.ts';
+import { clip } from '../core/text.ts';
+import { declaredIn, lockfileOf, lockfileSchema } from '../packages/lockfile.ts';
+import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
+import { assertFits } from '../workspace/contents.ts';
+import { writablePath } from '../workspace/paths.ts';
+
+// What users keep. Every version of this format must open in every later release: add fields, or add a version with a
+// migration, and keep a sample of it in test/fixtures.
+
+export const FORMAT_VERSION = 1;
+
+export const recordedResult = z.object({
+  path: z.string(),
+  verdict: storedVerdict,
+  findings: z.array(storedFinding),
+  stdout: z.string().optional(),
+});
+export type RecordedResult = z.infer<typeof recordedResult>;
+
+const sessionSchema = z.object({
+  touchstone: z.literal(FORMAT_VERSION),
+  name: z.string(),
+  /** Fixtures and contracts are files too. */
+  files: z.record(z.string(), z.string()),
+  open: z.string().optional(),
+  lockfile: lockfileSchema,
+  /** Exact versions, as `name@version`, for a lockfile that does not hold them yet. */
+  pins: z.array(z.string()).max(LIMITS.packagesInTree).optional(),
+  /** Private packages in base64, by integrity. */
+  tarballs: z.record(z.string(), z.base64()).default({}),
+  events: z.array(agentEvent).default([]),
+  recorded: recordedResult.optional(),
+  /** It came from someone else, so its code runs in the sandbox, and only on a click. */
+  foreign: z.boolean().optional(),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const newerFormat = (what: string) =>
+  new Failure(
+    'INVALID_INPUT',
+    `This ${what} was made by a newer Touchstone. Update this one, or open it where it was made.`,
+  );
+
+/** A session from storage, a file or a link, held to all that a workspace would hold it to. */
+export function parseSession(data: unknown): Session {
+  const version = z.object({ touchstone: z.number() }).safeParse(data).data?.touchstone;
+  if (version === undefined) throw new Failure('INVALID_INPUT', 'This is not a Touchstone session.');
+  if (version > FORMAT_VERSION) throw newerFormat('session');
+  const { data: session, error } = sessionSchema.safeParse(data);
+  if (error)
+    throw new Failure('INVALID_INPUT', `This session is damaged: ${clip(z.prettifyError(error), 300)}`);
+
+  const entries = Object.entries(session.files);
+  if (entries.length > LIMITS.workspaceFiles)
+    throw new Failure(
+      'LIMIT_EXCEEDED',
+      `This session has more than the limit of ${LIMITS.workspaceFiles} files.`,
+    );
+  const files: Session['files'] = {};
+  for (const [path, text] of entries) {
+    assertFits(path, text);
+    files[writablePath(path, Object.keys(files))] = text;
+  }
+  declaredIn(session.lockfile);
+  return { ...session, files };
+}
+
+export function parseJson(name: string, text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new Failure('INVALID_INPUT', `${name} is cut short or is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+export const newSession = (name: string, files: Session['files'], packages: string[] = []): Session => ({
+  touchstone: FORMAT_VERSION,
+  name,
+  files,
+  lockfile: lockfileOf(packages),
+  tarballs: {},
+  events: [],
+});
+
+export const printSession = (session: Session) => `${JSON.stringify(session, null, 1)}\n`;

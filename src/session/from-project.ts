@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { Failure } from '../core/failure.ts';
+import { aliasAt } from '../packages/lockfile.ts';
+import { parseDependency, printSpec } from '../packages/spec.ts';
+import { newSession, parseJson, type Session } from './format.ts';
+
+const ranges = z.record(z.string(), z.string()).optional();
+const manifest = z.object({ name: z.string().optional(), dependencies: ranges, devDependencies: ranges });
+const entries = z.record(
+  z.string(),
+  z.object({ name: z.string().optional(), version: z.string().optional() }),
+);
+
+/** Versions 2 and 3 list `packages` by path. Version 1 has `dependencies` by name. */
+const lockfile = z.union([
+  z.object({ packages: entries }).transform(({ packages }) => packages),
+  z
+    .object({ lockfileVersion: z.literal(1), dependencies: entries.default({}) })
+    .transform(({ dependencies }) =>
+      Object.fromEntries(
+        Object.entries(dependencies).map(([name, entry]) => [`node_modules/${name}`, entry]),
+      ),
+    ),
+]);
+
+function read<T>(name: string, text: string, schema: z.ZodType<T>) {
+  const { data, error } = schema.safeParse(parseJson(name, text));
+  if (error) throw new Failure('INVALID_INPUT', `${name} is not as npm writes it: ${z.prettifyError(error)}`);
+  return data;
+}
+
+/** A session with a project's own versions, and the dependencies that had to be left out. */
+export function sessionFromProject(packageJson: string, packageLock?: string, files: Session['files'] = {}) {
+  const { name = 'Project', dependencies, devDependencies } = read('package.json', packageJson, manifest);
+  const locked = packageLock === undefined ? {} : read('package-lock.json', packageLock, lockfile);
+  const leftOut: string[] = [];
+  const packages = Object.entries({ ...devDependencies, ...dependencies }).flatMap(([alias, wanted]) => {
+    try {
+      const spec = parseDependency(alias, wanted);
+      const entry = locked[`node_modules/${alias}`];
+      // An entry without a version is a link to a folder of the project, and no package of the registry.
+      if (entry && !entry.version) throw new Error('linked');
+      return printSpec({ ...spec, range: entry?.version?.replace(/^npm:.*@/, '') ?? spec.range });
+    } catch {
+      leftOut.push(alias);
+      return [];
+    }
+  });
+  const pins = Object.entries(locked)
+    .filter(
+      ([path, { version }]) =>
+        path.startsWith('node_modules/') && version && !leftOut.includes(aliasAt(path)),
+    )
+    .sort(([a], [b]) => a.split('node_modules').length - b.split('node_modules').length)
+    .map(([path, entry]) => `${entry.name ?? aliasAt(path)}@${entry.version}`);
+  const notes = [
+    packageLock === undefined && 'There was no package-lock.json, so these are the newest versions that fit.',
+    leftOut.length && `Left out, as they are not from the registry: ${leftOut.join(', ')}.`,
+  ];
+  return {
+    session: { ...newSession(name, files, packages), pins: [...new Set(pins)] },
+    note: notes.filter(Boolean).join(' ') || undefined,
+  };
+}

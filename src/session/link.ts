@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { fromBase64, toBase64 } from '../core/base64.ts';
+import { Failure } from '../core/failure.ts';
+import { LIMITS, megabytes } from '../core/limits.ts';
+import { clip } from '../core/text.ts';
+import { declaredIn, manifestsIn, pinsIn } from '../packages/lockfile.ts';
+import { readCapped } from '../packages/read-capped.ts';
+import { printSpec } from '../packages/spec.ts';
+import {
+  FORMAT_VERSION,
+  newerFormat,
+  newSession,
+  parseSession,
+  recordedResult,
+  type Session,
+} from './format.ts';
+
+// `#s1.` and then zlib in base64url, and a last `0`: chat apps leave a final `-` or `_` out of a link.
+
+/** Discord's limit for a message, and the length past which a file travels better. */
+export const LINK_CHARS = { comfortable: 2000, awkward: 8000 };
+
+/** Hashes would triple a link's length, and the registry has them. So a link holds versions, and no lockfile. */
+const payload = z.object({
+  name: z.string(),
+  files: z.record(z.string(), z.string()),
+  open: z.string().optional(),
+  packages: z.array(z.string()).max(LIMITS.packagesInTree),
+  pins: z.array(z.string()),
+  /** Named only. They are never looked up, or a stranger's package of that name would take their place. */
+  private: z.array(z.string()).optional(),
+  recorded: z.unknown().optional(),
+  events: z.unknown().optional(),
+});
+
+const through = (bytes: BlobPart, codec: GenericTransformStream) =>
+  new Blob([bytes]).stream().pipeThrough(codec) as ReadableStream<Uint8Array>;
+
+function inBrief({ findings, stdout, ...rest }: z.infer<typeof recordedResult>) {
+  const brief = findings
+    .slice(0, 3)
+    .map(({ kind, severity, message, line }) => ({ kind, severity, message, line, suggestions: [] }));
+  return { ...rest, findings: brief, stdout: stdout && clip(stdout, 200) };
+}
+
+/** The part of a link from its `#` on. */
+export async function writeFragment(session: Session, { transcript = false } = {}) {
+  const { name, files, open, lockfile, tarballs, recorded, events } = session;
+  const own = [...manifestsIn(lockfile).values()]
+    .filter(({ integrity }) => Object.hasOwn(tarballs, integrity))
+    .map((manifest) => `${manifest.name}@${manifest.version}`);
+  const packages = declaredIn(lockfile).map(printSpec);
+  const json = JSON.stringify({
+    name,
+    files,
+    open: open === Object.keys(files)[0] ? undefined : open,
+    packages: packages.filter((spec) => !own.includes(spec)),
+    pins: (session.pins ?? pinsIn(lockfile)).filter((pin) => !own.includes(pin) && !packages.includes(pin)),
+    private: own.length ? own : undefined,
+    recorded: recorded && inBrief(recorded),
+    events: transcript ? events : undefined,
+  } satisfies z.infer<typeof payload>);
+  const bytes = await new Response(through(json, new CompressionStream('deflate'))).bytes();
+  const text = toBase64(bytes).replace(/=+$/, '').replaceAll('+', '-').replaceAll('/', '_');
+  const fits = text.length <= LIMITS.linkChars && new Blob([json]).size <= LIMITS.linkBytes;
+  return fits ? `#s${FORMAT_VERSION}.${text}0` : undefined;
+}
+
+/** Undoes what happens to links on their way: percent-encoding, also twice, wrapped lines and a sentence's end. */
+const cleaned = (fragment: string) =>
+  fragment
+    .replace(/%(?:25)*([\da-f]{2})/gi, (_escape, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+    .replace(/[\s\\]/g, '');
+
+/** The session in a link's fragment, with what the link could not carry; `undefined` for a fragment that is not ours. */
+export async function readFragment(fragment: string) {
+  if (fragment.length > LIMITS.linkChars * 3)
+    throw new Failure(
+      'LIMIT_EXCEEDED',
+      `This link is longer than the limit of ${LIMITS.linkChars} characters. Ask for the session as a file.`,
+    );
+  const [, version, text = ''] = /^#*s(\d+)\.([\w-]*)/.exec(cleaned(fragment)) ?? [];
+  if (!version) return undefined;
+  if (Number(version) > FORMAT_VERSION) throw newerFormat('link');
+
+  let link: z.infer<typeof payload>;
+  try {
+    const bytes = fromBase64(text.slice(0, -1).replaceAll('-', '+').replaceAll('_', '/'));
+    const tooBig = `This link unpacks to more than the limit of ${megabytes(LIMITS.linkBytes)}. Ask for the session as a file.`;
+    const json = await readCapped(
+      through(bytes, new DecompressionStream('deflate')),
+      LIMITS.linkBytes,
+      tooBig,
+    );
+    link = payload.parse(JSON.parse(new TextDecoder().decode(json)));
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    throw new Failure(
+      'INVALID_INPUT',
+      'This link was cut short or changed on its way. Ask for it again, or for the session as a file.',
+    );
+  }
+  const { name, files, packages, open, pins, recorded, events } = link;
+  return {
+    session: parseSession({
+      ...newSession(name, files, packages),
+      open,
+      pins,
+      recorded,
+      events,
+      foreign: true,
+    }),
+    note:
+      link.private &&
+      `It also used ${link.private.join(', ')}, from a private file that a link cannot carry.`,
+  };
+}

@@ -1,0 +1,65 @@
+import { strToU8, zipSync } from 'fflate';
+import { fromBase64 } from '../core/base64.ts';
+import { manifestsIn } from '../packages/lockfile.ts';
+import type { Packages } from '../packages/service.ts';
+import { isSourceFile } from '../symbols/project.ts';
+import { readPastedCode } from '../workspace/pasted-code.ts';
+import type { Session } from './format.ts';
+
+/** It runs TypeScript and TSX on every Node, where Node's own type stripping needs 22.18 and refuses enums. */
+const RUNNER = 'tsx';
+
+const REQUIRE =
+  "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);\n";
+
+/** The workspace takes a whole chat answer, and `require` beside `import`. Node takes neither. */
+function forNode(path: string, text: string) {
+  const { code } = readPastedCode(text);
+  const needsRequire =
+    !/\.c[jt]s$/.test(path) && /(?<![.\w])require\(/.test(code) && !/\bcreateRequire\b/.test(code);
+  return (needsRequire ? REQUIRE : '') + code;
+}
+
+/** A zip of a project that runs with `npm ci && npm start`, on exactly the session's versions. */
+export async function projectZip(session: Session, packages: Packages) {
+  const sources = Object.keys(session.files).filter(isSourceFile);
+  const entry = sources.find((path) => path === session.open) ?? sources[0] ?? 'main.ts';
+  const asked = sources.flatMap((path) => readPastedCode(session.files[path]!).specs);
+  const had = [...manifestsIn(session.lockfile).values()];
+  const add = [...asked, RUNNER].filter((spec) => !had.some(({ name }) => name === spec));
+  const { lockfile } = await packages.install({ lockfile: session.lockfile, pins: session.pins, add });
+
+  const root = lockfile.packages[''] as { dependencies: Record<string, string> };
+  const files: Record<string, Uint8Array> = {};
+  for (const [path, { name, version, integrity }] of manifestsIn(lockfile)) {
+    const tarball = session.tarballs[integrity];
+    if (!tarball) continue;
+    const file = `vendor/${name.replace(/\W/g, '-')}-${version}.tgz`;
+    files[file] = fromBase64(tarball);
+    root.dependencies[name] = `file:${file}`;
+    Object.assign(lockfile.packages[path]!, { resolved: `file:${file}` });
+  }
+  for (const [path, text] of Object.entries(session.files))
+    files[path] = strToU8(isSourceFile(path) ? forNode(path, text) : text);
+  // The name reaches a shell, so only a plain one is written there.
+  const isPlain = /^\w[\w./-]*$/.test(entry);
+  if (!isPlain) files['__start__.ts'] = strToU8(`import ${JSON.stringify(`./${entry}`)};\n`);
+  const json = (value: object) => strToU8(`${JSON.stringify(value, null, 2)}\n`);
+  const scripts = { start: `${RUNNER} ${isPlain ? entry : '__start__.ts'}` };
+  return zipSync({
+    'tsconfig.json': json({
+      compilerOptions: {
+        strict: true,
+        module: 'nodenext',
+        jsx: 'react-jsx',
+        noEmit: true,
+        allowImportingTsExtensions: true,
+      },
+    }),
+    ...files,
+    'package.json': json({ ...root, private: true, type: 'module', scripts }),
+    'package-lock.json': json(lockfile),
+    // As in the workspace, no install script runs.
+    '.npmrc': strToU8('ignore-scripts=true\n'),
+  });
+}

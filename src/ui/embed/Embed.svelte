@@ -1,0 +1,142 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import type { ViewOptions } from '../../embed/options.ts';
+  import { writeFragment } from '../../session/link.ts';
+  import { callTool } from '../../tools/table.ts';
+  import Editor from '../editor/Editor.svelte';
+  import FileTabs from '../editor/FileTabs.svelte';
+  import ResultPanel from '../panels/ResultPanel.svelte';
+  import Notice from '../parts/Notice.svelte';
+  import type { Playground } from '../state/playground.svelte.ts';
+  import type { Host } from './host.ts';
+
+  let { playground, view, host }: { playground: Playground; view: ViewOptions; host?: Host } = $props();
+  const fits = $derived(host?.given().autoHeight ?? false);
+  const files = $derived(playground.setting.files);
+  let loaded = $state(false);
+  let height = $state(0);
+  let fragment = $state<string>();
+
+  function load() {
+    if (loaded) return;
+    loaded = true;
+    playground.useRuntime(view.runtime!);
+    void playground.restore();
+    if (view.autoRun) playground.verify();
+  }
+
+  onMount(() => {
+    if (!view.clickToLoad) load();
+    host?.serve(async (request) => {
+      if (request.method === 'getSession')
+        return playground.workspace.contents.settled().then(() => playground.snapshot());
+      load();
+      return callTool(playground.workspace, request.tool, request.input);
+    });
+    host?.emit('ready', undefined);
+  });
+
+  // The frame starts with no height, and a browser does not lay out what it cannot see until it is asked to.
+  $effect(() => host?.emit('height', height || document.querySelector('main')!.offsetHeight));
+  $effect(() => host?.emit('change', { files }));
+  $effect(() => {
+    const { verdict, findings = [], run } = playground.verifying.value ?? {};
+    if (verdict) host?.emit('verdict', { verdict, findings, run });
+  });
+  $effect(() => void writeFragment(playground.snapshot()).then((written) => (fragment = written)));
+</script>
+
+<svelte:window
+  onkeydown={({ key, ctrlKey, metaKey, defaultPrevented }) =>
+    key === 'Enter' && (ctrlKey || metaKey) && loaded && !defaultPrevented && playground.verify()}
+/>
+
+<main class={{ fits }} bind:offsetHeight={height}>
+  {#if loaded}
+    <FileTabs {playground} fixed />
+    <div class="panes">
+      {#if view.panes !== 'result'}
+        <section class="code" aria-label="Code">
+          <Editor {playground} readOnly={view.readOnly} {fits} />
+        </section>
+      {/if}
+      <section class={['result stack', { brief: view.panes === 'code' }]} aria-label="Result">
+        <Notice text={playground.installing.error} />
+        <Notice tone="warning" text={playground.installing.value?.warnings?.join('\n')} />
+        <ResultPanel
+          {playground}
+          embedded={{ readOnly: view.readOnly, verdictOnly: view.panes === 'code' }}
+        />
+      </section>
+    </div>
+  {:else}
+    <div class="bar">
+      <span class="soft grow">{playground.path}</span>
+      <button class="primary" onclick={load}>Load the live example</button>
+    </div>
+    <pre class="grow">{files[playground.path]}</pre>
+  {/if}
+  <footer class="row soft">
+    <span class="grow clipped">{playground.wanted.join(', ')}</span>
+    {#if fragment}<a href="./{fragment}" target="_blank" rel="noopener">Open in Touchstone</a>{/if}
+  </footer>
+</main>
+
+<style>
+  main {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    border: 1px solid var(--line);
+    overflow: hidden;
+  }
+  .fits {
+    flex: none;
+    height: auto;
+  }
+  .panes {
+    display: flex;
+    flex: 1 1 auto;
+    min-height: 0;
+  }
+  .code {
+    display: flex;
+    flex: 1.2;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  .result {
+    flex: 1;
+    min-width: 0;
+    padding: 10px;
+    overflow: auto;
+    background: var(--shade);
+  }
+  .panes:has(.brief) {
+    flex-direction: column;
+    section {
+      flex: 1 1 auto;
+    }
+    .brief {
+      flex: none;
+    }
+  }
+  @media (width < 640px) {
+    .panes {
+      flex-direction: column;
+    }
+    .fits section {
+      flex: none;
+    }
+  }
+  pre {
+    flex: 1 1 auto;
+    padding: 12px;
+    overflow: auto;
+  }
+  footer {
+    padding: 6px 10px;
+    border-top: 1px solid var(--line);
+  }
+</style>

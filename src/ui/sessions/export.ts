@@ -1,0 +1,23 @@
+import { printSession } from '../../session/format.ts';
+import { download } from '../host/download.ts';
+import { modelChoice } from '../state/model-choice.svelte.ts';
+import type { Playground } from '../state/playground.svelte.ts';
+
+/** The session as it may leave the browser. */
+export const shareable = (playground: Playground) => modelChoice.withoutKey(playground.snapshot());
+
+const fileNameOf = ({ name }: Playground) =>
+  name
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+    .slice(0, 60) || 'session';
+
+export const exportSession = (playground: Playground) =>
+  download(`${fileNameOf(playground)}.touchstone.json`, printSession(shareable(playground)));
+
+export async function exportProject(playground: Playground) {
+  const { projectZip } = await import('../../session/to-project.ts');
+  await playground.workspace.contents.settled();
+  const zip = await projectZip(shareable(playground), playground.workspace.services.packages);
+  download(`${fileNameOf(playground)}.zip`, zip as Uint8Array<ArrayBuffer>);
+}

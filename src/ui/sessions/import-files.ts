@@ -1,0 +1,53 @@
+import { Failure } from '../../core/failure.ts';
+import { LIMITS, megabytes } from '../../core/limits.ts';
+import { parseJson, parseSession } from '../../session/format.ts';
+import { sessionFromProject } from '../../session/from-project.ts';
+import { isSourceFile } from '../../symbols/project.ts';
+import { readText } from '../host/read-file.ts';
+import type { Sessions } from '../state/sessions.svelte.ts';
+
+/** Browsers name a second download `package (1).json`. */
+const PACKAGE_JSON = /^package( ?\(\d+\))?\.json$/i;
+const PACKAGE_LOCK = /^(package-lock|npm-shrinkwrap)( ?\(\d+\))?\.json$/i;
+const OTHER_LOCK = /^(yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/i;
+const TARBALL = /\.(tgz|tar\.gz)$/i;
+
+function assertSize({ name, size }: File) {
+  const limit = TARBALL.test(name) ? LIMITS.privateTarballBytes : LIMITS.sessionBytes;
+  if (size > limit)
+    throw new Failure('LIMIT_EXCEEDED', `${name} is larger than the limit of ${megabytes(limit)}.`);
+}
+
+/** Takes what was dropped or chosen: a session, a project's package.json and lockfile, tarballs, and code. */
+export async function importFiles(sessions: Sessions, files: File[]) {
+  files.forEach(assertSize);
+  const named = (pattern: RegExp) => files.find(({ name }) => pattern.test(name));
+  const [manifest, lockfile, otherLock] = [PACKAGE_JSON, PACKAGE_LOCK, OTHER_LOCK].map(named);
+  if (otherLock)
+    throw new Failure(
+      'INVALID_INPUT',
+      `${otherLock.name} cannot be read. Make npm's with: npm install --package-lock-only`,
+    );
+  if (lockfile && !manifest)
+    throw new Failure('INVALID_INPUT', 'Give package.json together with its lockfile.');
+  if (manifest) {
+    const { session, note } = sessionFromProject(
+      await readText(manifest),
+      lockfile && (await readText(lockfile)),
+      { 'main.ts': '' },
+    );
+    if (!(await sessions.open(session, { note, keep: true }))) return;
+  }
+
+  for (const file of files.filter((each) => each !== manifest && each !== lockfile)) {
+    if (TARBALL.test(file.name))
+      await sessions.playground!.installTarball(new Uint8Array(await file.arrayBuffer()));
+    else if (isSourceFile(file.name) || /\.md$/i.test(file.name))
+      sessions.playground!.show(await readText(file), file.name);
+    else
+      await sessions.open(
+        { ...parseSession(parseJson(file.name, await readText(file))), foreign: true },
+        { keep: true },
+      );
+  }
+}

@@ -1,0 +1,150 @@
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { expect, test } from '../support/app.js';
+import { ggufOf } from '../support/gguf.js';
+import { answerWith, KEY, startModel } from '../support/model.js';
+import { press, region } from '../support/page.js';
+import { CORS, startServer } from '../support/server.js';
+
+async function fill(page, fields) {
+  for (const [label, text] of Object.entries(fields))
+    await page.getByLabel(label, { exact: true }).fill(text);
+}
+
+async function ask(app, page, script) {
+  const model = app.admit(await startModel(script));
+  await fill(page, {
+    'Model address': model.settings.baseURL,
+    'Model name': 'scripted',
+    'API key': KEY,
+    Task: 'Boil',
+  });
+  await press(page, 'Ask');
+  return model;
+}
+
+const stored = async (context) => JSON.stringify(await context.storageState({ indexedDB: true }));
+
+test.beforeEach(async ({ app, page }) => {
+  await app.openWith('kettle@2.0.0');
+  await press(page, 'Agent');
+});
+
+test.afterEach(({ app }) => expect(app.errors).toEqual([]));
+
+test('steps, questions, approvals, the verdict and undo; the key is kept nowhere', async ({
+  app,
+  page,
+  context,
+}) => {
+  const script = [
+    ['ask_user', { question: 'How hot?', choices: ['Boiling'] }],
+    ['write_file', { path: 'main.ts', content: '// by the agent' }],
+    answerWith('boyl'),
+    `<img src=x id=injected>\n\n${answerWith('boil')}`,
+  ];
+  await ask(app, page, script);
+  await press(page, 'Boiling');
+  await expect(page.getByRole('form', { name: 'Approval' })).toContainText('Overwrite your file main.ts?');
+  await press(page, 'Allow');
+  await expect(region(page, 'Agent')).toContainText(
+    /sent back[^]*<img[^]*Verified[^]*kettle@2\.0\.0[^]*1 invention caught/,
+  );
+  await page.screenshot({ path: test.info().outputPath('agent.png') });
+  await expect(page.locator('.view-lines')).toContainText('by the agent');
+  await press(page, 'Undo');
+  await expect(page.locator('.view-lines')).toContainText('toJSONSchema');
+
+  await page.getByLabel('Debug').check();
+  const [trace] = await Promise.all([page.waitForEvent('download'), press(page, 'OTLP')]);
+  const outside = [
+    await region(page, 'Agent').textContent(),
+    readFileSync(await trace.path(), 'utf8'),
+    await stored(context),
+  ];
+  expect(outside).toEqual(
+    ['"authorization": "[key]"', 'execute_tool write_file', 'How hot?'].map(expect.stringContaining),
+  );
+  expect(outside.join()).not.toContain(KEY);
+});
+
+test('a task resumes after a reload, and Stop stops a run', async ({ app, page }) => {
+  const busy = ['run', { code: 'for (;;);', timeoutMs: 100_000 }];
+  const model = await ask(app, page, [['list_symbols', { module: 'kettle' }], () => {}, busy]);
+  await page.getByLabel('Remember the key').check();
+  await expect.poll(() => model.asked.length).toBe(2);
+  await page.reload();
+  await press(page, 'Agent');
+  await press(page, 'Resume');
+  await expect(page.getByText('Calling run…')).toBeVisible();
+  expect(model.asked[2]).toEqual(model.asked[1]);
+  expect(model.requests.at(-1).headers.authorization).toContain(KEY);
+  await press(page, 'Stop');
+  await expect(page.getByText('Stopped.')).toBeVisible();
+  await press(page, 'Verify');
+  await expect(region(page, 'Output')).toBeVisible();
+});
+
+test('code actions run in the sandbox', async ({ app, page }) => {
+  await page.getByLabel('Actions').selectOption('code');
+  const block =
+    "```run\nimport { boil } from 'kettle';\nconsole.log(boil((await tools.list_symbols({ module: 'kettle' })).total), typeof document);\n```";
+  const model = await ask(app, page, [block, answerWith('boil')]);
+  await expect(page.getByRole('heading', { name: 'Verified' })).toBeVisible();
+  expect(model.asked[1].messages.at(-1).content).toContain('4l at 100 undefined');
+});
+
+test('the connection test tells a wrong key from CORS from a stopped server', async ({ app, page }) => {
+  const model = app.admit(await startModel([]));
+  const closed = app.admit(
+    await startServer((_request, response) =>
+      response.setHeader('content-type', 'application/json').end('{}'),
+    ),
+  );
+  async function outcome(url, key, message) {
+    await fill(page, { 'Model address': `${url}/v1`, 'API key': key });
+    await press(page, 'Test connection');
+    await expect(region(page, 'Agent')).toContainText(message);
+  }
+  await outcome(model.url, KEY, 'Connected');
+  await outcome(model.url, 'wrong', 'refused the key');
+  await outcome(closed.url, '', 'CORS');
+  closed.close();
+  await outcome(closed.url, '', 'Nothing answers');
+});
+
+test('a real model runs in the tab, and is downloaded once', async ({ app, page }) => {
+  test.setTimeout(400_000);
+  const path = await ggufOf('HuggingFaceTB/SmolLM2-135M-Instruct').catch((error) =>
+    test.skip(true, error.message),
+  );
+  const headers = {
+    ...CORS,
+    'content-length': statSync(path).size,
+    etag: '"1"',
+    'access-control-expose-headers': '*',
+  };
+  const hub = app.admit(
+    await startServer((request, response) =>
+      request.method === 'GET'
+        ? createReadStream(path).pipe(response.writeHead(200, headers))
+        : response.writeHead(200, headers).end(),
+    ),
+  );
+  await page.getByLabel('Provider').selectOption('tab');
+  await fill(page, {
+    'Address of a GGUF file': `${hub.url}/model.gguf`,
+    Context: '2048',
+    Turns: '1',
+    Task: 'Say hello.',
+  });
+  await press(page, 'Ask');
+  await expect(page.getByText(/Downloading the model: \d+ MB of 2\d\d MB/)).toBeVisible();
+  const writing = page.getByLabel('Being written');
+  await expect(writing).toContainText(/\w/, { timeout: 200_000 });
+  await page.reload();
+  await press(page, 'Agent');
+  await fill(page, { Task: 'Say hello.' });
+  await press(page, 'Ask');
+  await expect(writing).toContainText(/\w/, { timeout: 200_000 });
+  expect(hub.requests.filter(({ method }) => method === 'GET')).toHaveLength(1);
+});

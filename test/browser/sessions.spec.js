@@ -1,0 +1,163 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from '../support/app.js';
+import { add, press, region, typeCode } from '../support/page.js';
+import { tarballOf } from '../support/registry.js';
+
+const CODE = 'import { boil } from "apron";\nconsole.log(boil(1));';
+const code = (page) => page.locator('.view-lines');
+const saved = (page) => expect(page.getByText('· saved')).toBeVisible();
+const verdict = (page, name) => expect(page.getByRole('heading', { name, exact: true })).toBeVisible();
+const file = (name, content) => ({ name, mimeType: '', buffer: Buffer.from(content) });
+
+async function importFiles(page, ...files) {
+  await press(page, 'Sessions');
+  await page.getByLabel('Import a session').setInputFiles(files);
+}
+
+test.beforeEach(async ({ app, page }) => {
+  await app.openWith('apron');
+  await typeCode(page, CODE);
+  await saved(page);
+});
+
+test.afterEach(({ app }) => expect(app.errors).toEqual([]));
+
+test('work survives a reload and a killed tab', async ({ app, page, context }) => {
+  await press(page, 'Verify');
+  await verdict(page, 'Verified');
+  await page.reload();
+  await verdict(page, 'Recorded as verified');
+  await typeCode(page, '// typed last');
+  await expect(region(page, 'Result')).toContainText('Is this code real?');
+  await press(page, 'Sessions');
+  await page.getByLabel('Name', { exact: true }).waitFor();
+  const crashed = page.waitForEvent('crash');
+  (await context.newCDPSession(page)).send('Page.crash').catch(() => {});
+  await crashed;
+  const next = await context.newPage();
+  await next.goto(app.url);
+  await expect(code(next)).toContainText('typed last');
+  await expect(next.getByLabel('Version of apron')).toBeVisible();
+});
+
+test('two tabs lose nothing of each other', async ({ app, page, context }) => {
+  const other = await context.newPage();
+  await other.goto(app.url);
+  await typeCode(other, '// second');
+  await press(other, 'Sessions');
+  await typeCode(page, '// first');
+  await expect(page.getByText('saved as a copy')).toBeVisible();
+  await expect(page.getByText('(copy) · saved')).toBeVisible();
+  await Promise.all([page.reload(), other.reload()]);
+  await expect(code(page)).toContainText('first');
+  await expect(code(other)).toContainText('second');
+});
+
+test('sessions are renamed, duplicated, deleted and brought back', async ({ page }) => {
+  await press(page, 'Sessions');
+  await page.getByLabel('Name', { exact: true }).fill('Tea');
+  await page.keyboard.press('Enter');
+  const row = (name) => page.getByRole('listitem', { name, exact: true });
+  await press(row('Tea'), 'Duplicate');
+  await expect(row('Tea (copy)')).toBeVisible();
+  await press(row('Tea'), 'Delete');
+  await expect(row('Tea')).toHaveCount(0);
+  await press(page, 'Undo');
+  await press(row('Tea'), 'Open');
+  await expect(code(page)).toContainText('apron');
+});
+
+test('a full storage is told, and saving goes on when there is room', async ({ page }) => {
+  await page.evaluate(
+    () =>
+      (IDBObjectStore.prototype.put = new Proxy(IDBObjectStore.prototype.put, {
+        apply(put, store, args) {
+          if (!window.hasRoom) throw new DOMException('', 'QuotaExceededError');
+          return put.apply(store, args);
+        },
+      })),
+  );
+  await typeCode(page, '// no room');
+  await expect(page.getByRole('alert').filter({ hasText: 'storage is full' })).toBeVisible();
+  await page.evaluate(() => (window.hasRoom = true));
+  await typeCode(page, '// room');
+  await saved(page);
+});
+
+test('a private tarball installs, and travels in the exported file', async ({ page, registry }) => {
+  const files = { 'index.js': 'exports.secret = () => "recipe";' };
+  await importFiles(
+    page,
+    file('inhouse-1.0.0.tgz', await tarballOf({ name: 'inhouse', version: '1.0.0', files })),
+  );
+  await typeCode(page, 'import { secret } from "inhouse";\nconsole.log(secret());');
+  await press(page, 'Sessions');
+  const [exported] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
+  const text = readFileSync(await exported.path(), 'utf8');
+  await press(page, 'New session');
+  await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
+  await page.evaluate(() => void indexedDB.deleteDatabase('touchstone-packages'));
+  await page.reload();
+  // As Windows PowerShell saves it.
+  await importFiles(
+    page,
+    file('mine.json', Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le')),
+  );
+  await expect(page.getByRole('button', { name: 'Load the package to list it' })).toHaveCount(0);
+  await page.getByLabel('Module').selectOption('inhouse');
+  await expect(page.getByRole('button', { name: 'Load the package to list it' })).toBeVisible();
+  await press(page, 'Verify');
+  await expect(region(page, 'Output')).toContainText('recipe');
+  expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
+});
+
+test("a project's lockfile gives its versions, and a bad file loses nothing", async ({ page }) => {
+  await importFiles(page, file('notes.json', '{"touchstone": 1, "na'));
+  await expect(page.getByRole('dialog')).toContainText('notes.json is cut short');
+  await press(page, 'Close');
+  await expect(code(page)).toContainText('apron');
+  const lock = { packages: { 'node_modules/kettle': { version: '2.1.0' } } };
+  await importFiles(
+    page,
+    file('package.json', '{"dependencies":{"kettle":"^2","mine":"file:../mine"}}'),
+    file('package-lock.json', JSON.stringify(lock)),
+  );
+  await expect(page.getByLabel('Version of kettle')).toHaveValue('2.1.0');
+  await expect(page.getByText('not from the registry: mine')).toBeVisible();
+});
+
+test('a link opens beside saved work, and runs only on a click', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await press(page, 'Verify');
+  await verdict(page, 'Verified');
+  await press(page, 'Share');
+  await expect(page.getByRole('dialog')).toContainText(/Copied\.\s+\d+ characters/);
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await press(page, 'Close');
+  await typeCode(page, '// my own');
+
+  const other = await context.newPage();
+  await other.goto(link);
+  await verdict(other, 'Recorded as verified');
+  await expect(region(other, 'Output')).toHaveCount(0);
+  await press(other, 'Verify');
+  await expect(region(other, 'Output')).toContainText('Ran in the sandbox');
+  await saved(other);
+  await other.goto(link.slice(0, -20));
+  await expect(other.getByText('cut short')).toBeVisible();
+  await page.reload();
+  await expect(code(page)).toContainText('my own');
+});
+
+test('after one visit it works offline', async ({ app, page }) => {
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  const browser = await page.context().newCDPSession(page);
+  await browser.send('Network.clearBrowserCache');
+  app.stop();
+  await page.reload();
+  await expect(code(page)).toContainText('apron');
+  await press(page, 'Verify');
+  await expect(region(page, 'Output')).toContainText('1l at 100');
+  await add(page, 'ladle');
+  await expect(region(page, 'Packages')).toContainText('Could not get ladle');
+});
