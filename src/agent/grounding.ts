@@ -3,6 +3,7 @@ import { finding, worstOf, type Finding } from '../verify/finding.ts';
 import { storedFinding } from '../verify/stored-finding.ts';
 import { readPastedCode } from '../workspace/pasted-code.ts';
 import { newId } from './events.ts';
+import { withRewrites } from './rewrites.ts';
 import type { Task } from './task.ts';
 
 const IMPORT_LINE = /^[ \t>]*(import\b.*['"]|(const|let|var)\b.*\brequire\().*/gm;
@@ -16,8 +17,17 @@ const notRun = (detail: string): Result => ({
 
 async function verifyBlocks(task: Task, answer: string, blocks: string[], signal: AbortSignal) {
   const options = { signal, byAgent: true, approve: task.approve };
-  const verify = (code: string) =>
-    callTool(task.workspace, 'verify', { code, maxChars: 20_000 }, options) as Promise<Observation<Result>>;
+  async function verify(code: string): Promise<Observation<Result>> {
+    const observation = (await callTool(
+      task.workspace,
+      'verify',
+      { code, maxChars: 20_000 },
+      options,
+    )) as Observation<Result>;
+    if (observation.ok)
+      observation.value.findings = observation.value.findings.map((found) => withRewrites(code, found));
+    return observation;
+  }
   const observations = [await verify(answer)];
   // Blocks that cannot be joined into one program are alternatives, and each has to hold.
   if (!observations[0]!.ok && observations[0]!.code === 'INVALID_INPUT' && blocks.length > 1) {

@@ -84,7 +84,9 @@ function memoriesOf(log: AgentEvent[], { style, dependencies }: PromptOptions) {
       : old
         ? outdated(old)
         : standing(verdict);
-    return (chars) => [assistant(clip(text, chars * 2)), user(clip(note, chars))];
+    // The prose around refuted code is wrong too, and a model that reads it again tends to repeat it.
+    const said = isOpen && verdict.code ? `\`\`\`ts\n${verdict.code}\n\`\`\`` : text;
+    return (chars) => [assistant(clip(said, chars * 2)), user(clip(note, chars))];
   }
 
   return log.flatMap((event, at): { recall: Memory; pinned?: boolean }[] => {

@@ -12,16 +12,21 @@ export const instructions = (installed: Dependency[]) =>
     `Installed: ${clip(installed.map(({ name, version }) => `${name}@${version}`).join(', '), 500) || 'nothing yet'}.`,
   ].join('\n');
 
+function remedy({ suggestions }: Finding) {
+  const rewrite = suggestions[0]?.rewrite;
+  const real = suggestions.slice(0, 3).map(({ name, signature }) => `  Real: ${signature ?? name}`);
+  return rewrite ? [...real, `  For example, write this instead: ${rewrite}`] : real;
+}
+
 export const refutation = (findings: Finding[]) =>
   [
-    'That code was checked and does not work. Correct it, and answer with the whole program.',
+    'That code was checked and does not work:',
     ...findings
+      .filter((found, at) => findings.findIndex(({ message }) => message === found.message) === at)
       .filter((found) => isError(found) || found.kind === 'not-installed')
       .slice(0, 5)
-      .flatMap(({ message, line, suggestions }) => [
-        `- ${line ? `Line ${line}: ` : ''}${message}`,
-        ...suggestions.slice(0, 3).map(({ name, signature }) => `  Real: ${signature ?? name}`),
-      ]),
+      .flatMap((found) => [`- ${found.message}`, ...remedy(found)]),
+    'Change it, and answer with only the whole corrected program.',
   ].join('\n');
 
 export const askForCode = 'If the task calls for code, write the whole program now, in a ```ts block.';

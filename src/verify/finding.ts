@@ -15,6 +15,8 @@ export interface Suggestion {
   edits?: Edit[];
   /** With the edits made, the compiler no longer reports the finding. */
   clears?: true;
+  /** The changed lines as they would read. Only the agent's loop fills it in. */
+  rewrite?: string;
 }
 
 export interface Finding extends Partial<Range> {

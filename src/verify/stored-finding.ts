@@ -14,7 +14,9 @@ export const storedFinding = z.object({
   column: place,
   install: z.string().optional(),
   drift: z.object({ change: z.enum(['added', 'removed']), version: z.string() }).optional(),
-  suggestions: z.array(z.object({ name: z.string(), signature: z.string().optional() })),
+  suggestions: z.array(
+    z.object({ name: z.string(), signature: z.string().optional(), rewrite: z.string().optional() }),
+  ),
 }) as unknown as z.ZodType<Finding, Finding>;
 
 export const storedVerdict = z.enum(['refuted', 'verified', 'unverified']);

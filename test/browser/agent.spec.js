@@ -68,9 +68,9 @@ test('steps, questions, approvals, the verdict and undo; the key is kept nowhere
 });
 
 test('a task resumes after a reload, and Stop stops a run', async ({ app, page }) => {
+  await page.getByLabel('Remember the key').check();
   const busy = ['run', { code: 'for (;;);', timeoutMs: 100_000 }];
   const model = await ask(app, page, [['list_symbols', { module: 'kettle' }], () => {}, busy]);
-  await page.getByLabel('Remember the key').check();
   await expect.poll(() => model.asked.length).toBe(2);
   await page.reload();
   await press(page, 'Agent');

@@ -142,7 +142,6 @@ test('a link opens beside saved work, and runs only on a click', async ({ page, 
   await expect(region(other, 'Output')).toHaveCount(0);
   await press(other, 'Verify');
   await expect(region(other, 'Output')).toContainText('Ran in the sandbox');
-  await saved(other);
   await other.goto(link.slice(0, -20));
   await expect(other.getByText('cut short')).toBeVisible();
   await page.reload();

@@ -1,7 +1,7 @@
 import { test as base } from '@playwright/test';
 import { npmRegistry } from '../../src/cli/npm-registry.ts';
 import { serve } from '../../src/cli/serve.ts';
-import { add, confine, press, workspaceIn } from './page.js';
+import { add, confine, workspaceIn } from './page.js';
 import { startRegistry } from './registry.js';
 import { RELEASES } from './releases.js';
 
@@ -34,7 +34,7 @@ export const test = base.extend({
       /** The first example's package is not in the made-up registry. */
       async openWith(packages) {
         await page.goto(server.url);
-        await press(page, 'Go on without');
+        await page.getByText('Left out zod').waitFor();
         await add(page, packages);
         await page
           .getByLabel(/^Version of/)

@@ -36,7 +36,7 @@ describe('grounding', () => {
 
   test('an invented answer goes back with the real signature', async () => {
     const { result, told } = await runAgent([INSTALL, INVENTED, RIGHT]);
-    expect(told(2)).toMatch(/no export "boyl"[^]*Real: boil\(litres/);
+    expect(told(2)).toMatch(/no export "boyl"[^]*Real: boil\(litres[^]*instead: import \{ boil \} from/);
     expect([result.verdict, figuresOf(result.events).inventionsCaught]).toEqual(['verified', 1]);
   });
 

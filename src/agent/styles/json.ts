@@ -47,7 +47,7 @@ export const json: Style = {
       ...tools.map((tool) => `- ${tool.name} ${inputsInBrief(tool)}: ${tool.description}`),
       `To use a tool, write one line and stop:\n${FORM}`,
       'For example: Action: {"tool": "list_symbols", "input": {"module": "some-package"}}',
-      'A package is not a tool: to use one, import it in your program.',
+      'A package is not a tool, and a program cannot call tools.',
       'You then get an Observation. A reply without an Action is your final answer.',
     ].join('\n'),
     stopSequences: [OBSERVATION],

@@ -46,7 +46,8 @@ export class Sessions {
   }
 
   async start() {
-    if (!(await this.openLink())) await within(STORAGE_WAIT_MS, this.#reopen());
+    if (await this.openLink()) void this.refresh();
+    else await within(STORAGE_WAIT_MS, this.#reopen());
     if (!this.playground) this.#show(sessionOf(EXAMPLES[0]!));
   }
 

@@ -1,0 +1,171 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { deflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { unzipSync } from 'fflate';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { npmRegistry } from '../../src/cli/npm-registry.ts';
+import { Failure } from '../../src/core/failure.ts';
+import { emptyInstallation } from '../../src/packages/installer.ts';
+import { pinsIn } from '../../src/packages/lockfile.ts';
+import { newSession, parseSession } from '../../src/session/format.ts';
+import { sessionFromProject } from '../../src/session/from-project.ts';
+import { readFragment, writeFragment } from '../../src/session/link.ts';
+import { restorePackages } from '../../src/session/restore.ts';
+import { projectZip } from '../../src/session/to-project.ts';
+import { realProject } from '../support/real-node.js';
+import { startRegistry, tarballOf } from '../support/registry.js';
+import { RELEASES } from '../support/releases.js';
+import { openWorkspace, servicesOn } from '../support/services.js';
+
+const registry = await startRegistry(RELEASES);
+const services = servicesOn(registry.url);
+const real = servicesOn(npmRegistry().url);
+afterAll(registry.close);
+
+async function restored(session, on = services, options) {
+  const { workspace } = openWorkspace(on, options);
+  workspace.contents.replace({
+    files: session.files,
+    installation: { ...emptyInstallation(), lockfile: session.lockfile },
+  });
+  const { warnings } = await restorePackages(workspace, session);
+  const { lockfile } = workspace.contents.get().installation;
+  return { workspace, warnings, pins: pinsIn(lockfile), session: { ...session, lockfile, pins: undefined } };
+}
+
+const fixture = (name) => readFileSync(`test/fixtures/${name}`, 'utf8');
+const LINK = fixture('link-1.txt').trim();
+const crafted = (payload) => `#s1.${deflateSync(JSON.stringify(payload)).toString('base64url')}0`;
+
+test('a session of format 1 opens whole', () => {
+  const stored = JSON.parse(fixture('session-1.json'));
+  expect(parseSession(stored)).toEqual(stored);
+});
+
+test('a link of format 1 restores its transitive versions, although newer ones fit', async () => {
+  const { session } = await readFragment(LINK);
+  expect(session).toMatchObject({
+    foreign: true,
+    files: JSON.parse(fixture('session-1.json')).files,
+    recorded: { verdict: 'verified' },
+  });
+  expect(await restored(session)).toMatchObject({ warnings: [], pins: ['apron@1.0.0', 'kettle@2.1.0'] });
+});
+
+test('what a link cannot restore is named', async () => {
+  const session = {
+    ...newSession('', {}, ['apron@1.0.0', 'ladle@9.0.0', 'whisk@1.0.0']),
+    pins: ['kettle@2.0.7'],
+  };
+  const { warnings } = await restored(session, services, {
+    runtime: 'sandbox',
+    policy: { packages: { allow: ['apron', 'ladle'] } },
+  });
+  expect(warnings.join()).toMatch(
+    /Left out ladle: .*no version[^]*Left out whisk: .*policy[^]*kettle@2.3.0 in place of kettle@2.0.7/,
+  );
+});
+
+test('a link with 30 lines and 3 packages fits a Discord message', async () => {
+  const code = readFileSync('src/session/from-project.ts', 'utf8').split('\n').slice(0, 30).join('\n');
+  const { session } = await restored(
+    newSession('Typical', { 'main.ts': code }, ['zod@3.23.8', 'yargs@18.0.0', 'dayjs@1.11.13']),
+    real,
+  );
+  const fragment = await writeFragment(session);
+  expect(fragment.length).toBeLessThan(1900);
+  expect((await restored((await readFragment(fragment)).session, real)).session.lockfile).toEqual(
+    session.lockfile,
+  );
+});
+
+test('any files survive a link, and any damage is refused by name', async () => {
+  const files = fc.dictionary(fc.stringMatching(/^[a-z]{1,8}\.ts$/), fc.string({ unit: 'binary' }));
+  const property = fc.asyncProperty(files, fc.nat(), fc.string(), async (given, place, noise) => {
+    const fragment = await writeFragment(newSession('', given));
+    expect((await readFragment(fragment)).session.files).toEqual(given);
+    const at = place % fragment.length;
+    for (const damaged of [fragment.slice(0, at), fragment.slice(0, at) + noise + fragment.slice(at + 1)]) {
+      const read = await readFragment(damaged).catch((error) => void expect(error).toBeInstanceOf(Failure));
+      if (read) expect(read.session.files).toEqual(given);
+    }
+  });
+  await fc.assert(property, { seed: 6 });
+});
+
+test.each([
+  ['percent-encoded', LINK.replace(/[.\-_]/g, (char) => `%${char.charCodeAt(0).toString(16)}`)],
+  ['encoded twice', LINK.replace('.', '%252E')],
+  ['wrapped by a mailer', LINK.replace(/.{70}/g, '$&%0D%0A')],
+  ['at the end of a sentence', `${LINK}).`],
+])('a link that is %s opens', async (_name, fragment) => {
+  expect(await readFragment(fragment)).toEqual(await readFragment(LINK));
+});
+
+const BARE = { name: '', files: {}, packages: [], pins: [] };
+
+test.each([
+  ['newer Touchstone', LINK.replace('#s1', '#s2')],
+  ['longer than the limit', LINK + 'A'.repeat(700_000)],
+  ['unpacks to more', crafted({ ...BARE, name: 'x'.repeat(50_000_000) })],
+  ['not a file inside', crafted({ ...BARE, files: { '../x': '' } })],
+  ['not a registry package', crafted({ ...BARE, packages: ['a@https://example.test/a.tgz'] })],
+])('a link is refused as %s', (cause, fragment) => expect(readFragment(fragment)).rejects.toThrow(cause));
+
+test('a link carries no settings, and the transcript only if asked', async () => {
+  const forged = crafted({ ...BARE, registry: 'x', policy: {}, model: 'x', foreign: false });
+  expect((await readFragment(forged)).session).toEqual({ ...newSession('', {}), pins: [], foreign: true });
+  const session = parseSession(JSON.parse(fixture('session-1.json')));
+  const eventsIn = async (options) =>
+    (await readFragment(await writeFragment(session, options))).session.events;
+  expect([await eventsIn(), await eventsIn({ transcript: true })]).toEqual([[], session.events]);
+});
+
+test.each([
+  [
+    {
+      lockfileVersion: 3,
+      packages: { 'node_modules/apron': { version: '1.0.0' }, 'node_modules/kettle': { version: '2.0.0' } },
+    },
+  ],
+  [{ lockfileVersion: 1, dependencies: { apron: { version: '1.0.0' }, kettle: { version: '2.0.0' } } }],
+])("a project's lockfile gives its versions: %#", async (lock) => {
+  const { session } = sessionFromProject(
+    '\uFEFF{"devDependencies":{"apron":"^1"}}\r\n',
+    JSON.stringify(lock),
+  );
+  expect((await restored(session)).pins).toEqual(['apron@1.0.0', 'kettle@2.0.0']);
+});
+
+test('a downloaded project runs with npm ci and npm start, private package and all', async () => {
+  const code =
+    'import { secret } from "inhouse";\nenum Size { Big = 3 }\nconsole.log(secret, require("is-odd")(Size.Big));';
+  const { workspace, session } = await restored(
+    newSession('', { 'my main.ts': code }, ['is-odd@3.0.1']),
+    real,
+  );
+  const tarball = await tarballOf({
+    name: 'inhouse',
+    version: '1.0.0',
+    files: { 'index.js': 'exports.secret = "recipe";' },
+  });
+  const { lockfile } = await workspace.contents.changePackages({ tarballs: [tarball] });
+  const whole = {
+    ...session,
+    lockfile,
+    tarballs: { [lockfile.packages['node_modules/inhouse'].integrity]: tarball.toString('base64') },
+  };
+  const project = realProject();
+  onTestFinished(project.remove);
+  project.write(unzipSync(await projectZip(whole, real.packages)));
+  const { stdout } = await promisify(execFile)('sh', ['-c', 'npm ci --no-audit && npm start'], project);
+  expect(stdout).toContain('recipe true');
+
+  const { session: linked, note } = await readFragment(await writeFragment(whole));
+  expect([JSON.stringify(linked.lockfile) + linked.pins, note]).toEqual([
+    expect.not.stringContaining('inhouse'),
+    expect.stringContaining('inhouse@1.0.0'),
+  ]);
+});
