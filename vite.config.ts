@@ -6,35 +6,58 @@ import { BROTLI_FOLDER, bundleGuest } from './build/guest.ts';
 import { registryConfig } from './build/registry-config.ts';
 import { readStandardLibrary } from './build/standard-library.ts';
 import { staticSite } from './build/static-site.ts';
+import manifest from './package.json' with { type: 'json' };
 
 const standardLibrary = () => generatedAsset('standard-library', async () => readStandardLibrary());
 
-export default defineConfig(({ isSsrBuild }) =>
-  isSsrBuild
-    ? { publicDir: false, build: { outDir: 'dist/cli' } }
-    : {
-        base: './',
-        plugins: [
-          svelte(),
-          standardLibrary(),
-          generatedAsset('guest', bundleGuest),
-          registryConfig(),
-          staticSite(),
-        ],
-        worker: { format: 'es', plugins: () => [standardLibrary()] },
-        resolve: {
-          alias: [
-            { find: /^brotli-wasm\/web\.wasm/, replacement: join(BROTLI_FOLDER, 'brotli_wasm_bg.wasm') },
-          ],
-        },
-        optimizeDeps: { entries: ['*.html', 'workers/*.ts'], include: ['typescript'] },
-        server: { host: '127.0.0.1' },
+export default defineConfig(({ isSsrBuild, mode }) =>
+  mode === 'page'
+    ? {
+        publicDir: false,
         build: {
-          outDir: 'dist/app',
-          rolldownOptions: { input: ['index.html', 'embed.html'] },
-          target: 'es2023',
-          chunkSizeWarningLimit: 5000,
-          reportCompressedSize: false,
+          outDir: 'dist/page',
+          minify: false,
+          lib: { entry: 'src/remote/page-library.ts', formats: ['es'], fileName: 'page' },
+          rolldownOptions: { external: ['zod'] },
         },
-      },
+      }
+    : isSsrBuild
+      ? {
+          publicDir: false,
+          // Only what package.json lists under `dependencies` is installed with the package. The rest is bundled.
+          ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
+          build: {
+            outDir: 'dist/cli',
+            rolldownOptions: {
+              input: { main: 'src/cli/main.ts', library: 'src/cli/library.ts' },
+              // Beside the entries, so that each finds the app at the same place.
+              output: { chunkFileNames: '[name]-[hash].js' },
+            },
+          },
+        }
+      : {
+          base: './',
+          plugins: [
+            svelte(),
+            standardLibrary(),
+            generatedAsset('guest', bundleGuest),
+            registryConfig(),
+            staticSite(),
+          ],
+          worker: { format: 'es', plugins: () => [standardLibrary()] },
+          resolve: {
+            alias: [
+              { find: /^brotli-wasm\/web\.wasm/, replacement: join(BROTLI_FOLDER, 'brotli_wasm_bg.wasm') },
+            ],
+          },
+          optimizeDeps: { entries: ['*.html', 'workers/*.ts'], include: ['typescript'] },
+          server: { host: '127.0.0.1' },
+          build: {
+            outDir: 'dist/app',
+            rolldownOptions: { input: ['index.html', 'embed.html', 'headless.html'] },
+            target: 'es2023',
+            chunkSizeWarningLimit: 5000,
+            reportCompressedSize: false,
+          },
+        },
 );

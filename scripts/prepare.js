@@ -10,6 +10,7 @@ const BUILD_INPUTS = [
   'public',
   'index.html',
   'embed.html',
+  'headless.html',
   'vite.config.ts',
   'package-lock.json',
 ];
@@ -25,6 +26,9 @@ function changedAt(path) {
 
 const isStale = (output, inputs) => changedAt(output) < Math.max(...inputs.map(changedAt));
 
-if (isStale('node_modules/.package-lock.json', ['package-lock.json'])) run('npm ci --include=dev');
-if (process.argv.includes('build') && isStale('dist/cli/main.js', BUILD_INPUTS)) run('npm run build');
+// npm itself runs this after an install and before a pack, and says so with `installed`.
+if (!process.argv.includes('installed') && isStale('node_modules/.package-lock.json', ['package-lock.json']))
+  run('npm ci --include=dev');
+if (process.argv.includes('build') && isStale('dist/types/cli/library.d.ts', BUILD_INPUTS))
+  run('npm run build');
 if (process.argv.includes('browser')) (await import('./chromium.js')).installChromiumIfMissing();

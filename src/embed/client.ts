@@ -1,4 +1,5 @@
 import type { Session } from '../session/format.ts';
+import type { ApprovalRequest } from '../tools/approvals.ts';
 import type { InputOf, Observation, ToolName, ValueOf } from '../tools/table.ts';
 import type { Policy } from '../workspace/policy.ts';
 import { queryOf, type ViewOptions } from './options.ts';
@@ -17,6 +18,10 @@ export interface EmbedOptions extends ViewOptions {
   /** In pixels. Without it, the height follows the content. */
   height?: number;
 }
+
+const DISPOSED = { ok: false, code: 'DISPOSED', message: 'This embed was destroyed.', retryable: false };
+/** Reads as the answer to either kind of call. */
+const GONE = { ...DISPOSED, observation: DISPOSED };
 
 /** Code in a page is indented with the markup around it. */
 function dedented(text: string) {
@@ -51,6 +56,7 @@ export function embed(block: HTMLElement, options: EmbedOptions) {
   const events = new EventTarget();
   const waiting = new Map<number, (value: never) => void>();
   let lastId = 0;
+  let destroyed = false;
   let connect!: (port: MessagePort) => void;
   let connected = new Promise<MessagePort>((resolve) => (connect = resolve));
 
@@ -71,7 +77,7 @@ export function embed(block: HTMLElement, options: EmbedOptions) {
     const { port1, port2 } = new MessageChannel();
     const message: Connect = {
       type: 'touchstone:connect',
-      files: { 'main.ts': code, ...files },
+      files: { ...(code && { 'main.ts': code }), ...files },
       packages,
       policy,
       autoHeight: !height,
@@ -84,6 +90,7 @@ export function embed(block: HTMLElement, options: EmbedOptions) {
 
   const request = <Value>(message: object) =>
     new Promise<Value>((resolve, reject) => {
+      if (destroyed) return resolve(GONE as never);
       const id = ++lastId;
       waiting.set(id, resolve);
       connected.then((port) => port.postMessage({ id, ...message })).catch(reject);
@@ -106,13 +113,21 @@ export function embed(block: HTMLElement, options: EmbedOptions) {
     on,
     call: <Name extends ToolName>(tool: Name, input: InputOf<Name>) =>
       request<Observation<ValueOf<Name>>>({ method: 'call', tool, input }),
+    /** A guarded call, which says what it `wants` approved. `touchstone/page` builds a model's tools on it. */
+    callAsAgent: (tool: string, input: unknown, approved: string[]) =>
+      request<{ observation: Observation; wants?: ApprovalRequest }>({
+        method: 'callAsAgent',
+        tool,
+        input,
+        approved,
+      }),
     getSession: () => request<Session>({ method: 'getSession' }),
     destroy() {
       removeEventListener('message', greet);
       iframe.remove();
       block.style.display = display;
-      const gone = { ok: false, code: 'DISPOSED', message: 'This embed was destroyed.', retryable: false };
-      for (const resolve of waiting.values()) resolve(gone as never);
+      destroyed = true;
+      for (const resolve of waiting.values()) resolve(GONE as never);
     },
   };
 }

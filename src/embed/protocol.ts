@@ -31,6 +31,13 @@ export type Connect = z.infer<typeof connect>;
 
 export const hostRequest = z.discriminatedUnion('method', [
   z.object({ id: z.int(), method: z.literal('call'), tool: z.string(), input: z.unknown().optional() }),
+  z.object({
+    id: z.int(),
+    method: z.literal('callAsAgent'),
+    tool: z.string(),
+    input: z.unknown().optional(),
+    approved: z.array(z.string()),
+  }),
   z.object({ id: z.int(), method: z.literal('getSession') }),
 ]);
 

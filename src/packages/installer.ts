@@ -1,4 +1,4 @@
-import { hasCode, throwIfCancelled } from '../core/failure.ts';
+import { throwIfCancelled } from '../core/failure.ts';
 import type { Archive } from './archive.ts';
 import { cautionsAbout, flagsOn } from './cautions.ts';
 import type { Download, Downloader } from './download.ts';
@@ -6,6 +6,7 @@ import { declaredIn, emptyLockfile, manifestsIn, writeLockfile, type Lockfile } 
 import type { Manifest } from './manifest.ts';
 import { pickTypes } from './pick-types.ts';
 import type { PickVersion } from './pick-version.ts';
+import { preferring } from './pins.ts';
 import type { Reputation } from './reputation.ts';
 import { resolveTree } from './resolve-tree.ts';
 import { typesPackageOf } from './names.ts';
@@ -69,21 +70,11 @@ const pinned = (alias: string, { name, version }: Manifest): Spec => ({ alias, n
 
 /** Computes a new installation from an old lockfile. It changes nothing, so a failure loses nothing. */
 export function createInstaller(
-  pick: PickVersion,
+  pickAny: PickVersion,
   download: Downloader,
   reputation: Reputation,
   isRegistryDown: () => boolean,
 ) {
-  async function pickPinned(pin: string) {
-    try {
-      const { name, range } = parseSpec(pin);
-      return await pick(name, range);
-    } catch (error) {
-      // Passing over a pin is for a version that is gone, and not for a registry that is.
-      if (hasCode(error, 'REGISTRY_UNREACHABLE')) throw error;
-    }
-  }
-
   return async function install(
     { lockfile, add = [], remove = [], pins = [], tarballs = [] }: InstallRequest,
     onProgress?: (progress: InstallProgress) => void,
@@ -92,7 +83,7 @@ export function createInstaller(
     const locked = manifestsIn(lockfile);
     const adopted = await Promise.all(tarballs.map(download.adopt));
     for (const manifest of adopted) locked.set(`node_modules/${manifest.name}`, manifest);
-    const preferred = (await Promise.all(pins.map(pickPinned))).filter((manifest) => manifest !== undefined);
+    const { pick, pinned: pickPinned } = preferring(pins, pickAny);
     const downloads = new Map<string, Promise<Download>>();
     let done = 0;
 
@@ -116,8 +107,7 @@ export function createInstaller(
       const [contents] = await Promise.all([fetchOnce(manifest), asked && reputation.look(spec.name)]);
       if (contents.hasTypes) return { alias: spec.alias, manifest, contents };
       const candidate = asked
-        ? (preferred.find(({ name }) => name === typesPackageOf(spec.name)) ??
-          (await pickTypes(pick, manifest)))
+        ? ((await pickPinned(typesPackageOf(spec.name), '*')) ?? (await pickTypes(pick, manifest)))
         : old(typesPackageOf(spec.alias));
       // Once a package ships its own types, its @types releases are empty stubs.
       const types = candidate && (await fetchOnce(candidate)).hasTypes ? candidate : undefined;
@@ -145,7 +135,6 @@ export function createInstaller(
       locked: [
         ...direct.flatMap(({ manifest, types }) => (types ? [manifest, types] : manifest)),
         ...locked.values(),
-        ...preferred,
       ],
       onPlace(node, edge) {
         if (edge.kind !== 'optional' && !edge.from.manifest?.cpu) void fetchOnce(node.manifest!);

@@ -1,5 +1,6 @@
 import { fromBase64 } from '../core/base64.ts';
 import { hasCode, type Failure } from '../core/failure.ts';
+import { emptyInstallation } from '../packages/installer.ts';
 import { declaredIn, lockfileOf, manifestsIn, pinsIn } from '../packages/lockfile.ts';
 import { printSpec } from '../packages/spec.ts';
 import type { InstallOptions } from '../workspace/contents.ts';
@@ -30,6 +31,10 @@ function differences(had: string[], has: string[]) {
     });
   return changed.length ? [`These versions differ from the original's: ${changed.join(', ')}.`] : [];
 }
+
+/** The lockfile is there before its packages are, so that a failed install loses none of it. */
+export const loadInto = ({ contents }: Workspace, { files, lockfile }: Session) =>
+  contents.replace({ files, installation: { ...emptyInstallation(), lockfile } });
 
 /** Installs what a session had into the workspace that holds its lockfile, and says where the result differs. */
 export async function restorePackages(workspace: Workspace, session: Session, options: InstallOptions = {}) {

@@ -1,9 +1,12 @@
 import './host/no-eval.ts';
 import { mount } from 'svelte';
+import { socketFrom } from '../remote/work-for.ts';
 import App from './App.svelte';
 import { publicApi } from './host/api.ts';
 import { createServices } from './host/services.ts';
 import { loadSettings } from './host/settings.ts';
+import { pair } from './remote/pair.ts';
+import { registerTools } from './remote/webmcp.ts';
 import { Sessions } from './state/sessions.svelte.ts';
 import './theme.css';
 
@@ -11,9 +14,14 @@ const services = createServices(loadSettings());
 Object.assign(window, { touchstone: publicApi(services) });
 
 const sessions = new Sessions(services);
-void sessions.start().then(async () => {
+const socket = socketFrom(location, history);
+const started = sessions.start();
+if (socket) pair(socket, sessions, started);
+
+void started.then(async () => {
   mount(App, { target: document.body, props: { sessions } });
+  void registerTools(sessions);
   // Keeping the app for offline use waits for the compiler, which it would otherwise slow down.
   await services.warmUp();
-  if (import.meta.env.PROD) await navigator.serviceWorker?.register('sw.js').catch(() => {});
+  if (import.meta.env.PROD && !socket) await navigator.serviceWorker?.register('sw.js').catch(() => {});
 });

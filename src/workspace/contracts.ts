@@ -22,7 +22,7 @@ const savedContracts = z.array(
 );
 export type SavedContract = z.infer<typeof savedContracts>[number];
 
-export function contractsIn({ files }: Setting) {
+export function contractsIn({ files }: Pick<Setting, 'files'>) {
   try {
     return savedContracts.parse(JSON.parse(files[CONTRACTS_FILE]?.replace(/^\uFEFF/, '') ?? '[]'));
   } catch (error) {

@@ -19,6 +19,8 @@ export interface PastedCode {
   code: string;
   /** The code of each fenced block. */
   blocks: string[];
+  /** Where each is, as lines from 0. */
+  spans: { start: number; end: number }[];
   /** What its install lines and `npm:` specifiers ask for. */
   specs: string[];
 }
@@ -93,6 +95,7 @@ export function readPastedCode(pasted: string): PastedCode {
   return {
     code: kept.join('\n'),
     blocks: blocks.map(({ start, end }) => kept.slice(start, end).join('\n')),
+    spans: blocks.map(({ start, end }) => ({ start, end })),
     specs: [...new Set(specs)],
   };
 }

@@ -44,6 +44,8 @@ export interface Services extends Runtimes {
 const optionsSchema = z.object({
   runtime: z.enum(RUNTIME_CHOICES).default('auto'),
   policy: policySchema.default({}),
+  /** A project's versions, as `name@version`, which every install prefers. */
+  pins: z.array(z.string()).optional(),
 });
 export type WorkspaceOptions = z.input<typeof optionsSchema>;
 
@@ -105,7 +107,11 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
   const { packages, boot } = services;
   const lifetime = new AbortController();
   const policy = observable(options.data.policy);
-  const install: Packages['install'] = (...args) => guardInstall(packages.install, policy.get())(...args);
+  const install: Packages['install'] = (request, ...rest) =>
+    guardInstall(packages.install, policy.get())(
+      { ...request, pins: request.pins ?? options.data.pins },
+      ...rest,
+    );
   const contents = createContents(install);
 
   const choice = observable<RuntimeChoice>(options.data.runtime);

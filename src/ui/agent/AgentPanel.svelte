@@ -7,6 +7,7 @@
   import { modelChoice as model } from '../state/model-choice.svelte.ts';
   import type { Playground } from '../state/playground.svelte.ts';
   import ModelForm from './ModelForm.svelte';
+  import OutsideCalls from './OutsideCalls.svelte';
   import Step from './Step.svelte';
   import TaskFigures from './TaskFigures.svelte';
   import Underway from './Underway.svelte';
@@ -34,7 +35,14 @@
 
   $effect(() => {
     void [conversation.events, conversation.prompt];
-    if (conversation.busy) composer.scrollIntoView({ block: 'nearest' });
+    if (conversation.outsideCalls.length === 1) choosing = false;
+    if (
+      conversation.busy ||
+      conversation.prompt ||
+      conversation.outsideCalls.length ||
+      conversation.shownCount
+    )
+      composer.scrollIntoView({ block: 'nearest' });
   });
 </script>
 
@@ -54,7 +62,8 @@
     </div>
   {/if}
 {/each}
-{#if conversation.busy}<Underway {conversation} />{/if}
+<OutsideCalls {conversation} />
+{#if conversation.busy || conversation.prompt}<Underway {conversation} />{/if}
 <Notice text={conversation.error} />
 
 <form class="stack" onsubmit={submit} bind:this={composer}>

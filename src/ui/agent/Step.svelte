@@ -7,7 +7,7 @@
   import Notice from '../parts/Notice.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
   import { duration } from './duration.ts';
-  import StepCard from './StepCard.svelte';
+  import StepCard, { gistOf } from './StepCard.svelte';
 
   interface Props {
     event: AgentEvent;
@@ -45,11 +45,7 @@
   {const { observation, parentId } = $derived(event)}
   <StepCard
     title={event.tool || 'unreadable'}
-    gist={observation.ok
-      ? JSON.stringify(Object.values(event.input ?? {}))
-          .slice(1, -1)
-          .slice(0, 100)
-      : observation.code}
+    gist={gistOf(event)}
     failed={hasFailed(event)}
     nested={!replies.some(({ spanId }) => spanId === parentId)}
     cost="{duration(event.ms)} · ~{estimateTokens(observation)} tokens"

@@ -1,3 +1,14 @@
+<script lang="ts" module>
+  import type { EventOf } from '../../agent/events.ts';
+
+  export const gistOf = ({ input, observation }: EventOf<'call'>) =>
+    observation.ok
+      ? JSON.stringify(Object.values(input ?? {}))
+          .slice(1, -1)
+          .slice(0, 100)
+      : observation.code;
+</script>
+
 <script lang="ts">
   import type { Snippet } from 'svelte';
 

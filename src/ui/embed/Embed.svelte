@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { ViewOptions } from '../../embed/options.ts';
+  import { callWithApprovals } from '../../remote/agent-tools.ts';
   import { writeFragment } from '../../session/link.ts';
   import { callTool } from '../../tools/table.ts';
   import Editor from '../editor/Editor.svelte';
@@ -31,7 +32,10 @@
       if (request.method === 'getSession')
         return playground.workspace.contents.settled().then(() => playground.snapshot());
       load();
-      return callTool(playground.workspace, request.tool, request.input);
+      const { tool, input } = request;
+      return request.method === 'call'
+        ? callTool(playground.workspace, tool, input)
+        : callWithApprovals(playground.workspace, tool, input, request.approved);
     });
     host?.emit('ready', undefined);
   });

@@ -1,12 +1,16 @@
 import { changesIn, undoTask } from '../../agent/changes.ts';
-import { tasksIn, type AgentEvent } from '../../agent/events.ts';
+import { newId, tasksIn, type AgentEvent, type EventOf } from '../../agent/events.ts';
 import type { Activity, AskOptions, Question, SentRequest } from '../../agent/options.ts';
 import { canResume } from '../../agent/progress.ts';
+import { abortable } from '../../core/async.ts';
 import { messageOf } from '../../core/failure.ts';
+import type { Approve } from '../../tools/approvals.ts';
+import { callTool } from '../../tools/table.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { loadAgent } from '../host/api.ts';
 
 const KEPT_REQUESTS = 20;
+const KEPT_OUTSIDE_CALLS = 200;
 
 /** Something that only the user can answer. An approval takes one of its choices, and a question any text. */
 export interface Prompt extends Question {
@@ -19,7 +23,7 @@ export class Conversation {
   readonly #workspace: Workspace;
   events = $state.raw<AgentEvent[]>([]);
   activity = $state.raw<Activity>();
-  prompt = $state.raw<Prompt>();
+  outsideCalls = $state.raw<EventOf<'call'>[]>([]);
   /** For the debug view alone, so they are never stored. */
   requests = $state.raw<SentRequest[]>([]);
   error = $state<string>();
@@ -42,10 +46,48 @@ export class Conversation {
     return !this.busy && !this.shownCount && canResume(this.tasks.at(-1)?.events ?? []);
   }
 
-  #askUser = (question: Question, isApproval?: boolean) =>
-    new Promise<string>((answer) => (this.prompt = { ...question, isApproval, answer })).finally(
-      () => (this.prompt = undefined),
+  /** An outside agent may ask several things at once. They are put to the user in turn. */
+  #prompts = $state.raw<Prompt[]>([]);
+
+  get prompt() {
+    return this.#prompts[0];
+  }
+
+  async #askUser(question: Question & { isApproval?: boolean }, signal: AbortSignal) {
+    const { promise, resolve: answer } = Promise.withResolvers<string>();
+    const prompt = { ...question, answer };
+    this.#prompts = [...this.#prompts, prompt];
+    return abortable(promise, signal).finally(
+      () => (this.#prompts = this.#prompts.filter((other) => other !== prompt)),
     );
+  }
+
+  #approver(signal: AbortSignal): Approve {
+    return async ({ question }) =>
+      (await this.#askUser({ question, choices: ['Allow', 'Deny'], isApproval: true }, signal)) === 'Allow';
+  }
+
+  /** A call by an agent that is not ours, over MCP or WebMCP. The user sees it, and gives the approvals. */
+  async callFromOutside(tool: string, input: unknown, signal = this.#workspace.lifetime) {
+    const started = Date.now();
+    const observation = await callTool(this.#workspace, tool, input, {
+      signal,
+      byAgent: true,
+      approve: this.#approver(signal),
+    });
+    const span = {
+      traceId: newId(16),
+      spanId: newId(8),
+      parentId: '',
+      at: Date.now(),
+      ms: Date.now() - started,
+    };
+    this.outsideCalls = [
+      ...this.outsideCalls.slice(1 - KEPT_OUTSIDE_CALLS),
+      { type: 'call', ...span, tool, input, observation, versions: {} },
+    ];
+    return observation;
+  }
 
   /** Starts a task, or without `text` takes up the last. Tells whether it was accepted. */
   async start(text: string | undefined, settings: AskOptions) {
@@ -61,9 +103,8 @@ export class Conversation {
       },
       onActivity: (activity) => (this.activity = activity),
       onRequest: (request) => (this.requests = [...this.requests.slice(1 - KEPT_REQUESTS), request]),
-      askUser: this.#askUser,
-      approve: async ({ question }) =>
-        (await this.#askUser({ question, choices: ['Allow', 'Deny'] }, true)) === 'Allow',
+      askUser: (question) => this.#askUser(question, signal),
+      approve: this.#approver(signal),
     };
     this.error = undefined;
     try {
@@ -75,7 +116,8 @@ export class Conversation {
     } catch (error) {
       this.error = messageOf(error);
     }
-    this.#running = this.activity = this.prompt = undefined;
+    this.stop();
+    this.#running = this.activity = undefined;
     return !this.error;
   }
 

@@ -6,7 +6,7 @@ import { printSpec } from '../../packages/spec.ts';
 import { integrityOf } from '../../packages/unpack.ts';
 import type { RuntimeChoice } from '../../runtime/runtime.ts';
 import { recordedResult, type Session } from '../../session/format.ts';
-import { restorePackages } from '../../session/restore.ts';
+import { loadInto, restorePackages } from '../../session/restore.ts';
 import type { Range } from '../../symbols/project.ts';
 import { callTool, type InputOf, type ToolName, type ValueOf } from '../../tools/table.ts';
 import type { CallOptions } from '../../tools/tool.ts';
@@ -63,15 +63,13 @@ export class Playground {
   #tarballs: Session['tarballs'];
 
   constructor(workspace: Workspace, session: Session) {
-    const { files, lockfile, open } = session;
     this.workspace = workspace;
     this.#opened = session;
     this.#tarballs = $state.raw(session.tarballs);
     this.name = session.name;
-    this.path = open ?? 'main.ts';
+    this.path = session.open ?? 'main.ts';
     this.conversation = new Conversation(workspace, session.events);
-    // The lockfile is there before its packages are, so that a failed install loses none of it.
-    workspace.contents.replace({ files, installation: { ...emptyInstallation(), lockfile } });
+    loadInto(workspace, session);
     this.setting = $state.raw(workspace.contents.get());
     workspace.contents.subscribe((setting) => {
       this.setting = setting;
@@ -103,6 +101,11 @@ export class Playground {
 
   call<Name extends ToolName>(name: Name, input: InputOf<Name>, options?: CallOptions) {
     return valueOf(this.workspace, name, input, options);
+  }
+
+  callFromOutside(tool: string, input: unknown, signal?: AbortSignal) {
+    if (!this.conversation.outsideCalls.length) this.panel = 'Agent';
+    return this.conversation.callFromOutside(tool, input, signal);
   }
 
   #installWith(work: (options: InstallOptions) => Promise<{ warnings?: string[] }>) {

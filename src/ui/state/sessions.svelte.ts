@@ -19,6 +19,7 @@ interface Opening {
   place?: Place;
   /** Saves it at once, unchanged. */
   keep?: boolean;
+  pins?: string[];
   /** The link stays in the address bar until the session is saved. */
   isLink?: boolean;
 }
@@ -72,12 +73,13 @@ export class Sessions {
     this.list = (await this.attempt(() => this.#store.list())) ?? [];
   }
 
-  #show(session: Session, place: Place = { id: crypto.randomUUID() }) {
+  #show(session: Session, place: Place = { id: crypto.randomUUID() }, pins?: string[]) {
     this.#stopWatching?.();
     this.playground?.dispose();
     const { runtime, policy } = loadSettings();
     const workspace = createWorkspace(this.#services, {
       policy,
+      pins,
       runtime: session.foreign ? 'sandbox' : runtime,
     });
     const playground = (this.playground = new Playground(workspace, session));
@@ -104,12 +106,12 @@ export class Sessions {
   }
 
   /** Shows `session` beside those that are saved: it takes the place of none. */
-  async open(session: Session, { note, place, keep, isLink }: Opening = {}) {
+  async open(session: Session, { note, place, keep, isLink, pins }: Opening = {}) {
     if (this.playground) await this.#autosave?.note(this.playground.snapshot());
     if (this.isUnsaved && !confirm('Your current work could not be saved. Leave it anyway?')) return;
     this.notice = note;
     if (!isLink) history.replaceState(history.state, '', location.pathname + location.search);
-    const playground = this.#show(session, place);
+    const playground = this.#show(session, place, pins);
     if (keep) await this.#autosave!.force(playground.snapshot());
     return playground;
   }

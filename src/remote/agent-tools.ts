@@ -1,0 +1,55 @@
+import type { ApprovalRequest, Approve } from '../tools/approvals.ts';
+import { callTool, inputSchemaOf, TOOLS, type Observation } from '../tools/table.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+const READ_ONLY =
+  /^(package_info|list_symbols|describe_symbol|complete|check|run|verify|diff_versions|list_files|read_file)$/;
+
+/** The table as other agents' frameworks take it. */
+export const describeTools = () =>
+  Object.entries(TOOLS).map(([name, tool]) => ({
+    name,
+    description: tool.description,
+    inputSchema: inputSchemaOf(tool) as {
+      type: 'object';
+      properties: Record<string, object>;
+      required?: string[];
+    },
+    readOnly: READ_ONLY.test(name),
+  }));
+
+export interface AgentAnswer {
+  observation: Observation;
+  /** What the call needed and was not given. */
+  wants?: ApprovalRequest;
+}
+
+/** A function cannot cross to another process or frame. So a call says what it wants, and is made again with it `approved`. */
+export async function callWithApprovals(
+  workspace: Workspace,
+  tool: string,
+  input: unknown,
+  approved: string[],
+  signal?: AbortSignal,
+) {
+  let wants: ApprovalRequest | undefined;
+  const approve: Approve = async (request) => approved.includes(request.question) || !(wants = request);
+  const observation = await callTool(workspace, tool, input, { byAgent: true, approve, signal });
+  return { observation, wants } satisfies AgentAnswer;
+}
+
+/** Each tool with an `execute` that never rejects. `send` reaches `callWithApprovals`, wherever the workspace is. */
+export const agentTools = (
+  send: (tool: string, input: unknown, approved: string[]) => Promise<AgentAnswer>,
+  approve?: Approve,
+) =>
+  describeTools().map((tool) => ({
+    ...tool,
+    async execute(input: unknown) {
+      for (const approved: string[] = []; ;) {
+        const { observation, wants } = await send(tool.name, input, approved);
+        if (!wants || !(await approve?.(wants))) return observation;
+        approved.push(wants.question);
+      }
+    },
+  }));

@@ -1,0 +1,74 @@
+import type { AskOptions } from '../agent/options.ts';
+import { newSession, type Session } from '../session/format.ts';
+import { callTool, failed, type Observation } from '../tools/table.ts';
+import type { Workspace, WorkspaceOptions } from '../workspace/workspace.ts';
+import { callWithApprovals, type AgentAnswer } from './agent-tools.ts';
+import { installWhatIsUsed } from './project-packages.ts';
+import { requestMessage, type Project, type Request, type RequestOf } from './protocol.ts';
+
+export interface Desk {
+  workspace: Workspace;
+  /** A tab with a user in it asks them for approvals itself. */
+  callAsAgent?(tool: string, input: unknown, signal: AbortSignal): Promise<Observation>;
+}
+
+/** Answers the command line's requests for as long as `socket` is open. Its code runs only in the sandbox. */
+export function workFor(
+  socket: WebSocket,
+  open: (session: Session, options: WorkspaceOptions) => Promise<Desk>,
+) {
+  const running = new Map<number, AbortController>();
+  let desk: Desk | undefined;
+  let project: Project = { packages: [], pins: [] };
+  let reported: unknown;
+
+  async function call(
+    { workspace, callAsAgent }: Desk,
+    { tool, input, approved }: RequestOf<'call'>,
+    signal: AbortSignal,
+  ): Promise<AgentAnswer> {
+    await installWhatIsUsed(workspace, project, input, signal);
+    if (!approved) return { observation: await callTool(workspace, tool, input, { signal }) };
+    return callAsAgent
+      ? { observation: await callAsAgent(tool, input, signal) }
+      : callWithApprovals(workspace, tool, input, approved, signal);
+  }
+
+  async function answer(request: Request, signal: AbortSignal) {
+    if (request.method === 'cancel') return running.get(request.target)?.abort();
+    if (request.method === 'call') return call(desk!, request, signal);
+    if (request.method === 'ask') {
+      const { ask } = await import('../agent/ask.ts');
+      return ask(desk!.workspace, request.task as string, { ...(request.options as AskOptions), signal });
+    }
+    project = request.project ?? project;
+    const session = { ...newSession('Outside agent', {}), ...request.state };
+    desk = await open(session, { runtime: 'sandbox', policy: request.policy, pins: project.pins });
+  }
+
+  socket.onmessage = async ({ data }) => {
+    const { id, request } = requestMessage.parse(JSON.parse(data));
+    const controller = new AbortController();
+    running.set(id, controller);
+    const value = await answer(request, controller.signal).catch((error: unknown) => ({
+      observation: failed(error),
+    }));
+    running.delete(id);
+    const setting = desk?.workspace.contents.get();
+    const state =
+      setting && setting !== reported
+        ? { files: setting.files, lockfile: setting.installation.lockfile }
+        : undefined;
+    reported = setting;
+    socket.send(JSON.stringify({ id, value, state }));
+  };
+  socket.addEventListener('close', () => running.forEach((controller) => controller.abort()));
+}
+
+/** The socket to the server that opened this page, if its address holds that server's one-time token. */
+export function socketFrom({ hash, host, pathname }: Location, history: History) {
+  const token = /^#pair=([\w-]+)$/.exec(hash)?.[1];
+  if (!token) return undefined;
+  history.replaceState(null, '', pathname);
+  return new WebSocket(`ws://${host}/pair/${token}`);
+}

@@ -1,0 +1,145 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect } from '../support/app.js';
+import { MAIN, test } from '../support/cli.js';
+
+const GOOD = 'import { boil } from "kettle";\nconsole.log(boil(1));\n';
+const fence = (code, label = 'ts') => `\`\`\`${label}\n${code}\n\`\`\`\n`;
+
+test("verify judges files on the project's versions, and leaves nothing behind", async ({ project }) => {
+  project.write({
+    'src/good.ts': `\uFEFFimport { litres } from "../lib/size.js";\r\n${GOOD.replace('1', 'litres')}`,
+    'lib/size.ts': 'export const litres = 2;',
+    'old.js': 'const { scoopSoup } = require("ladle");\nconsole.log(scoopSoup(), require("./lib/two"));',
+    'lib/two.js': 'module.exports = 2;',
+    'newer.ts': 'import { steep } from "kettle";\nsteep(1);',
+    'gap.ts': 'import { execSync } from "node:child_process";\nexecSync("touch ran");',
+  });
+  const verify = (...args) => project.run([MAIN, 'verify', ...args]);
+  const good = await verify('--json', 'src/good.ts', 'old.js');
+  expect([good.code, JSON.parse(good.stdout).results.map(({ stdout }) => stdout)], good.stdout).toEqual([
+    0,
+    ['2l at 100\n', 'soup 2\n'],
+  ]);
+  expect(await verify('gap.ts', 'newer.ts')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^newer\.ts:1:10: error: kettle@2\.0\.0 has no export "steep"/m),
+  });
+  expect((await verify('gap.ts')).code).toBe(3);
+  expect(await verify('--check-only', 'gap.ts')).toMatchObject({ code: 0, stdout: 'gap.ts: checked\n' });
+  expect([
+    project.browsers(),
+    readdirSync(project.env.TMPDIR),
+    readdirSync(project.cwd).includes('ran'),
+  ]).toEqual([[], [], false]);
+});
+
+test('verify judges each block of a Markdown file', async ({ project }) => {
+  const blocks = [
+    fence('npm install whisk', 'sh'),
+    fence(GOOD),
+    fence('boil(2).shout();'),
+    fence('not code', 'ts ignore'),
+    fence('import whisk from "whisk";\nwhisk();', 'js'),
+  ];
+  project.write({ 'README.md': `# Tea\n\n${blocks.join('\nAnd:\n')}`.replaceAll('\n', '\r\n') });
+  const { code, stdout } = await project.run([MAIN, 'verify', 'README.md']);
+  expect([code, stdout.match(/^README\.md:\d+(: \w+$|:\d+: error)/gm)], stdout).toEqual([
+    1,
+    ['README.md:9: verified', 'README.md:16:9: error', 'README.md:16: refuted', 'README.md:26: verified'],
+  ]);
+});
+
+test('doctor rechecks contracts against fixtures', async ({ project }) => {
+  const fixture = (sample) =>
+    JSON.stringify({ fixture: 1, source: 'test', capturedAt: new Date(), samples: [sample] });
+  project.write({
+    'src/api.ts': '\nexport interface User { id: number; email: string }',
+    'contracts.json': JSON.stringify([{ path: 'src/api.ts', type: 'User', fixtures: ['users'] }]),
+    'fixtures/users.json': fixture({ id: 1, email: '' }),
+  });
+  expect(await project.run([MAIN, 'doctor'])).toMatchObject({
+    code: 0,
+    stdout: 'src/api.ts User: verified\n',
+  });
+  project.write({ 'fixtures/users.json': fixture({ id: 1 }) });
+  expect(await project.run([MAIN, 'doctor'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('src/api.ts:2:1: error: email is declared and never seen'),
+  });
+});
+
+test('wrong usage and set-up exit with 2 and the remedy', async ({ project, registry }) => {
+  project.write({ 'a.ts': GOOD, 'wide.ts': Buffer.from(GOOD, 'utf16le') });
+  for (const [args, env, remedy] of [
+    [['verfy'], {}, 'Usage'],
+    [['verify', '--jsn', 'a.ts'], {}, 'Usage'],
+    [['verify', 'b.ts'], {}, 'Check the path'],
+    [['verify', 'wide.ts'], {}, 'Save it as UTF-8'],
+    [['verify', 'a.ts'], { CHROMIUM: join(project.cwd, 'none') }, 'set CHROMIUM'],
+    [['verify', 'a.ts'], { CHROMIUM: '/bin/false' }, 'Set CHROMIUM'],
+    [['doctor'], {}, 'no contracts.json'],
+    [['serve', '--port', new URL(registry.url).port], {}, 'is taken. Choose another'],
+  ])
+    expect(await project.run([MAIN, ...args], env)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(remedy),
+    });
+});
+
+test('the packed package installs elsewhere, with its command, its app and its types', async ({
+  project,
+}) => {
+  const npm = (args, cwd) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+  npm(['pack', '--pack-destination', project.env.TMPDIR]);
+  project.write({
+    'user/package.json': '{"type":"module"}',
+    'user/use.ts': `import { createWorkspace } from 'touchstone';
+      import { embed } from 'touchstone/page';
+      const answer = await (await createWorkspace()).call('verify', { code: '' });
+      if (answer.ok) answer.value.verdict satisfies 'verified' | 'refuted' | 'unverified';
+      // @ts-expect-error
+      if (answer.ok) answer.value.nothing;
+      // @ts-expect-error
+      embed(document.body, { app: '' }).call('install', { package: 'a' });`,
+  });
+  const cwd = join(project.cwd, 'user');
+  npm(
+    [
+      'install',
+      '--no-audit',
+      '--prefer-offline',
+      join(project.env.TMPDIR, readdirSync(project.env.TMPDIR)[0]),
+    ],
+    cwd,
+  );
+  const typed = await project.run(
+    [
+      resolve('node_modules/typescript/bin/tsc'),
+      '--noEmit',
+      '--module',
+      'nodenext',
+      '--skipLibCheck',
+      'use.ts',
+    ],
+    {},
+    cwd,
+  );
+  expect(typed).toMatchObject({ code: 0, stdout: '' });
+
+  const server = spawn(join(cwd, 'node_modules/.bin/touchstone'), ['serve', '--port', '0'], {
+    cwd,
+    env: project.env,
+  });
+  try {
+    const [url] = /http\S+/.exec(await once(server.stdout, 'data'));
+    const paths = ['health', '', 'embed.js', 'registry/kettle'];
+    expect(await Promise.all(paths.map(async (path) => (await fetch(`${url}/${path}`)).status))).toEqual([
+      200, 200, 200, 200,
+    ]);
+  } finally {
+    server.kill();
+  }
+});
