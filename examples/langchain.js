@@ -11,7 +11,6 @@ const tools = workspace
 
 const model = new ChatOpenAI({
   model: process.env.MODEL_NAME,
-  streaming: true,
   configuration: { baseURL: process.env.MODEL_URL },
 });
 const { messages } = await createAgent({ model, tools }).invoke({

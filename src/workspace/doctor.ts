@@ -7,7 +7,7 @@ import { checkContract, contractsIn } from './contracts.ts';
 import { capture, fixturesIn } from './fixtures.ts';
 import type { Workspace } from './workspace.ts';
 
-interface Outcome {
+export interface Outcome {
   verdict: Verdict;
   message?: string;
 }

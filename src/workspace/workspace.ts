@@ -50,7 +50,7 @@ const optionsSchema = z.object({
 export type WorkspaceOptions = z.input<typeof optionsSchema>;
 
 /** The two ways in which a workspace reaches beyond itself. */
-interface Reach {
+export interface Reach {
   install: Packages['install'];
   runtime: Runtime;
 }

@@ -24,7 +24,14 @@ export const test = base.extend({
     const [CHROMIUM, TMPDIR] = ['browser.sh', 'tmp'].map((name) => join(project.cwd, name));
     chmodSync(CHROMIUM, 0o755);
     mkdirSync(TMPDIR);
-    const env = { ...process.env, npm_config_registry: registry.url, CHROMIUM, TMPDIR, BROWSER: 'none' };
+    const env = {
+      ...process.env,
+      npm_config_registry: registry.url,
+      CHROMIUM,
+      TMPDIR,
+      BROWSER: 'none',
+      FORCE_COLOR: '0',
+    };
     const clients = [];
 
     await use({

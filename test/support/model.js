@@ -32,6 +32,20 @@ function chunksFor(step, id) {
   ];
 }
 
+export function sendWhole(response, step, id) {
+  const calls = Array.isArray(step) && [
+    { id, type: 'function', function: { name: step[0], arguments: JSON.stringify(step[1]) } },
+  ];
+  const message = {
+    role: 'assistant',
+    ...(calls ? { content: null, tool_calls: calls } : { content: step }),
+  };
+  const choices = [{ index: 0, message, finish_reason: calls ? 'tool_calls' : 'stop' }];
+  response
+    .writeHead(200, { ...CORS, 'content-type': 'application/json' })
+    .end(JSON.stringify({ id, choices }));
+}
+
 /**
  * A chat endpoint that follows a script, in OpenAI's form. A step is text, `[tool, input]`, an HTTP status, or a
  * function that writes the response itself. The last step repeats.
@@ -49,6 +63,7 @@ export async function startModel(script) {
     if (typeof step === 'function') return step(response, asked.at(-1));
     if (typeof step === 'number')
       return refuse(step, { message: `Refused ${authorization}` }, { 'retry-after-ms': '5' })(response);
+    if (!asked.at(-1).stream) return sendWhole(response, step, `call-${asked.length}`);
     const usage = { id: 'reply', choices: [], usage: { prompt_tokens: 100, completion_tokens: 10 } };
     sendEvents(response, [...chunksFor(step, `call-${asked.length}`), usage]);
     response.end('data: [DONE]\n\n');

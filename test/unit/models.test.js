@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { ask, resume } from '../../src/agent/ask.ts';
 import { testConnection } from '../../src/agent/models/test-connection.ts';
 import { INSTALL, runAgent } from '../support/agent.js';
-import { answerWith, chunk, KEY, refuse, sendEvents } from '../support/model.js';
+import { answerWith, chunk, KEY, refuse, sendEvents, sendWhole } from '../support/model.js';
 
 const RIGHT = answerWith('boil');
 const sending =
@@ -63,13 +63,7 @@ test('a context that proves too small is given a shorter prompt', async () => {
 });
 
 test('a server that cannot stream is understood', async () => {
-  const call = { id: 'a', type: 'function', function: { name: 'list_files', arguments: '{}' } };
-  const body = JSON.stringify({
-    choices: [
-      { message: { role: 'assistant', content: null, tool_calls: [call] }, finish_reason: 'tool_calls' },
-    ],
-  });
-  const whole = (response) => response.writeHead(200, { 'content-type': 'application/json' }).end(body);
+  const whole = (response) => sendWhole(response, ['list_files', {}], 'a');
   expect((await runAgent([whole, 'Done.'])).codes).toEqual(['ok']);
 });
 
