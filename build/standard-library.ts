@@ -11,10 +11,19 @@ function filesIn(from: string, to: string, wanted: RegExp) {
     .map((path) => [join(to, path), readFileSync(join(from, path), 'utf8')] as const);
 }
 
+/** Half of the download is the browser APIs' comments, which are for code that Node cannot run anyway. */
+const lean = ([path, text]: readonly [string, string]) =>
+  [
+    path,
+    /lib\.(dom|webworker)\./.test(path)
+      ? text.replace(/^ *\/\*\*(?:(?!@deprecated)[^])*?\*\/\r?\n/gm, '')
+      : text,
+  ] as const;
+
 /** The declarations that every workspace has: TypeScript's own and Node's. */
 export function readStandardLibrary(): StandardLibrary {
   return Object.fromEntries([
-    ...filesIn(join(folderOf('typescript'), 'lib'), LIB_FOLDER, /^lib\..*d\.ts$/),
+    ...filesIn(join(folderOf('typescript'), 'lib'), LIB_FOLDER, /^lib\..*d\.ts$/).map(lean),
     ...filesIn(
       folderOf('@types/node'),
       NODE_TYPES_FOLDER,

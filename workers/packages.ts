@@ -1,3 +1,4 @@
+import { announceReady } from '../src/core/life-lock.ts';
 import { expose } from '../src/core/rpc.ts';
 import { readBlobInWorker } from '../src/packages/archive.ts';
 import { createPackages } from '../src/packages/service.ts';
@@ -15,4 +16,4 @@ expose(
     now: Date.now,
   }),
 );
-postMessage('ready');
+announceReady((lock) => postMessage({ lock }));

@@ -95,10 +95,11 @@ export const ofType = <Type extends AgentEvent['type']>(events: AgentEvent[], ty
 
 /** The events of each task, oldest first. */
 export function tasksIn(events: AgentEvent[]) {
-  return ofType(events, 'task').map((task) => ({
-    task,
-    events: events.filter(({ traceId }) => traceId === task.traceId),
-  }));
+  const tasks = new Map(
+    ofType(events, 'task').map((task) => [task.traceId, { task, events: [] as AgentEvent[] }]),
+  );
+  for (const event of events) tasks.get(event.traceId)?.events.push(event);
+  return [...tasks.values()];
 }
 
 export const callsOf = (events: AgentEvent[], { spanId }: { spanId: string }) =>

@@ -21,6 +21,8 @@ import { CHARS_PER_TOKEN, estimateTokens } from './tokens.ts';
 const [COMPACT_CHARS, FULL_CHARS] = [240, 8000];
 /** Even a large context is not filled: every turn pays for all of it again. */
 const [MOST_TOKENS, WHOLE_STEPS] = [24_000, 8];
+/** So that a turn costs the same however long the conversation has been. */
+const RECALLED_EVENTS = 120;
 
 export interface PromptOptions {
   purpose: 'act' | 'plan';
@@ -46,13 +48,17 @@ const clipped = (input: unknown, chars: number): unknown =>
     typeof value === 'string' ? clip(value, chars) : value,
   );
 
-function memoriesOf(log: AgentEvent[], { style, dependencies }: PromptOptions) {
+function memoriesOf(whole: AgentEvent[], { style, dependencies }: PromptOptions) {
   const now = new Map(dependencies.map(({ name, version }) => [name, version]));
   const changed = (versions: string[][]) =>
     versions.find(([name, version]) => now.get(name!) !== version)?.join('@');
-  const current = ofType(log, 'task').at(-1);
-  const plan = ofType(log, 'reply').findLast(
+  const current = ofType(whole, 'task').at(-1);
+  const plan = ofType(whole, 'reply').findLast(
     ({ purpose, traceId }) => purpose === 'plan' && traceId === current?.traceId,
+  );
+
+  const log = whole.filter(
+    (event, at) => at >= whole.length - RECALLED_EVENTS || event === current || event === plan,
   );
 
   function observed({ observation, versions }: EventOf<'call'>, chars: number) {

@@ -40,13 +40,9 @@ export const tokensOf = (events: AgentEvent[]) =>
 
 /** The calls within a code action are part of its time. */
 export function workMsOf(events: AgentEvent[]) {
-  const replies = ofType(events, 'reply');
-  const steps = [
-    ...replies,
-    ...replies.flatMap((reply) => callsOf(events, reply)),
-    ...ofType(events, 'verdict'),
-  ];
-  return steps.reduce((sum, { ms }) => sum + ms, 0);
+  const calls = new Set(ofType(events, 'call').map(({ spanId }) => spanId));
+  const isStep = (event: AgentEvent) => event.type !== 'call' || !calls.has(event.parentId);
+  return events.reduce((sum, event) => sum + ('ms' in event && isStep(event) ? event.ms : 0), 0);
 }
 
 /** Whether the model can do something about the verdict. It can do nothing about a gap in the runtime. */

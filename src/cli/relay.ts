@@ -26,6 +26,7 @@ export function registryRelay({ url, authorization }: Upstream) {
       'x-content-type-options': 'nosniff',
       'cache-control': 'no-store',
     });
+    response.flushHeaders();
     await pipeline(answer.body ?? [], response);
   }
 

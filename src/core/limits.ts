@@ -14,6 +14,7 @@ export const LIMITS = {
   sampleChars: 50_000_000,
   sampleDepth: 200,
   privateTarballBytes: 20 * MB,
+  cacheBytes: 1000 * MB,
   sessionBytes: 100 * MB,
   linkChars: 200_000,
   linkBytes: 5 * MB,

@@ -30,7 +30,7 @@ const metadataPath = (name: string) => name.replace('/', '%2f');
 export type Registry = ReturnType<typeof createRegistry>;
 
 export function createRegistry(options: RegistryOptions) {
-  const { url, relayed, fetch, stallMs = 30_000, firstRetryMs = 400, now } = options;
+  const { url, relayed, fetch, stallMs = 15_000, firstRetryMs = 400, now } = options;
   const breaker = createBreaker(ATTEMPTS, now);
   const isDown = () => breaker.openForMs() > 0;
   const limit = pLimit(CONCURRENT_REQUESTS);
@@ -47,6 +47,7 @@ export function createRegistry(options: RegistryOptions) {
   async function getOnce(address: URL, what: string, init: RequestInit) {
     const stall = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
+    let answered = false;
     const heard = () => {
       clearTimeout(timer);
       timer = setTimeout(() => stall.abort(), stallMs);
@@ -55,6 +56,7 @@ export function createRegistry(options: RegistryOptions) {
       heard();
       const signal = AbortSignal.any(init.signal ? [init.signal, stall.signal] : [stall.signal]);
       const response = await fetch(address, { ...init, signal });
+      answered = true;
       // Unknown scopes have answered 401.
       if (response.status === 404 || response.status === 401) return undefined;
       if (response.status === 403)
@@ -68,10 +70,9 @@ export function createRegistry(options: RegistryOptions) {
     } catch (error) {
       throwIfCancelled(init.signal ?? undefined);
       if (error instanceof Failure) throw error;
-      throw unreachable(
-        what,
-        stall.signal.aborted ? `it was silent for ${stallMs / 1000} s` : messageOf(error),
-      );
+      if (stall.signal.aborted) throw unreachable(what, `it was silent for ${stallMs / 1000} s`);
+      if (globalThis.navigator?.onLine === false) throw unreachable(what, 'this browser is offline');
+      throw unreachable(what, answered ? 'its answer broke off' : messageOf(error));
     } finally {
       clearTimeout(timer);
     }

@@ -19,6 +19,7 @@ const started = sessions.start();
 if (socket) pair(socket, sessions, started);
 
 void started.then(async () => {
+  document.getElementById('shell')!.remove();
   mount(App, { target: document.body, props: { sessions } });
   void registerTools(sessions);
   // Keeping the app for offline use waits for the compiler, which it would otherwise slow down.

@@ -5,16 +5,23 @@ import { serve } from '../../src/cli/serve.ts';
 import { NODE_VERSION } from '../../src/core/limits.ts';
 import { confine } from '../support/page.js';
 
+/** Otherwise the browser measures memory only at its next collection, which may be many seconds away. */
+const EAGER_MEMORY = '--enable-blink-features=ForceEagerMeasureMemory';
+
 /** The production build in Chromium, with the configured registry. It reaches only that and `origins`. */
 export async function openApp(origins = []) {
   const major = NODE_VERSION.split('.')[0];
   if (!process.version.startsWith(`v${major}.`))
     throw new Error(`The truth is what Node ${major} does, so run this with it.`);
   const server = await serve({ folder: 'dist/app', port: 0, upstream: npmRegistry() });
-  const browser = await chromium.launch({ ...launchOptions(), ...(origins.length && { args: [] }) });
+  const { executablePath, args } = launchOptions();
+  const browser = await chromium.launch({
+    executablePath,
+    args: [...(origins.length ? [] : args), EAGER_MEMORY],
+  });
   const context = await browser.newContext();
   await confine(context, new Set([server.url, ...origins]));
   const page = await context.newPage();
   await page.goto(server.url);
-  return { page, close: () => browser.close().finally(server.close) };
+  return { browser, url: server.url, page, close: () => browser.close().finally(server.close) };
 }

@@ -30,7 +30,7 @@ export async function startRegistry(releases) {
       .end(Buffer.isBuffer(body) ? body : JSON.stringify(body ?? { error: 'Not found' }));
   });
 
-  for (const release of releases) {
+  async function publish(release) {
     const { files: _files, bytes: _bytes, published = '2020-01-01T00:00:00.000Z', ...manifest } = release;
     const { name, version, scripts } = manifest;
     const tarball = await tarballOf(release);
@@ -48,5 +48,6 @@ export async function startRegistry(releases) {
     if (semver.gte(version, packument['dist-tags'][tag] ?? version)) packument['dist-tags'][tag] = version;
     routes.set(name, packument).set(path, tarball).set(`${name}/${version}`, entry);
   }
-  return Object.assign(registry, { routes });
+  for (const release of releases) await publish(release);
+  return Object.assign(registry, { routes, publish });
 }

@@ -12,11 +12,14 @@
   import TaskFigures from './TaskFigures.svelte';
   import Underway from './Underway.svelte';
 
+  const SHOWN_STEPS = 100;
+
   let { playground }: { playground: Playground } = $props();
   const { conversation } = $derived(playground);
   const tasks = $derived(conversation.tasks);
   const stored = untrack(() => new Set(conversation.events));
   let choosing = $state(!model.name && !stored.size);
+  let showsAll = $state(false);
   let debug = $state(false);
   let text = $state('');
   let composer: HTMLElement;
@@ -51,7 +54,9 @@
 {#each tasks as { task, events }, at (at)}
   {const changes = $derived(changesIn(events))}
   <p class="task">{task.text}</p>
-  {#each events as event, place (place)}
+  {const hidden = $derived(showsAll ? 0 : Math.max(0, events.length - SHOWN_STEPS))}
+  {#if hidden}<button onclick={() => (showsAll = true)}>Show {hidden} earlier steps</button>{/if}
+  {#each events.slice(hidden) as event, place (place + hidden)}
     <Step {event} {events} recorded={stored.has(event)} onOpen={(code) => playground.show(`${code}\n`)} />
   {/each}
   <TaskFigures {events} />

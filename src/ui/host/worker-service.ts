@@ -1,4 +1,5 @@
 import { Failure } from '../../core/failure.ts';
+import { onDeath } from '../../core/life-lock.ts';
 import { wrap } from '../../core/rpc.ts';
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
@@ -9,16 +10,23 @@ export function workerService<Service>(label: string, start: () => Worker | Prom
 
   async function connect() {
     const worker = await start();
-    const { promise: ready, resolve, reject } = Promise.withResolvers();
+    const { promise: ready, resolve, reject } = Promise.withResolvers<MessageEvent<{ lock?: string }>>();
     const waiting = new Set<(error: Failure) => void>([reject]);
-    worker.addEventListener('message', resolve, { once: true });
-    worker.addEventListener('error', ({ message }) => {
+    let isAlive = true;
+    function died(why: string) {
+      if (!isAlive) return;
+      isAlive = false;
       worker.terminate();
       current = undefined;
-      const why = message || 'its script could not be loaded';
       for (const fail of waiting) fail(new Failure('INTERNAL', `The ${label} stopped: ${why}. Try again.`));
-    });
-    await ready;
+    }
+    worker.addEventListener('message', resolve, { once: true });
+    worker.addEventListener(
+      'error',
+      (event) => (event.preventDefault(), died(event.message || 'its script could not be loaded')),
+    );
+    const { lock } = (await ready).data;
+    if (lock) onDeath(lock, () => died('the browser ended it, most likely for lack of memory'));
     return { methods: wrap(worker) as unknown as Methods, waiting };
   }
 

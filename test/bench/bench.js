@@ -1,0 +1,17 @@
+// The production build in Chromium, beside the local toolchain:
+// npm run bench [-- speed download memory growth] [--rounds N] [--only PART-OF-A-NAME]
+import { parseArgs } from 'node:util';
+import { download, memory } from './footprint.js';
+import { growth } from './growth.js';
+import { openApp } from './open-app.js';
+import { speed } from './speed.js';
+
+const PARTS = { speed, download, memory, growth };
+const options = { rounds: { type: 'string', default: '3' }, only: { type: 'string', default: '' } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+
+const { browser, url, page, close } = await openApp();
+await page.context().close();
+for (const part of positionals.length ? positionals : Object.keys(PARTS))
+  await PARTS[part](browser, url, values);
+await close();
