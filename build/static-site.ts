@@ -74,6 +74,11 @@ export const staticSite = (): Plugin => ({
       if (request.url !== '/embed.js') return next();
       embedScript().then((code) => response.setHeader('content-type', 'text/javascript').end(code), next);
     }),
+  // The policy forbids the code that zod would generate, and zod must know before any chunk makes a schema.
+  banner: ({ moduleIds }) =>
+    moduleIds.some((id) => id.includes('/zod/v4/core/'))
+      ? 'globalThis.__zod_globalConfig ??= { jitless: true };'
+      : '',
   // In the page itself, so that it holds on a host that sends no headers.
   transformIndexHtml: (_html, { server }) =>
     server ? [] : [{ tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: POLICY } }],

@@ -37,11 +37,15 @@ async function verifyBlocks(task: Task, answer: string, blocks: string[], signal
   return observations.map((each) => (each.ok ? each.value : notRun(each.message)));
 }
 
-function versionsBehind({ workspace }: Task, findings: Finding[]) {
+function versionsBehind({ workspace }: Task, code: string, findings: Finding[]) {
+  // Code that imports a file of the workspace may stand on any of its packages.
+  const isUsed = (name: string) => code.includes(name) || /['"]\.\.?\//.test(code);
   const borrowed = findings.flatMap(({ kind, install }) => (kind === 'borrowed-package' ? install! : []));
   const own = workspace.contents
     .get()
-    .installation.dependencies.filter(({ name }) => !borrowed.some((spec) => spec.startsWith(`${name}@`)))
+    .installation.dependencies.filter(
+      ({ name }) => isUsed(name) && !borrowed.some((spec) => spec.startsWith(`${name}@`)),
+    )
     .map(({ name, version }) => `${name}@${version}`);
   return [...own, ...new Set(borrowed)];
 }
@@ -50,10 +54,9 @@ function versionsBehind({ workspace }: Task, findings: Finding[]) {
 export async function groundAnswer(task: Task, answer: string) {
   task.hooks.onActivity?.({ doing: 'verifying' });
   const imports = answer.match(IMPORT_LINE) ?? [];
-  const blocks =
-    /^\s*(```|~~~)/m.test(answer) || imports.length
-      ? readPastedCode(answer).blocks.filter((block) => block.trim())
-      : [];
+  const pasted =
+    /^[\s>*+\d.)-]*(```|~~~)/m.test(answer) || imports.length ? readPastedCode(answer) : undefined;
+  const blocks = pasted?.blocks.filter((block) => block.trim()) ?? [];
   const code = blocks.join('\n\n').trim();
   const { value, ms } = await task.timed(task.settings.maxToolMs, async (signal) =>
     code
@@ -62,7 +65,9 @@ export async function groundAnswer(task: Task, answer: string) {
   );
   const results = value ?? [notRun('verifying it took too long.')];
   // A good block must not vouch for code elsewhere in the answer. `npm:` lines are rewritten, so they never match.
-  if (code && imports.some((line) => !line.includes('npm:') && !code.includes(line.trim())))
+  const isOutside = (line: string) =>
+    !line.includes('npm:') && !code.includes(line.replace(/^[\s>]+/, '').trim());
+  if (code && (pasted!.passedOver.length || imports.some(isOutside)))
     results.push(notRun('some of it is outside the blocks of TypeScript or JavaScript.'));
 
   const findings = results.flatMap((result) => result.findings);
@@ -72,7 +77,7 @@ export async function groundAnswer(task: Task, answer: string) {
     ms,
     verdict: worstOf(results.map(({ verdict }) => verdict)),
     findings: findings.map((found) => storedFinding.parse(found)),
-    versions: versionsBehind(task, findings),
+    versions: versionsBehind(task, code, findings),
     code,
     stdout: results[0]?.run?.stdout.slice(0, 4000),
   });

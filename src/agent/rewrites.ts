@@ -22,6 +22,6 @@ function linesAfter(text: string, edits: Edit[]) {
 export const withRewrites = (text: string, found: Finding): Finding => ({
   ...found,
   suggestions: found.suggestions.map((each) =>
-    each.clears && each.edits ? { ...each, rewrite: linesAfter(text, each.edits) } : each,
+    each.clears && each.edits && !found.path ? { ...each, rewrite: linesAfter(text, each.edits) } : each,
   ),
 });

@@ -16,6 +16,8 @@ export async function openCheckout() {
   const project = readProject('.');
   if (project?.note) console.error(project.note);
   const workspace = await createWorkspace({ project: project?.root });
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => void workspace.dispose().then(() => process.kill(process.pid, signal)));
   let written: string[] = [];
 
   async function call<Name extends ToolName>(tool: Name, input: InputOf<Name>) {
@@ -26,18 +28,20 @@ export async function openCheckout() {
 
   /** Replaces the workspace's files with these, given by absolute path. */
   async function load(files: Map<string, string>, entry: string) {
-    let root = dirname(entry);
+    let root = project?.root ?? dirname(entry);
     while (dirname(root) !== root && ![...files.keys()].every((path) => isInside(root, path)))
       root = dirname(root);
     const pathOf = (path: string) => FOLDER + relative(root, path).replaceAll('\\', '/');
-    const isModule = !entry.endsWith('.js') || project?.isModule;
-    const all = [...files].map(([path, text]) => [pathOf(path), text] as const);
+    // TypeScript is always an ES module here, as it is in the tools.
+    const manifest = { ...project?.manifest, ...(!entry.endsWith('.js') && { type: 'module' }) };
+    const all = new Map([
+      ...files,
+      [resolve(project?.root ?? root, 'package.json'), JSON.stringify(manifest)],
+    ]);
     for (const path of written) await call('delete_file', { path });
     written = [];
-    for (const [path, content] of [
-      ...all,
-      [`${FOLDER}package.json`, isModule ? '{"type":"module"}' : '{}'] as const,
-    ]) {
+    for (const [onDisk, content] of all) {
+      const path = pathOf(onDisk);
       const observation = await call('write_file', { path, content });
       if (!observation.ok) throw new Problem(observation.message);
       written.push(path);

@@ -30,21 +30,28 @@ export function findUp(folder: string, name: string): string | undefined {
 }
 
 const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
-const ENDINGS = ['', '.ts', '.tsx', '.js', '.json', '/index.ts', '/index.js'];
+const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.json', '/index.ts', '/index.tsx', '/index.js'];
 
 /** By absolute path, a file and those that it imports by relative ones. */
 export function withImports(path: string, text: string, files = new Map<string, string>()) {
-  files.set(path, text);
+  if (files.set(path, text).size >= LIMITS.workspaceFiles)
+    throw new Problem(
+      `${path} is one of more than ${LIMITS.workspaceFiles} imported files, which is the limit.`,
+    );
   for (const specifier of specifiersIn(text).filter((each) => /^\.\.?(\/|$)/.test(each))) {
     const target = resolve(dirname(path), specifier);
-    const found = [
-      ...ENDINGS.map((ending) => target + ending),
-      target.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'),
-    ].find(isFile);
-    if (found && !files.has(found) && !/node_modules|package\.json$/.test(found))
+    const ending = ENDINGS.find((each) => isFile(target + each));
+    const found =
+      ending === undefined ? [target.replace(/\.([cm]?)js(x?)$/, '.$1ts$2')].find(isFile) : target + ending;
+    // Projects with a bundler leave the ending out, and that says nothing about an API.
+    if (ending && /\.(tsx?|jsx)$/.test(path))
+      for (const quote of '\'"')
+        files.set(
+          path,
+          files.get(path)!.replaceAll(quote + specifier + quote, () => quote + specifier + ending + quote),
+        );
+    if (found && !files.has(found) && !found.includes('node_modules'))
       withImports(found, readText(found), files);
-    if (files.size >= LIMITS.workspaceFiles)
-      throw new Problem(`${path} imports more than the limit of ${LIMITS.workspaceFiles} files.`);
   }
   return files;
 }

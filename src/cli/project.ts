@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
 import { messageOf } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { declaredIn } from '../packages/lockfile.ts';
@@ -31,10 +30,10 @@ export function readProject(folder: string) {
     const packageJson = readText(path);
     const lockfile = lockPath ? readText(lockPath, LIMITS.sessionBytes) : lockfileFromDisk(root, packageJson);
     const { session, note } = sessionFromProject(packageJson, lockfile);
-    const isModule = z.object({ type: z.literal('module') }).safeParse(parseJson(path, packageJson)).success;
+    const manifest = parseJson(path, packageJson) as object;
     return {
       root,
-      isModule,
+      manifest,
       note,
       packages: declaredIn(session.lockfile).map(printSpec),
       pins: session.pins,

@@ -23,6 +23,8 @@ async function judge(checkout: Checkout, file: string, code: string, flags: Veri
   const observation = await checkout.call(flags['check-only'] ? 'check' : 'verify', {
     path: pathOf(entry),
     maxChars: 200_000,
+    // Long enough for the same input to give the same words.
+    driftWaitMs: 30_000,
   });
   if (!observation.ok)
     return {
@@ -43,9 +45,9 @@ async function judge(checkout: Checkout, file: string, code: string, flags: Veri
 /** Each block stands alone, unless it uses names from the blocks before it. */
 async function* judgeBlocks(checkout: Checkout, file: string, text: string, flags: VerifyFlags) {
   const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
-  const { spans, specs } = readPastedCode(text);
+  const { spans, specs, passedOver } = readPastedCode(text);
   const declared = checkout.packages.map((spec) => parseSpec(spec).alias);
-  const blocks = spans.filter(({ start }) => start > 0 && !/\b(ignore|no-verify)\b/.test(lines[start - 1]!));
+  const blocks = spans.filter(({ start }) => start > 0 && !/\signore(\s|$)/.test(lines[start - 1]!));
 
   /** Those blocks on their own lines, with the document's install line for what the project lacks. */
   function programOf(chosen: typeof blocks) {
@@ -77,6 +79,8 @@ async function* judgeBlocks(checkout: Checkout, file: string, text: string, flag
     }
     yield { ...outcome, line: block.start + 1 };
   }
+  for (const line of passedOver)
+    console.error(`${file}:${line}: skipped, as it is not labelled as TypeScript or JavaScript.`);
   if (!blocks.length) console.error(`${file} has no TypeScript or JavaScript blocks.`);
 }
 

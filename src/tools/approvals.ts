@@ -44,6 +44,8 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
 
   // Installing only computes a new tree, so the question can come after it, when the warnings are known.
   const install: Workspace['install'] = async (request, onProgress, signal) => {
+    for (const name of request.remove?.filter((each) => !own.has(`node_modules/${each}`)) ?? [])
+      await need({ kind: 'delete', question: `Remove your package ${name}?` });
     const installation = await workspace.install(request, onProgress, signal);
     const asked = (request.add ?? []).map((spec) => parseSpec(spec).alias);
     const had = contents.get().installation.dependencies;
@@ -57,6 +59,7 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
           question: `Install ${aliasOf ?? name}@${version}? ${warnings!.join(' ')}`,
         });
     }
+    for (const name of asked) if (!had.some((old) => old.name === name)) own.set(`node_modules/${name}`, '');
     return installation;
   };
 

@@ -44,7 +44,7 @@ export const uninstall = defineTool({
     const removed = packages.filter((alias) =>
       installation.dependencies.some((other) => other.name === alias),
     );
-    await workspace.contents.changePackages({ remove: removed }, { signal });
+    await workspace.contents.changePackages({ remove: removed }, { signal }, workspace.install);
     return { removed };
   },
 });

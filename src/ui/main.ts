@@ -1,4 +1,3 @@
-import './host/no-eval.ts';
 import { mount } from 'svelte';
 import { socketFrom } from '../remote/work-for.ts';
 import App from './App.svelte';

@@ -94,6 +94,9 @@ export const KINDS = {
   'unchecked-use': unknown(
     ({ symbol, owner }) => `"${symbol}" could not be checked: ${owner} and the run did not reach it.`,
   ),
+  'checks-off': unknown(
+    ({ symbol }) => `${symbol} hides what the compiler says, so that code was not checked. Remove it.`,
+  ),
   'runtime-gap': unknown(
     ({ detail }) => `The run needed what this runtime lacks: ${detail}. Its result may not be Node's.`,
   ),

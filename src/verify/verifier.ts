@@ -3,13 +3,23 @@ import { within } from '../core/async.ts';
 import { hasCode } from '../core/failure.ts';
 import { DEFAULT_TIMEOUT_MS } from '../core/limits.ts';
 import type { Packages } from '../packages/service.ts';
+import { isPackageName } from '../packages/spec.ts';
 import type { RunResult, Runtime } from '../runtime/runtime.ts';
 import type { Compiler } from './compiler.ts';
 import { driftSentence, type Drift, type DriftFinder } from './drift.ts';
 import type { RunInSandbox } from './dynamic/probe.ts';
 import { checkRealValues } from './dynamic/real-values.ts';
 import { findingsOfRun } from './dynamic/run-findings.ts';
-import { bySeverity, finding, isError, reworded, verdictOf, type Finding, type Verdict } from './finding.ts';
+import {
+  bySeverity,
+  finding,
+  isError,
+  KINDS,
+  reworded,
+  verdictOf,
+  type Finding,
+  type Verdict,
+} from './finding.ts';
 import type { StaticFinding } from './static/check.ts';
 import { execute, projectOf, type Setting, type Subject } from './subject.ts';
 
@@ -64,6 +74,14 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
   /** Only the registry can tell a package that is not installed from one that was invented. */
   async function askRegistry(found: StaticFinding): Promise<StaticFinding> {
     if (found.kind !== 'not-installed' || !found.install) return found;
+    // Such as `@/lib/db`, which only a bundler's settings give a meaning.
+    if (!isPackageName(found.install))
+      return {
+        ...reworded(found, 'not-run', {
+          detail: `"${found.symbol}" is a path alias, and tsconfig.json is not read.`,
+        }),
+        install: undefined,
+      };
     const refusal = await within(
       REGISTRY_WAIT_MS,
       packages.versions(found.install).catch((error: unknown) => error),
@@ -102,7 +120,16 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       return findings.map((found) => withDrift(better(found) ?? found, driftOf(found))).sort(bySeverity);
     }
 
-    return { findings: await Promise.all(checked.findings.map(askRegistry)), uses: checked.uses, conclude };
+    const all = [...checked.findings];
+    for (const path of checked.imported) {
+      const { findings } = await compiler.check(project, path, { quick: true });
+      all.push(
+        ...findings
+          .filter((found) => isError(found) || KINDS[found.kind].withholds)
+          .map((found) => ({ ...found, path })),
+      );
+    }
+    return { findings: await Promise.all(all.map(askRegistry)), uses: checked.uses, conclude };
   }
 
   async function check(subject: Subject, options: VerifyOptions = {}) {
@@ -127,7 +154,11 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       return judge([...findings, finding('not-run', { detail: error.message })]);
     }
     // Such a run fails for a reason that is already told, and shows nothing else.
-    if (findings.some(({ kind }) => ['syntax-error', 'not-installed', 'unknown-package'].includes(kind)))
+    if (
+      findings.some(({ kind }) =>
+        ['syntax-error', 'not-installed', 'unknown-package', 'not-run'].includes(kind),
+      )
+    )
       return judge(findings, run);
 
     const runInSandbox = sandboxFor(subject, signal);

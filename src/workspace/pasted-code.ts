@@ -2,7 +2,10 @@ import { specsInCommand } from '../packages/wanted.ts';
 
 const FENCE = /^\s*(`{3,}|~{3,})\s*([\w+-]*)[^`]*$/;
 const CODE_LANGUAGE = /^([cm]?[jt]sx?|javascript|typescript|node|nodejs)$/i;
-const LOOKS_LIKE_CODE = /^\s*(import|export|const|let|var|function|class|await|console\.)\b|\brequire\(/m;
+/** A declaration, or a line that starts with a call. */
+const LOOKS_LIKE_CODE =
+  /^\s*(import|export|const|let|var|function|class|await|console\.)\b|\brequire\(|^\s*[a-z_$][\w$]*\(|^\s*[\w$]+(\.[\w$]+)+\(/m;
+const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershell|css|sql|diff)$/i;
 const ANNOUNCES_OUTPUT = /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
 const NPM_SPECIFIER =
   /\b(from\s*|import\s*\(?\s*|require\(\s*)(['"])npm:((?:@[^/'"]+\/)?[^@/'"]+)(@[^/'"]+)?([^'"]*)\2/g;
@@ -21,6 +24,8 @@ export interface PastedCode {
   blocks: string[];
   /** Where each is, as lines from 0. */
   spans: { start: number; end: number }[];
+  /** The first lines, from 1, of blocks that look like code and are labelled as something else. */
+  passedOver: number[];
   /** What its install lines and `npm:` specifiers ask for. */
   specs: string[];
 }
@@ -64,14 +69,26 @@ function codeBlocksAmong(blocks: Block[], lines: string[]) {
   return blocks.some(isCode) ? blocks.filter(isCode) : unlabelled.slice(0, 1);
 }
 
+/** A fence may stand in a quote or open on a bullet. Those marks become spaces, so that columns stay. */
+function withoutQuoteMarks(text: string) {
+  const blank = (marks: string) => marks.replace(/\S/g, ' ');
+  return text
+    .replace(/(^[ \t]*>.*\n?)+/gm, (quote) =>
+      /^[ \t>]*(```|~~~)/m.test(quote) ? quote.replace(/^[ \t>]+/gm, blank) : quote,
+    )
+    .replace(/^[ \t]*([-*+]|\d+[.)]) +(?=(```|~~~)[\w+-]* *$)/gm, blank);
+}
+
 /** Reads code as people paste it: alone, after an install line, or in the fences of a whole chat answer. */
 export function readPastedCode(pasted: string): PastedCode {
-  const text = pasted.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const clean = pasted.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const fenced = withoutQuoteMarks(withoutQuotedLines(clean))
+    .split('\n')
+    .some((line) => FENCE.test(line));
+  const text = fenced ? withoutQuoteMarks(clean) : clean;
   const [lines, bare] = [text.split('\n'), withoutQuotedLines(text).split('\n')];
-  const fenced = bare.some((line) => FENCE.test(line));
-  const blocks = fenced
-    ? codeBlocksAmong(fencedBlocks(lines), lines)
-    : [{ language: '', start: 0, end: lines.length }];
+  const all = fenced ? fencedBlocks(lines) : [];
+  const blocks = fenced ? codeBlocksAmong(all, lines) : [{ language: '', start: 0, end: lines.length }];
 
   const specs: string[] = [];
   const importedIn = new Map<string, Block>();
@@ -96,6 +113,10 @@ export function readPastedCode(pasted: string): PastedCode {
     code: kept.join('\n'),
     blocks: blocks.map(({ start, end }) => kept.slice(start, end).join('\n')),
     spans: blocks.map(({ start, end }) => ({ start, end })),
+    passedOver: all
+      .filter((block) => !blocks.includes(block) && !PROSE_OR_DATA.test(block.language))
+      .filter(({ start, end }) => LOOKS_LIKE_CODE.test(lines.slice(start, end).join('\n')))
+      .map(({ start }) => start + 1),
     specs: [...new Set(specs)],
   };
 }

@@ -10,7 +10,7 @@ const fence = (code, label = 'ts') => `\`\`\`${label}\n${code}\n\`\`\`\n`;
 
 test("verify judges files on the project's versions, and leaves nothing behind", async ({ project }) => {
   project.write({
-    'src/good.ts': `\uFEFFimport { litres } from "../lib/size.js";\r\n${GOOD.replace('1', 'litres')}`,
+    'src/good.ts': `\uFEFFimport { litres } from "../lib/size";import own from "../package.json" with { type: "json" };own.dependencies;\r\n${GOOD.replace('1', 'litres')}`,
     'lib/size.ts': 'export const litres = 2;',
     'old.js': 'const { scoopSoup } = require("ladle");\nconsole.log(scoopSoup(), require("./lib/two"));',
     'lib/two.js': 'module.exports = 2;',

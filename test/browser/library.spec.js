@@ -36,7 +36,7 @@ test("Node's library asks for approvals, and runs the agent", async ({ app, proj
       console.log(verdict, versions.sort().join(), (await workspace.call('list_files', {})).code);`,
   });
   expect((await project.run(['use.mjs'])).stdout).toBe(
-    'APPROVAL_DENIED true\nverified colander@1.0.0,kettle@2.0.0 DISPOSED\n',
+    'APPROVAL_DENIED true\nverified kettle@2.0.0 DISPOSED\n',
   );
 });
 

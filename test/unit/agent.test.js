@@ -61,6 +61,33 @@ describe('grounding', () => {
     });
   });
 
+  test.each([
+    ['after words that announce output', 'To print the result:\n```ts\nboil(1).shout();\n```', 'refuted'],
+    ['without a label', 'Then:\n```\nboil(1).shout();\n```', 'refuted'],
+    ['in a quote', '> ```ts\n> boil(1).shout();\n> ```', 'refuted'],
+    ['on a bullet', '- ```ts\n  boil(1).shout();\n  ```', 'refuted'],
+    ['under another label', '```vue\nboil(1).shout();\n```', 'unverified'],
+    [
+      'behind a directive',
+      '```ts\n// @ts-ignore\nexport const f = () => boil(1).shout();\n```',
+      'unverified',
+    ],
+  ])('a good block does not vouch for one %s', async (_name, more, verdict) => {
+    expect((await runAgent([INSTALL, `${RIGHT}\n\n${more}`], { maxTurns: 2 })).result.verdict).toBe(verdict);
+  });
+
+  test('nor does an answer vouch for the file that it imports', async () => {
+    const write = [
+      'write_file',
+      { path: 'lib.ts', content: 'import { boil } from "kettle";\nexport const f = () => boil(1).shout();' },
+    ];
+    const { result } = await runAgent(
+      [INSTALL, write, '```ts\nimport { f } from "./lib.ts";\nconsole.log(typeof f);\n```'],
+      { maxTurns: 3 },
+    );
+    expect(result).toMatchObject({ verdict: 'refuted', findings: [{ path: 'lib.ts', line: 2 }] });
+  });
+
   test('each of two alternatives has to hold', async () => {
     const both = `${RIGHT}\nOr:\n${RIGHT}`
       .replaceAll('console.log', 'const out = console.log')
@@ -222,6 +249,17 @@ describe('approvals', () => {
       files: { ...FILES, 'own.ts': 'two' },
       installation: { dependencies: [] },
     });
+  });
+
+  test("an agent may remove its own package, and not the user's", async () => {
+    const workspace = withFiles(services);
+    await workspace.contents.changePackages({ add: ['ladle'] });
+    const removals = ['kettle', 'ladle'].map((name) => ['uninstall', { packages: [name] }]);
+    expect((await runAgent([INSTALL, ...removals, 'Done.'], { workspace })).codes).toEqual([
+      'ok',
+      'ok',
+      'APPROVAL_DENIED',
+    ]);
   });
 
   test('what the user allowed can be undone, except what they have changed since', async () => {

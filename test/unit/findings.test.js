@@ -31,6 +31,7 @@ test.each([
   ['types-lie', 'import sieve from "sieve";\nif (process.argv[9]) sieve.rinse();'],
   ['unknown-member', 'import tongs from "tongs";\ntongs().grab();', 'grip'],
   ['unknown-member', `${K}[new Kettle()].at(0)?.refill;`, 'fill'],
+  ['unknown-member', 'import * as all from "kettle";\nexport const f = () => (all as any).boyl();', 'boil'],
   ['unknown-package', 'import "no-such-pan";'],
   ['cannot-install', 'import "npm:kettle@9";'],
   ['syntax-error', 'const = 1;'],
@@ -81,6 +82,13 @@ test('decorators of the older kind are compiled as such', async () => {
 test('output that an answer labels as JavaScript is not taken for code', async () => {
   const answer = '```js\nconsole.log({ a: 1, b: 2 });\n```\nOutput:\n\n```js\n{ a: 1, b: 2 }\n```';
   expect((await verify(answer)).verdict).toBe('verified');
+});
+
+test.each([
+  ['not-run', 'import "@/lib/db";'],
+  ['needs-input', 'new URL(process.env.DATABASE_URL!);'],
+])("what only the user's own set-up gives is %s", async (kind, code) => {
+  expect(await verify(code)).toMatchObject({ verdict: 'unverified', findings: [{ kind }] });
 });
 
 test('the docs have a line for each kind of finding', () => {

@@ -130,7 +130,7 @@ test.each([
   ['seized-name', /placeholder/],
   ['retired-pan', /deprecated: Use a pot/],
   ['fresh-pan', /very new/],
-  ['grinder', /native addon.*install script/],
+  ['grinder', /install script.*native addon/],
   ['typescirpt', /close to the popular "typescript"/],
 ])('install and package_info both flag %s', async (name, warning) => {
   const { value } = fresh();

@@ -1,5 +1,4 @@
 // The embed has no agent, and reads neither the settings nor the saved sessions: a host page can reach none of them.
-import '../host/no-eval.ts';
 import { mount } from 'svelte';
 import { messageOf } from '../../core/failure.ts';
 import { viewOptions } from '../../embed/protocol.ts';

@@ -1,5 +1,4 @@
 // The page that the command line drives in a headless browser. It has a workspace and nothing to look at.
-import '../host/no-eval.ts';
 import { socketFrom, workFor } from '../../remote/work-for.ts';
 import { loadInto, restorePackages } from '../../session/restore.ts';
 import { createWorkspace } from '../../workspace/workspace.ts';

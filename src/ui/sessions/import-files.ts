@@ -1,4 +1,4 @@
-import { Failure } from '../../core/failure.ts';
+import { Failure, messageOf } from '../../core/failure.ts';
 import { LIMITS, megabytes } from '../../core/limits.ts';
 import { parseJson, parseSession } from '../../session/format.ts';
 import { sessionFromProject } from '../../session/from-project.ts';
@@ -39,15 +39,18 @@ export async function importFiles(sessions: Sessions, files: File[]) {
     if (!(await sessions.open(session, { note, keep: true }))) return;
   }
 
-  for (const file of files.filter((each) => each !== manifest && each !== lockfile)) {
-    if (TARBALL.test(file.name))
-      await sessions.playground!.installTarball(new Uint8Array(await file.arrayBuffer()));
-    else if (isSourceFile(file.name) || /\.md$/i.test(file.name))
-      sessions.playground!.show(await readText(file), file.name);
-    else
-      await sessions.open(
-        { ...parseSession(parseJson(file.name, await readText(file))), foreign: true },
-        { keep: true },
-      );
-  }
+  const problems: string[] = [];
+  for (const file of files.filter((each) => each !== manifest && each !== lockfile))
+    await importOne(sessions, file).catch((error: unknown) =>
+      problems.push(`${file.name} was left out. ${messageOf(error)}`),
+    );
+  if (problems.length) throw new Failure('INVALID_INPUT', problems.join('\n'));
+}
+
+async function importOne(sessions: Sessions, file: File) {
+  if (TARBALL.test(file.name))
+    return sessions.playground!.installTarball(new Uint8Array(await file.arrayBuffer()));
+  const text = await readText(file);
+  if (isSourceFile(file.name) || /\.md$/i.test(file.name)) return sessions.playground!.show(text, file.name);
+  await sessions.open({ ...parseSession(parseJson(file.name, text)), foreign: true }, { keep: true });
 }

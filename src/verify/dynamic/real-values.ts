@@ -129,7 +129,7 @@ export async function checkRealValues(
 
   const confirmed = uses.filter((use, id) => use.types === 'disputed' && sightings.get(id)?.present);
   const kept = findings.map((old): StaticFinding => {
-    const use = confirmed.find(({ range }) => samePlace(range, old));
+    const use = old.path ? undefined : confirmed.find(({ range }) => samePlace(range, old));
     return use ? { ...reworded(old, 'untyped-member', use), suggestions: [], lacking: undefined } : old;
   });
   const found = uses.flatMap((use, id): Finding | [] => {

@@ -110,7 +110,10 @@ export async function findingsOfRun(
 
   const place = placeOf(error, entry, files);
   const detail = `${error.name}: ${clip(oneLine(error.message), 300)}`;
-  if (error.code === 'ENOENT' || NEEDS_SETTING.test(error.message))
+  const failingLine = files[place.path ?? entry]?.split('\n')[(place.line ?? 0) - 1] ?? '';
+  const readsSettings =
+    /\bprocess\.env\b/.test(failingLine) && !/is not a (function|constructor)/.test(error.message);
+  if (error.code === 'ENOENT' || readsSettings || NEEDS_SETTING.test(error.message))
     return [finding('needs-input', { detail }, place)];
   const isEchoOf = (known: Finding) =>
     known.line === place.line ||

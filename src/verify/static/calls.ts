@@ -109,7 +109,8 @@ export function checkArgumentOrder(checked: Checked): Draft[] {
     const given = call.arguments ?? ([] as ts.Expression[]);
     const signature = given.length > 1 ? checker.getResolvedSignature(call) : undefined;
     if (!signature || !isOutside(signature.declaration)) return [];
-    const names = given.map(nameOfArgument);
+    // `new URL('./file', import.meta.url)` is right, although its names say otherwise.
+    const names = given.map((each) => (each.getText().startsWith('import.meta') ? '' : nameOfArgument(each)));
     const parameters = signature.parameters.map(({ name }) => name);
     const misplaced = (at: number, other: number) =>
       parameters[other]!.length > 2 && matches(names[at]!, parameters[other]!);

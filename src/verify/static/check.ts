@@ -1,9 +1,9 @@
 import ts from 'typescript';
 import type { Environments, Purpose } from '../../symbols/environment.ts';
 import { nodeAt, nodesIn, offsetOf, rangeOf, rangeOfNode } from '../../symbols/positions.ts';
-import type { Position, Project } from '../../symbols/project.ts';
+import { isSourceFile, type Position, type Project } from '../../symbols/project.ts';
 import { analyse } from '../../symbols/service.ts';
-import { deprecationOf, resolveAlias } from '../../symbols/symbol-facts.ts';
+import { deprecationOf, originOfFile, resolveAlias } from '../../symbols/symbol-facts.ts';
 import { bySeverity, finding, KINDS, type Finding } from '../finding.ts';
 import { checkArgumentOrder } from './calls.ts';
 import { checkDeprecations } from './deprecated.ts';
@@ -52,6 +52,23 @@ function draftsFor(checked: Checked) {
   );
 }
 
+/** The workspace's other source files that the code reaches. */
+const importedFiles = ({ program, source, env }: Checked) =>
+  program
+    .getSourceFiles()
+    .filter(
+      (file) => file !== source && !file.isDeclarationFile && originOfFile(file.fileName) === 'workspace',
+    )
+    .map(({ fileName }) => env.relative(fileName))
+    .filter(isSourceFile);
+
+const directivesIn = ({ source }: Checked) =>
+  [...source.text.matchAll(/(?<=^[ \t]*\/[/*]+ *)@ts-(nocheck|ignore|expect-error)\b/gm)]
+    .slice(0, 3)
+    .map(({ 0: symbol, index }) =>
+      finding('checks-off', { symbol }, rangeOf(source, index, index + symbol.length)),
+    );
+
 const isFault = ({ kind }: Draft) => KINDS[kind].severity === 'error';
 
 export function createChecker(environments: Environments) {
@@ -59,7 +76,7 @@ export function createChecker(environments: Environments) {
     project: Project,
     path: string,
     options: CheckOptions = {},
-  ): { findings: StaticFinding[]; uses: Use[] } {
+  ): { findings: StaticFinding[]; uses: Use[]; imported: string[] } {
     const checked = open(environments, project, path, 'code');
     const [broken] = checked.service.getSyntacticDiagnostics(checked.source.fileName);
     // Whatever follows a syntax error is the parser's guess, so only the first is worth reporting.
@@ -74,6 +91,7 @@ export function createChecker(environments: Environments) {
           ),
         ],
         uses: [],
+        imported: [],
       };
     }
 
@@ -85,6 +103,7 @@ export function createChecker(environments: Environments) {
       ...checkErasable(checked),
     ];
     const uses = options.uses ? usesIn(checked, core) : [];
+    const imported = importedFiles(checked);
     const faults = core.filter(isFault).length;
     const deadline = performance.now() + (options.quick ? 0 : TRIALS_MS);
     const trialFor = (draft: Draft) => (changes: Change[]) => {
@@ -110,7 +129,7 @@ export function createChecker(environments: Environments) {
             : [],
         lacking: draft.lacking,
       }));
-    return { findings, uses };
+    return { findings: [...findings, ...directivesIn(checked)], uses, imported };
   }
 
   /** Whether the name at `position` means something with these packages, and its deprecation note if it has one. */

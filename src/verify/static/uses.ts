@@ -95,8 +95,10 @@ export function usesIn(checked: Checked, drafts: Draft[]): Use[] {
     const disputed = drafts.some(
       (draft) => draft.node === name && /^unknown-|default-vs-named/.test(draft.kind),
     );
+    const isCast = ts.isParenthesizedExpression(expression) && ts.isAsExpression(expression.expression);
     const untyped =
-      drafts.some((draft) => /^(un|mis)typed-import$/.test(draft.kind) && draft.symbol === specifier) &&
+      (isCast ||
+        drafts.some((draft) => /^(un|mis)typed-import$/.test(draft.kind) && draft.symbol === specifier)) &&
       Boolean(checker.getTypeAtLocation(expression).flags & ts.TypeFlags.Any);
     const erased =
       member &&

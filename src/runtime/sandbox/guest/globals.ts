@@ -5,6 +5,7 @@ import { host } from './host.ts';
 import { defineLazy, hide } from './plumbing.ts';
 import nodeGlobals from './recorded/globals.json';
 import { timers } from './timers.ts';
+import { useV8Stacks } from './v8-stacks.ts';
 import { adaptWebApis } from './web/adapt.ts';
 import { fetch, Request, Response } from './web/fetch.ts';
 
@@ -39,6 +40,7 @@ class Navigator {
 
 export function installGlobals() {
   keepOnlyNodeGlobals();
+  useV8Stacks();
   adaptWebApis();
   Object.assign(globalThis, timers, { global: globalThis, fetch, navigator: new Navigator() });
   // The frame hides the constructor, but shared WebAssembly memory still hands out instances.
