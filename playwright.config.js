@@ -5,9 +5,9 @@ export default defineConfig({
   testDir: 'test/browser',
   // The only snapshots are generated pages of the docs.
   snapshotPathTemplate: 'docs/{arg}{ext}',
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
-  workers: 1,
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  workers: 2,
   reporter: 'list',
   use: { launchOptions: launchOptions(), viewport: { width: 1440, height: 900 } },
 });

@@ -140,6 +140,9 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
   async function verify(subject: Subject, options: VerifyOptions = {}): Promise<Verification> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, expectStdout, signal } = options;
     const { files, path } = subject;
+    // The run starts first, so that it goes on while the compiler checks.
+    const running = execute(compiler, runtime, subject, { timeoutMs, signal });
+    running.catch(() => {});
     const { findings, uses, conclude } = await examine(subject, options, true);
     const judge = async (all: StaticFinding[], run?: RunResult) => {
       const concluded = await conclude(all);
@@ -148,7 +151,7 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
 
     let run: RunResult;
     try {
-      run = await execute(compiler, runtime, subject, { timeoutMs, signal });
+      run = await running;
     } catch (error) {
       if (!hasCode(error, 'RUNTIME_UNAVAILABLE')) throw error;
       return judge([...findings, finding('not-run', { detail: error.message })]);

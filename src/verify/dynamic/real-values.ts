@@ -113,9 +113,14 @@ export async function checkRealValues(
   result: RunResult,
 ) {
   const ended = result.exitCode === 0;
-  const uses = all.filter(
-    (use) => !(ended && use.unconditional && use.types !== 'disputed') && (ended || use.types !== 'disputed'),
-  );
+  // A probe is a second run, which is not worth making for a plain read of a property that the package spells.
+  const isTelling = (use: Use) => use.types === 'disputed' || use.called || use.onModule || use.unspelled;
+  const uses = all
+    .filter(isTelling)
+    .filter(
+      (use) =>
+        !(ended && use.unconditional && use.types !== 'disputed') && (ended || use.types !== 'disputed'),
+    );
   if (!uses.length || result.crashed) return findings;
   const probed = await runProbe(
     run,
