@@ -130,7 +130,7 @@ test('a real model runs in the tab, and is downloaded once', async ({ app, page 
         : response.writeHead(200, headers).end(),
     ),
   );
-  await page.getByLabel('Provider').selectOption('tab');
+  await page.getByRole('combobox', { name: /^Provider/ }).selectOption('tab');
   await fill(page, {
     'Address of a GGUF file': `${hub.url}/model.gguf`,
     Context: '2048',
@@ -139,12 +139,15 @@ test('a real model runs in the tab, and is downloaded once', async ({ app, page 
   });
   await press(page, 'Ask');
   await expect(page.getByText(/Downloading the model: \d+ MB of 2\d\d MB/)).toBeVisible();
-  const writing = page.getByLabel('Being written');
-  await expect(writing).toContainText(/\w/, { timeout: 200_000 });
+  await expect(region(page, 'Agent')).toContainText(/Answer[^]* in, \d+ out\s*\S[^]*answered/, {
+    timeout: 300_000,
+  });
   await page.reload();
   await press(page, 'Agent');
-  await fill(page, { Task: 'Say hello.' });
+  await page.getByLabel('Debug').check();
+  await fill(page, { Task: 'Again.' });
   await press(page, 'Ask');
-  await expect(writing).toContainText(/\w/, { timeout: 200_000 });
+  // A request is made only once the model has loaded.
+  await expect(page.getByText(/^POST /)).toBeVisible();
   expect(hub.requests.filter(({ method }) => method === 'GET')).toHaveLength(1);
 });

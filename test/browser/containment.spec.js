@@ -91,27 +91,6 @@ test('runaway programs end with a clear result, and the next run works', async (
   });
 });
 
-test('runaway memory ends the run, not the page', async ({ app, page, context }) => {
-  await app.open();
-  async function exhaustMemory() {
-    const workspace = await window.touchstone.createWorkspace({ runtime: 'sandbox' });
-    const code = 'const kept = []; for (;;) kept.push(new Array(1e6).fill(0.5));';
-    const runaway = await workspace.call('verify', { code, timeoutMs: 60_000 });
-    return [runaway.value, (await workspace.call('run', { code: 'console.log(1)' })).value];
-  }
-  // Playwright gives up on a whole page when one of its frames dies, so the page is asked directly.
-  const session = await context.newCDPSession(page);
-  const { result } = await session.send('Runtime.evaluate', {
-    expression: `(${exhaustMemory})()`,
-    awaitPromise: true,
-    returnByValue: true,
-  });
-  expect(result.value).toMatchObject([
-    { verdict: 'unverified', findings: [{ kind: 'crashed' }] },
-    { stdout: '1\n' },
-  ]);
-});
-
 test('runs wait their turn, up to a bound', async ({ app, page }) => {
   await app.open();
   const codes = await page.evaluate(async () => {

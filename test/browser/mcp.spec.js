@@ -86,3 +86,12 @@ test('with --open, the user watches and approves in a tab that pairs once', asyn
     expect.stringContaining('403'),
   ]);
 });
+
+// Here and not among the other guards, because Playwright gives up on a whole page when one of its frames dies.
+test('runaway memory ends the run, not the page', async ({ project }) => {
+  const { call } = await project.mcp();
+  const code = 'const kept = []; for (;;) kept.push(new Array(1e6).fill(0.5));';
+  const runaway = await call('verify', { code, timeoutMs: 50_000 });
+  expect(runaway.structuredContent).toMatchObject({ verdict: 'unverified', findings: [{ kind: 'crashed' }] });
+  expect((await call('run', { code: 'console.log(1)' })).structuredContent.stdout).toBe('1\n');
+});

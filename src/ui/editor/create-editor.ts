@@ -6,9 +6,17 @@ import * as monaco from './monaco.ts';
 import { modelOf, pathOf, toMonacoRange } from './places.ts';
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
+// Monaco's own dark comments have too little contrast.
+monaco.editor.defineTheme('dark', {
+  base: 'vs-dark',
+  inherit: true,
+  rules: [{ token: 'comment', foreground: '7fb069' }],
+  colors: {},
+});
+
 function theme() {
   const { theme: chosen = 'auto' } = document.documentElement.dataset;
-  return (chosen === 'auto' ? dark.matches : chosen === 'dark') ? 'vs-dark' : 'vs';
+  return (chosen === 'auto' ? dark.matches : chosen === 'dark') ? 'dark' : 'vs';
 }
 
 const TALLEST_FIT = 600;
