@@ -69,3 +69,12 @@ test("a plugin's members are found, with the plugin that adds them", async ({ wo
     addedBy: expect.stringContaining('relativeTime'),
   });
 });
+
+test("an agent's session replays without a key, labelled as a recording", async ({ app, page }) => {
+  await app.open();
+  await page.getByLabel('Examples').selectOption('recording');
+  await expect(page.getByText(/a recording of SmolLM2.*not a live model/)).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Agent' })).toContainText(
+    /sent back[^]*Recorded as verified/,
+  );
+});

@@ -157,3 +157,21 @@ test('an allow-list lets a package bring its dependencies', async () => {
   expect((await call('install', { packages: ['apron'] })).ok).toBe(true);
   expect((await call('install', { packages: ['ladle'] })).code).toBe('POLICY_DENIED');
 });
+
+test('while the registry is down, installs come from the cache without asking it, and say so', async () => {
+  let now = 0;
+  const packages = packagesFrom(registry.url, { now: () => now });
+  const add = (spec) => packages.install({ lockfile: emptyLockfile(), add: [spec] });
+  await add('kettle@2');
+  now += 3_600_000;
+  registry.fault = (request, response) => response.writeHead(500).end();
+  await expect(add('ladle')).rejects.toThrow('HTTP 500');
+  const asked = registry.requests.length;
+  expect(await add('kettle@2')).toMatchObject({
+    dependencies: [{ version: '2.3.0' }],
+    warnings: [expect.stringContaining('from the cache')],
+  });
+  expect(registry.requests).toHaveLength(asked);
+  registry.fault = undefined;
+  expect((await add('ladle')).warnings).toEqual([]);
+});
