@@ -26,16 +26,16 @@ const PATHS =
   );
 
 function headerFiles() {
-  const lines = (path: string, print: (name: string, value: string) => string) =>
+  const lines = (path: string) =>
     Object.entries(headersFor(path))
-      .map(([name, value]) => `  ${print(name, value)}\n`)
+      .map(([name, value]) => `  ${name}: ${value}\n`)
       .join('');
   const vercel = PATHS.map((path) => ({
     source: path.replace('*', '(.*)'),
     headers: Object.entries(headersFor(path)).map(([key, value]) => ({ key, value })),
   }));
   return {
-    _headers: PATHS.map((path) => `${path}\n${lines(path, (name, value) => `${name}: ${value}`)}`).join(''),
+    _headers: PATHS.map((path) => `${path}\n${lines(path)}`).join(''),
     'vercel.json': JSON.stringify({ headers: vercel }, null, 2),
   };
 }

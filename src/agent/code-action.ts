@@ -32,7 +32,7 @@ export async function runCodeAction(
   signal: AbortSignal,
 ) {
   const answers: Observation[] = [];
-  while (answers.length <= MAX_LOOKUPS) {
+  for (;;) {
     const setting = await workspace.contents.settled();
     const files = {
       ...setting.files,

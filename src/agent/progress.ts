@@ -1,4 +1,4 @@
-import { isError, type Verdict } from '../verify/finding.ts';
+import { isError, type Finding, type Verdict } from '../verify/finding.ts';
 import { callsOf, ofType, type Action, type AgentEvent, type EventOf } from './events.ts';
 import type { AskSettings } from './options.ts';
 
@@ -45,9 +45,10 @@ export function workMsOf(events: AgentEvent[]) {
   return events.reduce((sum, event) => sum + ('ms' in event && isStep(event) ? event.ms : 0), 0);
 }
 
-/** Whether the model can do something about the verdict. It can do nothing about a gap in the runtime. */
-const goesBack = ({ findings }: EventOf<'verdict'>) =>
-  findings.some((found) => isError(found) || found.kind === 'not-installed');
+/** Whether the model can do something about a finding. It can do nothing about a gap in the runtime. */
+export const isMendable = (found: Finding) => isError(found) || found.kind === 'not-installed';
+
+const goesBack = ({ findings }: EventOf<'verdict'>) => findings.some(isMendable);
 
 /** A small model that acts in text tends to give up in prose after a bad call, so it is asked once for code. */
 export const isSentBack = (events: AgentEvent[], verdict: EventOf<'verdict'>) =>
@@ -114,12 +115,8 @@ export function nextStep(events: AgentEvent[], settings: AskSettings): Step {
     const [verdict] = ofType(events.slice(events.indexOf(reply)), 'verdict');
     if (!verdict) return { do: 'verify', answer: reply.text };
     // A refuted answer is still an answer, and its verdict says what it is worth.
-    if (!isSentBack(events, verdict) || limit)
-      return {
-        do: 'end',
-        stopReason: 'answered',
-        message: isSentBack(events, verdict) ? limit?.message : undefined,
-      };
+    if (!isSentBack(events, verdict)) return { do: 'end', stopReason: 'answered' };
+    if (limit) return { do: 'end', stopReason: 'answered', message: limit.message };
   }
   if (limit) return { do: 'end', ...limit };
   return { do: settings.strategy === 'plan' && needsPlan(events) ? 'plan' : 'act' };

@@ -1,7 +1,8 @@
 import { clip } from '../core/text.ts';
 import type { Dependency } from '../packages/installer.ts';
-import { isError, type Finding } from '../verify/finding.ts';
+import type { Finding } from '../verify/finding.ts';
 import { ofType, tasksIn, type AgentEvent, type EventOf } from './events.ts';
+import { isMendable } from './progress.ts';
 
 export const instructions = (installed: Dependency[]) =>
   [
@@ -23,7 +24,7 @@ export const refutation = (findings: Finding[]) =>
     'That code was checked and does not work:',
     ...findings
       .filter((found, at) => findings.findIndex(({ message }) => message === found.message) === at)
-      .filter((found) => isError(found) || found.kind === 'not-installed')
+      .filter(isMendable)
       .slice(0, 5)
       .flatMap((found) => [`- ${found.message}`, ...remedy(found)]),
     'Change it, and answer with only the whole corrected program.',

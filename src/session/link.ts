@@ -11,7 +11,7 @@ import {
   newerFormat,
   newSession,
   parseSession,
-  recordedResult,
+  type RecordedResult,
   type Session,
 } from './format.ts';
 
@@ -36,7 +36,7 @@ const payload = z.object({
 const through = (bytes: BlobPart, codec: GenericTransformStream) =>
   new Blob([bytes]).stream().pipeThrough(codec) as ReadableStream<Uint8Array>;
 
-function inBrief({ findings, stdout, ...rest }: z.infer<typeof recordedResult>) {
+function inBrief({ findings, stdout, ...rest }: RecordedResult) {
   const brief = findings
     .slice(0, 3)
     .map(({ kind, severity, message, line }) => ({ kind, severity, message, line, suggestions: [] }));

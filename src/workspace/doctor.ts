@@ -2,7 +2,7 @@ import { Failure, throwIfCancelled } from '../core/failure.ts';
 import { isDeclarationFile } from '../packages/archive.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import { cautionAbout } from '../verify/contracts/fixture.ts';
-import { WORST_FIRST, type Verdict } from '../verify/finding.ts';
+import { WORST_FIRST, worstOf, type Verdict } from '../verify/finding.ts';
 import { checkContract, contractsIn } from './contracts.ts';
 import { capture, fixturesIn } from './fixtures.ts';
 import type { Workspace } from './workspace.ts';
@@ -64,6 +64,6 @@ export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
     },
   );
 
-  const [worst] = [...fixtures, ...contracts, ...snippets].sort(worstFirst);
-  return { verdict: worst?.verdict ?? 'unverified', lists: { fixtures, contracts, snippets } };
+  const verdicts = [...fixtures, ...contracts, ...snippets].map(({ verdict }) => verdict);
+  return { verdict: worstOf(verdicts), lists: { fixtures, contracts, snippets } };
 }

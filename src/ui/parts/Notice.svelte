@@ -1,8 +1,6 @@
 <script lang="ts">
-  let {
-    text,
-    tone = 'error',
-  }: { text?: string; tone?: 'error' | 'warning' | 'refuted' | 'verified' | 'info' } = $props();
+  let { text, tone = 'error' }: { text?: string; tone?: 'error' | 'warning' | 'refuted' | 'verified' } =
+    $props();
 </script>
 
 {#if text}<p class={tone} role={tone === 'error' ? 'alert' : 'note'}>{text}</p>{/if}

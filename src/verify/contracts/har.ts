@@ -46,7 +46,10 @@ export function samplesInHar({ log }: z.infer<typeof harSchema>, match = '') {
   const matching = entries
     .filter(({ request }) => !method || request.method === method)
     .filter((each) => each.request.url.includes(part) || endpointOf(each).includes(part))
-    .flatMap((each) => (bodyOf(each) ? { ...each, ...bodyOf(each) } : []));
+    .flatMap((each) => {
+      const read = bodyOf(each);
+      return read ? { ...each, ...read } : [];
+    });
   const exact = matching.filter((each) => endpointOf(each).endsWith(part));
   const candidates = exact.length ? exact : matching;
   const chosen = candidates.filter(({ unreadable }) => !unreadable);
