@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -45,5 +46,9 @@ export async function bundleGuest(): Promise<GuestCode> {
     bundle({ boot: `${GUEST}boot.ts` }, 'iife'),
     bundle({ main: `${GUEST}main.ts`, ...Object.fromEntries(builtins) }, 'cjs'),
   ]);
-  return { boot: boot['boot.js']!, chunks };
+  const version = createHash('sha256')
+    .update(JSON.stringify([boot, chunks]))
+    .digest('hex')
+    .slice(0, 12);
+  return { version, boot: boot['boot.js']!, chunks };
 }

@@ -8,6 +8,8 @@ export type Extra = (typeof EXTRAS)[number];
 
 /** The code that runs inside the sandbox. Only `boot` and the chunks that a run asks for are ever parsed. */
 export interface GuestCode {
+  /** A hash of the rest. */
+  version: string;
   boot: string;
   chunks: Record<string, string>;
 }
@@ -15,7 +17,14 @@ export interface GuestCode {
 export interface Job {
   entry: string;
   files: Record<string, string>;
-  packages: { path: string; name: string; archive: Archive; hasNativeAddon: boolean; optional: boolean }[];
+  packages: {
+    path: string;
+    name: string;
+    archive: Archive;
+    transforms?: Archive;
+    hasNativeAddon: boolean;
+    optional: boolean;
+  }[];
   /** Binaries for one platform: in the lockfile, but never fetched. */
   skipped: string[];
   deniedBuiltins: string[];

@@ -7,28 +7,35 @@ import { withSourcePositions } from '../stack-traces.ts';
 import type { Frame } from './frame.ts';
 import { WORKSPACE_FOLDER, type Extra, type Job } from './job.ts';
 import { guestMessage } from './protocol.ts';
+import type { TransformCache } from './transforms/cache.ts';
 
 const PULSE_MS = 500;
 const SILENCE_MS = 3000;
 const MAX_GAPS = 20;
+const MAX_TRANSFORMED = 20_000;
 
 export interface SandboxOptions {
   openFrame(): Promise<Frame>;
   loadBrotli(): Promise<ArrayBuffer>;
+  transforms: TransformCache;
 }
 
-function jobFor(
+async function jobFor(
   { installation: { lockfile, packages }, program, deniedBuiltins = [] }: RunRequest,
   extras: Extra[],
-): Job {
+  transforms: TransformCache,
+): Promise<Job> {
   const fetched = new Set(packages.map(({ path }) => path));
   return {
     entry: program.entry,
     files: program.files,
-    packages: packages.map((placed) => ({
-      ...placed,
-      optional: 'optional' in lockfile.packages[placed.path]!,
-    })),
+    packages: await Promise.all(
+      packages.map(async (placed) => ({
+        ...placed,
+        transforms: await transforms.find(placed),
+        optional: 'optional' in lockfile.packages[placed.path]!,
+      })),
+    ),
     skipped: Object.keys(lockfile.packages)
       .filter((path) => path && !fetched.has(path))
       .map(aliasAt),
@@ -42,11 +49,13 @@ type Ending = Pick<RunResult, 'exitCode' | 'error' | 'crashed'> & { timedOut?: t
 async function supervise(frame: Frame, job: Job, { timeoutMs, signal }: RunRequest) {
   const { output, write } = createOutput();
   const gaps = new Set<string>();
+  const transformed: { owner: string; path: string }[] = [];
   const { promise: ended, resolve: end } = Promise.withResolvers<Ending>();
   frame.guest.onmessage = ({ data }) => {
     const message = guestMessage.safeParse(data).data;
     if (message?.type === 'write') write(message.stream, message.text);
     if (message?.type === 'gap' && gaps.size < MAX_GAPS) gaps.add(message.feature);
+    if (message?.type === 'transformed' && transformed.length < MAX_TRANSFORMED) transformed.push(message);
     if (message?.type === 'needs' && !job.extras.includes(message.extra))
       end({ exitCode: null, needs: message.extra });
     if (message?.type === 'exit') end({ exitCode: message.code, error: message.error });
@@ -67,11 +76,22 @@ async function supervise(frame: Frame, job: Job, { timeoutMs, signal }: RunReque
   clearTimeout(timer);
   signal?.removeEventListener('abort', cancel);
   frame.close();
-  return { ...output, timedOut: false, ...ending, runtime: 'sandbox' as const, unsupported: [...gaps] };
+  return {
+    ...output,
+    timedOut: false,
+    ...ending,
+    runtime: 'sandbox' as const,
+    unsupported: [...gaps],
+    transformed,
+  };
 }
 
 /** Each run gets a frame of its own, so nothing is left from the run before. The next one is opened ahead. */
-export function createSandbox({ openFrame, loadBrotli }: SandboxOptions): Runtime & { warmUp(): void } {
+export function createSandbox({
+  openFrame,
+  loadBrotli,
+  transforms,
+}: SandboxOptions): Runtime & { warmUp(): void } {
   let spare: Promise<Frame | undefined> | undefined;
   const warmUp = () => void (spare ??= openFrame().catch(() => undefined));
 
@@ -87,11 +107,17 @@ export function createSandbox({ openFrame, loadBrotli }: SandboxOptions): Runtim
 
   async function run(request: RunRequest, extras: Extra[] = []): Promise<RunResult> {
     const brotli = extras.includes('brotli') ? await loadBrotli() : undefined;
+    const job = { ...(await jobFor(request, extras, transforms)), brotli };
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
-    const { needs, ...result } = await supervise(frame, { ...jobFor(request, extras), brotli }, request);
+    const { needs, transformed, ...result } = await supervise(frame, job, request);
     warmUp();
+    const byOwner = Map.groupBy(transformed, ({ owner }) => owner);
+    for (const placed of request.installation.packages) {
+      const paths = byOwner.get(placed.path)?.map(({ path }) => path);
+      if (paths) void transforms.add(placed, paths);
+    }
     throwIfCancelled(request.signal);
     // A program in the sandbox has no effect outside it, so starting again is safe.
     if (needs) return run(request, [...extras, needs]);

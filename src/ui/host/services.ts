@@ -2,11 +2,16 @@ import brotliUrl from 'brotli-wasm/web.wasm?url';
 import guestUrl from 'virtual:guest';
 import CompilerWorker from '../../../workers/compiler.ts?worker';
 import PackagesWorker from '../../../workers/packages.ts?worker';
+import TransformerWorker from '../../../workers/transformer.ts?worker';
 import { lazily } from '../../core/async.ts';
+import type { Service } from '../../core/rpc.ts';
 import type { Packages } from '../../packages/service.ts';
+import { createBrowserStore } from '../../packages/store.ts';
 import { openFrame, openHolder } from '../../runtime/sandbox/frame.ts';
 import type { GuestCode } from '../../runtime/sandbox/job.ts';
 import { createSandbox } from '../../runtime/sandbox/sandbox.ts';
+import { createTransformCache } from '../../runtime/sandbox/transforms/cache.ts';
+import type { Transformer } from '../../runtime/sandbox/transforms/transformer.ts';
 import { createBoot } from '../../runtime/webcontainer/boot.ts';
 import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontainer.ts';
 import type { Compiler } from '../../verify/compiler.ts';
@@ -32,6 +37,11 @@ export function createServices(settings: { registry: string; webContainersKey: s
   const sandbox = createSandbox({
     openFrame: async () => openFrame(...(await Promise.all([holder(), loadGuest()]))),
     loadBrotli: lazily(async () => (await fetch(brotliUrl)).arrayBuffer()),
+    transforms: createTransformCache(
+      createBrowserStore(),
+      workerService<Service<Transformer>>('transformer', () => new TransformerWorker()),
+      async () => (await loadGuest()).version,
+    ),
   });
 
   const boot = createBoot({

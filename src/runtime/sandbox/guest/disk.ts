@@ -6,6 +6,8 @@ export const disk = {
   cwd: WORKSPACE_FOLDER,
   /** The workspace and its packages, as the run began. */
   initial: undefined as unknown as FileView,
+  /** Beside a package's ES module, what the page has kept of its transform. */
+  transforms: undefined as unknown as FileView,
   /** What `fs` holds, once a program has loaded it. */
   written: undefined as FileView | undefined,
 };
@@ -19,13 +21,17 @@ export const files: FileView = {
 
 export function mountDisk(job: Job) {
   const absolute = (path: string) => `${WORKSPACE_FOLDER}/${path}`;
-  const packages = mountArchives(
-    job.packages.map(({ path, archive }) => ({ path: absolute(path), archive })),
-    (blob, start, end) =>
-      new Uint8Array(new native.FileReaderSync().readAsArrayBuffer(blob.slice(start, end))),
-  );
+  const mount = (part: 'archive' | 'transforms') =>
+    mountArchives(
+      job.packages.flatMap(({ path, [part]: archive }) =>
+        archive ? [{ path: absolute(path), archive }] : [],
+      ),
+      (blob, start, end) =>
+        new Uint8Array(new native.FileReaderSync().readAsArrayBuffer(blob.slice(start, end))),
+    );
+  disk.transforms = mount('transforms');
   disk.initial = overlay(
-    packages,
+    mount('archive'),
     new Map(Object.entries(job.files).map(([path, text]) => [absolute(path), text])),
   );
 }

@@ -19,6 +19,8 @@ export function write(stream: 'stdout' | 'stderr', text: string) {
   host.send({ type: 'write', stream, text: text.slice(0, LIMITS.outputChars + 1) });
 }
 
+export const tracksAwait = () => host.job.extras.includes('async-context');
+
 /** Returns only in a run that has `extra`. Any other is started again. */
 export function need(extra: Extra) {
   if (host.job.extras.includes(extra)) return;

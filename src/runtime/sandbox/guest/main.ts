@@ -3,7 +3,7 @@ import { followPromises } from './async-context.ts';
 import { mountDisk } from './disk.ts';
 import { loop, startLoop, wake } from './event-loop.ts';
 import { installGlobals } from './globals.ts';
-import { host } from './host.ts';
+import { host, tracksAwait } from './host.ts';
 import { lifetime, uncaught, watchLifetime } from './lifetime.ts';
 import { runMain } from './modules/esm.ts';
 
@@ -11,7 +11,7 @@ async function run(job: Job) {
   host.job = job;
   mountDisk(job);
   process.argv[1] = `${WORKSPACE_FOLDER}/${job.entry}`;
-  if (job.extras.includes('async-context')) followPromises();
+  if (tracksAwait()) followPromises();
   if (job.brotli) await host.builtin<{ load(wasm: ArrayBuffer): Promise<void> }>('brotli').load(job.brotli);
 
   lifetime.awaitingMain = true;

@@ -1,16 +1,14 @@
 import { dirname, extname } from 'pathe';
 import { BUILTIN_MODULES, isBuiltin } from '../../../../packages/node/builtin-names.ts';
 import { foldersAbove } from '../../../../packages/node/resolve.ts';
+import { transformCommonJs } from '../../transforms/transform.ts';
 import { importBuiltin } from '../builtins.ts';
 import { invalidType, invalidValue } from '../errors.ts';
-import { host } from '../host.ts';
+import { tracksAwait } from '../host.ts';
 import { native } from '../native.ts';
 import type { AnyFunction } from '../plumbing.ts';
 import { importModule, requireModule } from './esm.ts';
 import { addonError, resolve, resolver, sourceOf } from './resolve.ts';
-import { transformCommonJs } from './transform.ts';
-
-export const tracksAwait = () => host.job.extras.includes('async-context');
 
 const PARAMETERS = 'exports,require,module,__filename,__dirname';
 const compiledAhead = new Map<string, AnyFunction>();

@@ -1,9 +1,9 @@
+import type { Request } from '../../transforms/transform.ts';
 import { nodeError } from '../errors.ts';
 import { viaPromise } from '../event-loop.ts';
 import { unsupported } from '../gaps.ts';
 import { Binding, createRecord, type ModuleRecord } from './records.ts';
 import { fileUrl, resolve, resolver } from './resolve.ts';
-import type { Request } from './transform.ts';
 
 interface Loaded extends ModuleRecord {
   dependencies: Map<string, Loaded>;
@@ -36,11 +36,18 @@ function loadGraph(path: string, main = false) {
     }
     return registry.get(file)!;
   }
+  // The files of one folder mostly import the same few others.
+  const located = new Map<string, string>();
+  function locateOnce(request: Request, parent: string) {
+    const key = `${parent.slice(0, parent.lastIndexOf('/'))}\0${request.specifier}\0${request.type}`;
+    if (!located.has(key)) located.set(key, locate(request, parent));
+    return located.get(key)!;
+  }
   try {
     const root = load(path, main);
     for (const module of fresh)
       for (const request of module.requests)
-        module.dependencies.set(request.specifier, load(locate(request, module.path)));
+        module.dependencies.set(request.specifier, load(locateOnce(request, module.path)));
     fresh.toReversed().forEach(link);
     return root;
   } catch (error) {

@@ -1,13 +1,14 @@
 import { dirname, extname } from 'pathe';
 import { commonJsExports } from '../../../../packages/node/commonjs-exports.ts';
+import { DEFAULT_LOCAL, type Origin, type Transformed } from '../../transforms/transform.ts';
 import { importBuiltin, namesOfBuiltin } from '../builtins.ts';
 import { files } from '../disk.ts';
 import { nodeError } from '../errors.ts';
 import { native } from '../native.ts';
-import { isEsModule, Module, tracksAwait } from './commonjs.ts';
+import { isEsModule, Module } from './commonjs.ts';
 import { importModule } from './esm.ts';
-import { fileUrl, resolve, resolver, sourceOf } from './resolve.ts';
-import { DEFAULT_LOCAL, transformModule, type Transformed } from './transform.ts';
+import { fileUrl, resolve, resolver } from './resolve.ts';
+import { transformedAt } from './transformed.ts';
 
 /** One exported variable, and the importers' copies of it. */
 export class Binding {
@@ -15,6 +16,7 @@ export class Binding {
   #state?: { value: unknown };
 
   set(value: unknown) {
+    if (this.#state && Object.is(this.#state.value, value)) return;
     this.#state = { value };
     for (const set of this.#setters) set(value);
   }
@@ -26,11 +28,12 @@ export class Binding {
 }
 
 /** Any module, as an `import` sees it. */
-export interface ModuleRecord extends Pick<Transformed, 'isAsync' | 'requests' | 'reexports' | 'stars'> {
+export interface ModuleRecord extends Pick<Transformed, 'isAsync' | 'requests' | 'stars'> {
   path: string;
   isCommonJs?: boolean;
   /** Its own exports by name. */
   bindings: Map<string, Binding>;
+  reexports: Map<string, Origin>;
   imports: (Transformed['imports'][number] & { set(value: unknown): void })[];
   run(): unknown;
 }
@@ -66,21 +69,9 @@ function metaFor(path: string, main: boolean) {
   });
 }
 
-function transform(path: string, source: string) {
-  try {
-    return transformModule(source, tracksAwait());
-  } catch (error) {
-    const { message, loc } = error as SyntaxError & { loc?: { line: number; column: number } };
-    if (!loc) throw error;
-    const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));
-    problem.stack = `SyntaxError: ${problem.message}\n    at ${fileUrl(path)}:${loc.line}:${loc.column + 1}`;
-    throw problem;
-  }
-}
-
-export function esModule(path: string, source: string, main = false): ModuleRecord {
-  const { code, exports, hoisted, imports, ...rest } = transform(path, source);
-  const locals = new Map([...exports.values()].map((local) => [local, new Binding()]));
+function esModule(path: string, main: boolean): ModuleRecord {
+  const { code, exports, reexports, hoisted, imports, ...rest } = transformedAt(path);
+  const locals = new Map(exports.map(([, local]) => [local, new Binding()]));
   let getters!: Map<string, () => unknown>;
   let setters!: ((value: unknown) => void)[];
   let meta: object | undefined;
@@ -116,7 +107,8 @@ export function esModule(path: string, source: string, main = false): ModuleReco
   return {
     ...rest,
     path,
-    bindings: new Map([...exports].map(([name, local]) => [name, locals.get(local)!])),
+    bindings: new Map(exports.map(([name, local]) => [name, locals.get(local)!])),
+    reexports: new Map(reexports),
     imports: imports.map((entry, at) => ({ ...entry, set: setters[at]! })),
     run() {
       const step = body.next();
@@ -138,7 +130,7 @@ export function createRecord(path: string, main = false): ModuleRecord {
       `Unknown file extension "${extname(path)}" for ${path}`,
       TypeError,
     );
-  if (isEsModule(path)) return esModule(path, sourceOf(path), main);
+  if (isEsModule(path)) return esModule(path, main);
   const names = [...(commonJsExports(path, files, resolver) ?? []), 'module.exports'];
   return { ...wrapValue(path, names, () => Module._load(path, undefined, main)), isCommonJs: true };
 }

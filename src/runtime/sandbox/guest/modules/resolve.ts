@@ -12,7 +12,7 @@ export const sourceOf = (path: string) => (readText(files, path) ?? '').replace(
 
 export const fileUrl = (path: string) => new URL(`file://${path.replace(/[%?#]/g, encodeURIComponent)}`).href;
 
-const packageAt = (path: string) =>
+export const packageAt = (path: string) =>
   host.job.packages.findLast((placed) => path.startsWith(`${WORKSPACE_FOLDER}/${placed.path}/`));
 
 const addonOf = (name = 'the workspace') => `native addon (${name})`;

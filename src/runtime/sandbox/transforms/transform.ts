@@ -4,20 +4,26 @@ import MagicString from 'magic-string';
 // A worker here can load no file, so an ES module becomes a generator function: its first step declares
 // its bindings, which hoists them as linking does, and its second runs it. Lines keep their numbers.
 
+export interface Origin {
+  specifier: string;
+  /** `*` for the namespace. */
+  name: string;
+}
+
 export interface Request {
   specifier: string;
   type?: string;
 }
 
+/** Plain JSON, so that it can be kept. */
 export interface Transformed {
   code: string;
   isAsync: boolean;
   requests: Request[];
-  /** `name` is `*` for the namespace. The order is that of the setters given to `link`. */
-  imports: { local: string; specifier: string; name: string }[];
-  /** Exported name to local name. */
-  exports: Map<string, string>;
-  reexports: Map<string, { specifier: string; name: string }>;
+  /** The order is that of the setters given to `link`. */
+  imports: (Origin & { local: string })[];
+  exports: [exported: string, local: string][];
+  reexports: [exported: string, from: Origin][];
   stars: string[];
   /** Locals that have their value before the module runs. */
   hoisted: string[];
@@ -96,10 +102,15 @@ export function transformCommonJs(source: string, trackAwait: boolean) {
 export function transformModule(source: string, trackAwait: boolean): Transformed {
   const program = parse(source, 'module');
   const text = new MagicString(source);
-  const found: Transformed = {
-    ...{ code: '', isAsync: false, requests: [], imports: [], stars: [], hoisted: [] },
-    ...{ exports: new Map(), reexports: new Map() },
+  const found: Omit<Transformed, 'code' | 'exports' | 'reexports'> = {
+    isAsync: false,
+    requests: [],
+    imports: [],
+    stars: [],
+    hoisted: [],
   };
+  const exports = new Map<string, string>();
+  const reexports = new Map<string, Origin>();
   const replace = (start: number, end: number, code = ';') =>
     text.update(start, end, code + source.slice(start, end).replace(/[^\n]/g, ''));
 
@@ -118,7 +129,7 @@ export function transformModule(source: string, trackAwait: boolean): Transforme
 
   function exportDefault({ start, declaration }: acorn.ExportDefaultDeclaration) {
     const [local] = declaration.type.endsWith('Declaration') ? boundBy(declaration) : [];
-    found.exports.set('default', local ?? DEFAULT_LOCAL);
+    exports.set('default', local ?? DEFAULT_LOCAL);
     // As a property called `default`, an anonymous class or function gets the name that it has in Node.
     const isValue = !local && declaration.type !== 'FunctionDeclaration';
     replace(start, declaration.start, isValue ? `;const ${DEFAULT_LOCAL}={default:` : ';');
@@ -144,29 +155,29 @@ export function transformModule(source: string, trackAwait: boolean): Transforme
       }
       replace(node.start, node.end);
     } else if (node.type === 'ExportAllDeclaration') {
-      if (node.exported) found.reexports.set(nameOf(node.exported), { specifier: request(node), name: '*' });
+      if (node.exported) reexports.set(nameOf(node.exported), { specifier: request(node), name: '*' });
       else found.stars.push(request(node));
       replace(node.start, node.end);
     } else if (node.type === 'ExportNamedDeclaration') {
       const specifier = node.source && request(node);
-      for (const local of boundBy(node.declaration)) found.exports.set(local, local);
+      for (const local of boundBy(node.declaration)) exports.set(local, local);
       for (const { exported, local } of node.specifiers) {
-        if (specifier) found.reexports.set(nameOf(exported), { specifier, name: nameOf(local) });
-        else found.exports.set(nameOf(exported), nameOf(local));
+        if (specifier) reexports.set(nameOf(exported), { specifier, name: nameOf(local) });
+        else exports.set(nameOf(exported), nameOf(local));
       }
       replace(node.start, node.declaration?.start ?? node.end);
     } else if (node.type === 'ExportDefaultDeclaration') exportDefault(node);
   }
 
   const imported = new Map(found.imports.map((entry) => [entry.local, entry]));
-  for (const [name, local] of found.exports) {
+  for (const [name, local] of exports) {
     if (!imported.has(local)) continue;
-    found.reexports.set(name, imported.get(local)!);
-    found.exports.delete(name);
+    reexports.set(name, imported.get(local)!);
+    exports.delete(name);
   }
 
   // Importers hold copies, so each change to an exported name is passed on. A shadowed name only costs a call.
-  const locals = new Set(found.exports.values());
+  const locals = new Set(exports.values());
   const exportedIn = (node: acorn.AnyNode | null | undefined) =>
     boundBy(node).filter((name) => locals.has(name));
   const listed = (names: string[]) => names.map((name) => `,"${name}"`).join('');
@@ -197,7 +208,7 @@ export function transformModule(source: string, trackAwait: boolean): Transforme
   const variables = found.imports.map(({ local }) => `var ${local};`).join('');
   const getters = [...locals].map((local) => `["${local}",()=>${local}]`);
   const setters = found.imports.map(({ local }) => `__v=>{${local}=__v}`);
-  found.code = `(${found.isAsync ? 'async ' : ''}function*(__m,__import){"use strict";yield __link();${text.toString()}
+  const code = `(${found.isAsync ? 'async ' : ''}function*(__m,__import){"use strict";yield __link();${text.toString()}
 ;${variables}function __link(){__m.link([${getters.join()}],[${setters.join()}])}})`;
-  return found;
+  return { ...found, code, exports: [...exports], reexports: [...reexports] };
 }

@@ -1,0 +1,36 @@
+import { readText } from '../../../../packages/file-view.ts';
+import { WORKSPACE_FOLDER } from '../../job.ts';
+import { transformModule, type Transformed } from '../../transforms/transform.ts';
+import { disk } from '../disk.ts';
+import { host, tracksAwait } from '../host.ts';
+import { fileUrl, packageAt, sourceOf } from './resolve.ts';
+
+/** A program may replace it. */
+const { parse } = JSON;
+
+function transform(path: string) {
+  try {
+    return transformModule(sourceOf(path), tracksAwait());
+  } catch (error) {
+    const { message, loc } = error as SyntaxError & { loc?: { line: number; column: number } };
+    if (!loc) throw error;
+    const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));
+    problem.stack = `SyntaxError: ${problem.message}\n    at ${fileUrl(path)}:${loc.line}:${loc.column + 1}`;
+    throw problem;
+  }
+}
+
+/** An ES module as a function: from the page's cache, unless this run needs it to differ. */
+export function transformedAt(path: string) {
+  const owner = packageAt(path);
+  if (!owner || tracksAwait() || disk.written?.kind(path)) return transform(path);
+  const kept = readText(disk.transforms, path);
+  if (kept) return parse(kept) as Transformed;
+  const module = transform(path);
+  host.send({
+    type: 'transformed',
+    owner: owner.path,
+    path: path.slice(`${WORKSPACE_FOLDER}/${owner.path}/`.length),
+  });
+  return module;
+}
