@@ -15,6 +15,32 @@ export type ReadBlob = (blob: Blob, start: number, end: number) => Uint8Array;
 export const readBlobInWorker: ReadBlob = (blob, start, end) =>
   new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(start, end)));
 
+/** Taken now, because a program in the sandbox may replace it. */
+const { Blob } = globalThis;
+const SMALL_BYTES = 300_000;
+const BATCH_BYTES = 4_000_000;
+
+/** Each read waits for the browser's own process, so a tree's many small archives are read in batches. */
+export function batched(readBlob: ReadBlob, archives: Archive[]): ReadBlob {
+  const unread = new Set(archives.map(({ blob }) => blob).filter(({ size }) => size <= SMALL_BYTES));
+  const read = new Map<Blob, Uint8Array>();
+  function readBatch(first: Blob) {
+    let size = 0;
+    const batch = [...new Set([first, ...unread])].filter((blob) => (size += blob.size) <= BATCH_BYTES);
+    const joined = new Blob(batch);
+    const bytes = readBlob(joined, 0, joined.size);
+    let offset = 0;
+    for (const blob of batch) {
+      read.set(blob, bytes.subarray(offset, (offset += blob.size)));
+      unread.delete(blob);
+    }
+  }
+  return (blob, start, end) => {
+    if (unread.has(blob)) readBatch(blob);
+    return read.get(blob)?.subarray(start, end) ?? readBlob(blob, start, end);
+  };
+}
+
 type IndexEntry = [path: string, section: number, offset: number, size: number];
 
 export const isDeclarationFile = (path: string) => /\.d\.[cm]?ts$/.test(path);

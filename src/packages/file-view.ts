@@ -1,4 +1,4 @@
-import { openArchive, type Archive, type OpenArchive, type ReadBlob } from './archive.ts';
+import { batched, openArchive, type Archive, type OpenArchive, type ReadBlob } from './archive.ts';
 
 /** A read-only file system with absolute paths. */
 export interface FileView {
@@ -36,6 +36,7 @@ export interface MountedView extends FileView {
 /** Archives at absolute paths, each opened when a file in it is first asked for. */
 export function mountArchives(mounts: { path: string; archive: Archive }[], readBlob: ReadBlob): MountedView {
   const archives = new Map(mounts.map(({ path, archive }) => [path, archive]));
+  const read = batched(readBlob, [...archives.values()]);
   const between = indexFolders(archives.keys());
   const opened = new Map<string, OpenArchive & { folders: Map<string, Set<string>> }>();
 
@@ -44,7 +45,7 @@ export function mountArchives(mounts: { path: string; archive: Archive }[], read
       const mount = path.slice(0, end);
       if (!archives.has(mount)) continue;
       if (!opened.has(mount)) {
-        const archive = openArchive(archives.get(mount)!, readBlob);
+        const archive = openArchive(archives.get(mount)!, read);
         opened.set(mount, { ...archive, folders: indexFolders(archive.paths) });
       }
       return { archive: opened.get(mount)!, inner: path.slice(end + 1) };

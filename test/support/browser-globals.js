@@ -10,6 +10,6 @@ Promise.withResolvers ??= () => {
 globalThis.Blob = class extends Blob {
   constructor(parts, options) {
     super(parts, options);
-    this.bytesAtHand = parts?.[0];
+    this.bytesAtHand = Buffer.concat(parts?.map((part) => part.bytesAtHand ?? Buffer.from(part)) ?? []);
   }
 };

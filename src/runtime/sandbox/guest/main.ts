@@ -1,4 +1,6 @@
+import { initSync } from 'cjs-module-lexer';
 import { WORKSPACE_FOLDER, type Job } from '../job.ts';
+import { transformModule } from '../transforms/transform.ts';
 import { followPromises } from './async-context.ts';
 import { mountDisk } from './disk.ts';
 import { loop, startLoop, wake } from './event-loop.ts';
@@ -34,6 +36,9 @@ export function start(port: MessagePort, builtin: typeof host.builtin) {
   host.builtin = builtin;
   installGlobals();
   watchLifetime();
+  // Every run parses a module, and most read a CommonJS one. Both parsers are slow the first time.
+  transformModule('import a from "a"; export const b = await a.c({ d: [1] }, () => {});', false);
+  initSync();
   port.onmessage = ({ data }: MessageEvent<Job>) => {
     port.onmessage = null;
     void run(data);
