@@ -1,9 +1,10 @@
 import libraryUrl from 'virtual:standard-library';
-import { announceReady } from '../src/core/life-lock.ts';
-import { expose } from '../src/core/rpc.ts';
 import { readBlobInWorker } from '../src/packages/archive.ts';
-import { createCompiler } from '../src/verify/compiler.ts';
+import { serve } from './serve.ts';
 
-const library = await (await fetch(libraryUrl)).json();
-expose(createCompiler(library, readBlobInWorker));
-announceReady((lock) => postMessage({ lock }));
+// Both are large, so neither waits for the other.
+const parts = [
+  fetch(libraryUrl).then((response) => response.json()),
+  import('../src/verify/compiler.ts'),
+] as const;
+serve(Promise.all(parts).then(([library, { createCompiler }]) => createCompiler(library, readBlobInWorker)));

@@ -9,7 +9,9 @@ import { registerTools } from './remote/webmcp.ts';
 import { Sessions } from './state/sessions.svelte.ts';
 import './theme.css';
 
-const services = createServices(loadSettings());
+// In development a reload must load the compiler as it has just been edited.
+const services = createServices(loadSettings(), { outlastsReload: import.meta.env.PROD });
+const warm = services.warmUp();
 Object.assign(window, { touchstone: publicApi(services) });
 
 const sessions = new Sessions(services);
@@ -22,6 +24,6 @@ void started.then(async () => {
   mount(App, { target: document.body, props: { sessions } });
   void registerTools(sessions);
   // Keeping the app for offline use waits for the compiler, which it would otherwise slow down.
-  await services.warmUp();
+  await warm;
   if (import.meta.env.PROD && !socket) await navigator.serviceWorker?.register('sw.js').catch(() => {});
 });

@@ -1,12 +1,13 @@
 // The production build in Chromium, beside the local toolchain:
-// npm run bench [-- speed download memory growth] [--rounds N] [--only PART-OF-A-NAME]
+// npm run bench [-- speed download memory growth limits] [--rounds N] [--only PART-OF-A-NAME]
 import { parseArgs } from 'node:util';
 import { download, memory } from './footprint.js';
 import { growth } from './growth.js';
+import { limits } from './limits.js';
 import { openApp } from './open-app.js';
 import { speed } from './speed.js';
 
-const PARTS = { speed, download, memory, growth };
+const PARTS = { speed, download, memory, growth, limits };
 const options = { rounds: { type: 'string', default: '3' }, only: { type: 'string', default: '' } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { confine, press } from '../support/page.js';
+import { withoutSharedWorkers } from '../support/shared-workers.js';
 import { blankPage, megabytesOf, settled } from './blank-page.js';
 import { WORKLOADS } from './workloads.js';
 
@@ -13,6 +14,8 @@ const kilobytes = (files) =>
 export async function download(browser, url) {
   const context = await browser.newContext({ serviceWorkers: 'block' });
   await confine(context, new Set([url]));
+  // Playwright would not see its requests.
+  await withoutSharedWorkers(context);
   const asked = [];
   context.on(
     'request',
@@ -35,32 +38,35 @@ export async function download(browser, url) {
   });
 }
 
-export async function memory(browser, url) {
-  const page = await blankPage(browser, url);
-  await settled(page);
-  const spec = 'rxjs@7.8.2';
-  const marks = {};
-  const work = (workspaces, verifies) =>
-    page.evaluate(
-      async (given) => {
-        for (let made = 0; made < given.workspaces; made++) {
-          const workspace = await window.touchstone.createWorkspace({ runtime: 'sandbox' });
-          await workspace.call('install', { packages: [given.spec] });
-          for (let count = 0; count < given.verifies; count++)
-            await workspace.call('verify', { code: `${given.code}\n// ${Math.random()}` });
-          await workspace.dispose();
-        }
-      },
-      { workspaces, verifies, spec, code: WORKLOADS[spec].code },
-    );
-  for (const [mark, workspaces] of [
-    [10, 1],
-    [250, 24],
-    [500, 25],
-  ]) {
-    await work(workspaces, 10);
-    marks[`${mark} verifies in ${mark / 10} workspaces`] = await megabytesOf(page);
+/** Runs in the page. */
+async function work({ spec, code, workspaces, verifies }) {
+  for (let made = 0; made < workspaces; made++) {
+    const workspace = await window.touchstone.createWorkspace({ runtime: 'sandbox' });
+    await workspace.call('install', { packages: [spec] });
+    for (let count = 0; count < verifies; count++)
+      await workspace.call('verify', { code: `${code}\n// ${Math.random()}` });
+    await workspace.dispose();
   }
-  await page.context().close();
-  console.table({ MB: marks });
+}
+
+/** By package, the counts of workspaces, with ten verifies each, after which memory is measured. */
+const MARKS = { 'effect@3.17.13': [1], '@aws-sdk/client-s3@3.883.0': [1], 'rxjs@7.8.2': [1, 25, 50] };
+
+export async function memory(browser, url) {
+  const MB = {};
+  for (const [spec, marks] of Object.entries(MARKS)) {
+    const page = await blankPage(browser, url, { counted: true });
+    await settled(page);
+    for (const [at, mark] of marks.entries()) {
+      await page.evaluate(work, {
+        spec,
+        ...WORKLOADS[spec],
+        workspaces: mark - (marks[at - 1] ?? 0),
+        verifies: 10,
+      });
+      MB[`${spec}, ${mark * 10} verifies in ${mark} workspaces`] = await megabytesOf(page);
+    }
+    await page.context().close();
+  }
+  console.table(Object.fromEntries(Object.entries(MB).map(([name, size]) => [name, { MB: size }])));
 }

@@ -1,23 +1,29 @@
 import { serve } from '../../src/cli/serve.ts';
 import { startModel } from '../support/model.js';
-import { workspaceIn } from '../support/page.js';
+import { press, workspaceIn } from '../support/page.js';
 import { startRegistry } from '../support/registry.js';
 import { blankPage, megabytesOf, settled } from './blank-page.js';
+import { times, tree } from './workloads.js';
 
-const times = (count, make) => Array.from({ length: count }, (_item, at) => make(at));
-
-/** A tree in which each package needs three more. */
-const tree = (size) =>
-  times(size, (at) => ({
-    name: `tree-${size}-${at}`,
-    version: '1.0.0',
-    dependencies: Object.fromEntries(
-      [1, 2, 3]
-        .map((step) => at * 3 + step)
-        .filter((child) => child < size)
-        .map((child) => [`tree-${size}-${child}`, '^1']),
-    ),
-  }));
+/** A task in the playground, shown and saved as it goes. Each step holds 2,000 characters of code. */
+async function converse(_workspace, size, page, origins) {
+  const model = await startModel(times(size, (at) => ['check', { code: `// ${at}`.padEnd(2000, '.') }]));
+  origins.add(model.url);
+  await press(page, 'Agent');
+  const fields = {
+    'Model address': model.settings.baseURL,
+    'Model name': 'scripted',
+    Turns: size,
+    Tokens: 1e9,
+    Task: 'Read',
+  };
+  for (const [label, text] of Object.entries(fields))
+    await page.getByLabel(label, { exact: true }).fill(String(text));
+  await press(page, 'Ask');
+  await page.getByRole('button', { name: 'Resume' }).waitFor({ timeout: 600_000 });
+  model.close();
+  if (model.asked.length !== size) throw new Error(`The task stopped after ${model.asked.length} turns.`);
+}
 
 /** By name: the usual size, and the work. */
 const WORK = {
@@ -32,21 +38,7 @@ const WORK = {
         ).join('\n'),
       }),
   ],
-  'steps in a session': [
-    100,
-    async ({ ask }, size, origins) => {
-      const model = await startModel([...times(size, (offset) => ['list_files', { offset }]), 'Done.']);
-      origins.add(model.url);
-      const { turns } = await ask('List', {
-        model: model.settings,
-        maxTurns: size,
-        maxCallsPerTool: size,
-        maxTokens: 1e9,
-      });
-      model.close();
-      if (turns !== size) throw new Error(`The task stopped after ${turns} turns.`);
-    },
-  ],
+  'steps in a session': [100, converse],
   'contract samples': [
     1000,
     ({ value }, size) =>
@@ -58,19 +50,19 @@ const WORK = {
   ],
 };
 
-export async function growth(browser) {
+export async function growth(browser, _url, { only }) {
   const registry = await startRegistry([...tree(50), ...tree(500)]);
   const server = await serve({ folder: 'dist/app', port: 0, upstream: { url: `${registry.url}/` } });
   const rows = {};
-  for (const [name, [usual, work]] of Object.entries(WORK)) {
+  for (const [name, [usual, work]] of Object.entries(WORK).filter(([each]) => each.includes(only))) {
     rows[name] = { usual };
     for (const factor of [1, 10]) {
       const origins = new Set([server.url]);
-      const page = await blankPage(browser, server.url, origins);
+      const page = await blankPage(browser, server.url, { origins, counted: true });
       await settled(page);
       const workspace = await workspaceIn(page);
       const started = performance.now();
-      await work(workspace, usual * factor, origins);
+      await work(workspace, usual * factor, page, origins);
       Object.assign(rows[name], {
         [`ms at ${factor}x`]: Math.round(performance.now() - started),
         [`MB at ${factor}x`]: await megabytesOf(page),

@@ -8,17 +8,18 @@ import { confine } from '../support/page.js';
 /** Otherwise the browser measures memory only at its next collection, which may be many seconds away. */
 const EAGER_MEMORY = '--enable-blink-features=ForceEagerMeasureMemory';
 
+export function launch(flags, { resolvesNames = false } = {}) {
+  const { executablePath, args } = launchOptions();
+  return chromium.launch({ executablePath, args: [...(resolvesNames ? [] : args), ...flags] });
+}
+
 /** The production build in Chromium, with the configured registry. It reaches only that and `origins`. */
 export async function openApp(origins = []) {
   const major = NODE_VERSION.split('.')[0];
   if (!process.version.startsWith(`v${major}.`))
     throw new Error(`The truth is what Node ${major} does, so run this with it.`);
   const server = await serve({ folder: 'dist/app', port: 0, upstream: npmRegistry() });
-  const { executablePath, args } = launchOptions();
-  const browser = await chromium.launch({
-    executablePath,
-    args: [...(origins.length ? [] : args), EAGER_MEMORY],
-  });
+  const browser = await launch([EAGER_MEMORY], { resolvesNames: origins.length > 0 });
   const context = await browser.newContext();
   await confine(context, new Set([server.url, ...origins]));
   const page = await context.newPage();

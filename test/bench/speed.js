@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { realProject } from '../support/real-node.js';
-import { blankPage, megabytesOf, settled } from './blank-page.js';
+import { blankPage, settled } from './blank-page.js';
 import { median, WORKLOADS } from './workloads.js';
 
 function timed(work) {
@@ -89,22 +89,25 @@ async function inTouchstone(browser, url, spec, workload) {
   const page = await blankPage(browser, url);
   await settled(page);
   const cold = await page.evaluate(measure, { spec, ...workload, more: true });
-  const megabytes = await megabytesOf(page);
   let requests = 0;
   page.context().on('request', (request) => (requests += request.url().includes('/registry/')));
   await page.reload();
-  const { sinceNavigation } = await page.evaluate(measure, { spec, ...workload });
-  await page.reload();
-  await settled(page);
-  const warm = await page.evaluate(measure, { spec, ...workload });
-  await page.context().close();
-  return { ...cold, warm: warm.first, sinceNavigation, requests, megabytes };
+  const changed = (mark) => ({ spec, code: `${workload.code}\n// ${mark}` });
+  const reload = await page.evaluate(measure, changed('reload'));
+  const tab = await page.context().newPage();
+  const address = page.url();
+  await page.close();
+  await tab.goto(address);
+  const newTab = await tab.evaluate(measure, changed('new tab'));
+  await tab.context().close();
+  const { sinceNavigation: _since, ...rest } = cold;
+  return { ...rest, reload: reload.sinceNavigation, newTab: newTab.sinceNavigation, requests };
 }
 
 const AGAINST = {
   first: 'all',
-  warm: 'all',
-  sinceNavigation: 'all',
+  reload: 'all',
+  newTab: 'all',
   check: 'tsc',
   verify: 'tscAndNode',
   describe_symbol: 'tsc',

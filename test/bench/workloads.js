@@ -36,3 +36,18 @@ export const WORKLOADS = {
 };
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+export const times = (count, make) => Array.from({ length: count }, (_item, at) => make(at));
+
+/** A tree in which each package needs three more. */
+export const tree = (size) =>
+  times(size, (at) => ({
+    name: `tree-${size}-${at}`,
+    version: '1.0.0',
+    dependencies: Object.fromEntries(
+      [1, 2, 3]
+        .map((step) => at * 3 + step)
+        .filter((child) => child < size)
+        .map((child) => [`tree-${size}-${child}`, '^1']),
+    ),
+  }));

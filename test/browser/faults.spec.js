@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from '../support/app.js';
-import { press, typeCode } from '../support/page.js';
+import { press, typeCode, workspaceIn } from '../support/page.js';
 import { tarballOf } from '../support/registry.js';
+import { sharedWorkersOf, withoutSharedWorkers } from '../support/shared-workers.js';
 
 const CODE = 'import { boil } from "kettle";\nconsole.log(boil(1));';
 const onTarballs = (fault) => (request, response) => request.url.endsWith('.tgz') && (fault(response), true);
@@ -81,7 +82,31 @@ test('a full quota stops no install', async ({ app, workspace, context, page }) 
   await expectWhole(workspace);
 });
 
-test('a compiler worker that throws or dies is replaced', async ({ workspace, page }) => {
+const STOPPED = { retryable: true, message: expect.stringContaining('The compiler stopped') };
+
+test('a compiler that dies in a shared worker is replaced', async ({ workspace, page }) => {
+  await expectWhole(workspace);
+  const workers = await sharedWorkersOf(page);
+  const [compiler] = await workers.list();
+  await workers.deafen(compiler);
+  const underway = workspace.call('check', { code: CODE });
+  await workspace.value('list_files', {});
+  await workers.end(compiler);
+  expect(await underway).toMatchObject(STOPPED);
+  await expectWhole(workspace);
+});
+
+test("a compiler that cannot load, throws or dies in the page's worker is replaced", async ({
+  page,
+  context,
+}) => {
+  await withoutSharedWorkers(context);
+  await context.route(/standard-library/, (route) => route.abort());
+  await page.reload();
+  const workspace = await workspaceIn(page);
+  await workspace.value('write_file', { path: 'mine.ts', content: '// mine' });
+  expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
+  await context.unroute(/standard-library/);
   for (const end of ['setTimeout(() => { throw new Error("Out of memory"); })', 'close()']) {
     await expectWhole(workspace);
     const worker = page.workers().findLast((each) => each.url().includes('compiler'));
@@ -89,10 +114,7 @@ test('a compiler worker that throws or dies is replaced', async ({ workspace, pa
     await worker.evaluate(
       `self.postMessage = MessagePort.prototype.postMessage = () => {}; addEventListener('message', () => ${end})`,
     );
-    expect(await workspace.call('check', { code: CODE })).toMatchObject({
-      retryable: true,
-      message: expect.stringContaining('The compiler stopped'),
-    });
+    expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
   }
   await expectWhole(workspace);
 });

@@ -1,6 +1,6 @@
 import brotliUrl from 'brotli-wasm/web.wasm?url';
 import guestUrl from 'virtual:guest';
-import CompilerWorker from '../../../workers/compiler.ts?worker';
+import compilerUrl from '../../../workers/compiler.ts?worker&url';
 import PackagesWorker from '../../../workers/packages.ts?worker';
 import TransformerWorker from '../../../workers/transformer.ts?worker';
 import { lazily } from '../../core/async.ts';
@@ -18,6 +18,7 @@ import type { Compiler } from '../../verify/compiler.ts';
 import { createDriftFinder } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/workspace.ts';
 import { isAnswering } from './knock.ts';
+import { lastingWorker } from './lasting-worker.ts';
 import { registryAddress } from './registry-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
 import { workerService } from './worker-service.ts';
@@ -25,13 +26,20 @@ import { workerService } from './worker-service.ts';
 export type PageServices = Services & { warmUp(): Promise<unknown> };
 
 /** The browser's side of everything that the layers below are handed. */
-export function createServices(settings: { registry: string; webContainersKey: string }): PageServices {
+export function createServices(
+  settings: { registry: string; webContainersKey: string },
+  { outlastsReload = false } = {},
+): PageServices {
   const packages = workerService<Packages>(
     'installer',
     async () => new PackagesWorker({ name: JSON.stringify(await registryAddress(settings.registry)) }),
   );
-  const startCompiler = () => workerService<Compiler>('compiler', () => new CompilerWorker());
-  const [compiler, historian] = [startCompiler(), startCompiler()];
+  const startCompiler = () => new Worker(compilerUrl, { type: 'module' });
+  const compiler = workerService<Compiler>('compiler', (isSound) =>
+    outlastsReload ? lastingWorker(compilerUrl, isSound) : startCompiler(),
+  );
+  const historian = workerService<Compiler>('compiler', startCompiler);
+  const warmCompiler = lazily(() => compiler.warmUp());
   const loadGuest = lazily(async () => (await (await fetch(guestUrl)).json()) as GuestCode);
   const holder = lazily(() => openHolder(document, new URL('sandbox.html', document.baseURI).href));
   const sandbox = createSandbox({
@@ -61,8 +69,9 @@ export function createServices(settings: { registry: string; webContainersKey: s
     loadModel: async (model) => (await import('./in-tab-model.ts')).loadModel(model),
     now: Date.now,
     warmUp() {
+      const warm = warmCompiler().catch(() => {});
       sandbox.warmUp();
-      return compiler.warmUp().catch(() => {});
+      return warm;
     },
   };
 }

@@ -1,53 +1,63 @@
 import { Failure } from '../../core/failure.ts';
-import { onDeath } from '../../core/life-lock.ts';
+import { onDeath, type Greeting } from '../../core/life-lock.ts';
 import { wrap } from '../../core/rpc.ts';
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
-/** A service in a worker that starts on the first call. If it dies, its calls fail and the next starts another. */
-export function workerService<Service>(label: string, start: () => Worker | Promise<Worker>): Service {
-  let current: Promise<{ methods: Methods; waiting: Set<(error: Failure) => void> }> | undefined;
+export type Thread = (Worker | MessagePort) & EventTarget & { terminate(): void };
 
-  async function connect() {
-    const worker = await start();
-    const { promise: ready, resolve, reject } = Promise.withResolvers<MessageEvent<{ lock?: string }>>();
-    const waiting = new Set<(error: Failure) => void>([reject]);
-    let isAlive = true;
-    function died(why: string) {
-      if (!isAlive) return;
-      isAlive = false;
-      worker.terminate();
-      current = undefined;
-      for (const fail of waiting) fail(new Failure('INTERNAL', `The ${label} stopped: ${why}. Try again.`));
-    }
-    worker.addEventListener('message', resolve, { once: true });
-    worker.addEventListener(
-      'error',
-      (event) => (event.preventDefault(), died(event.message || 'its script could not be loaded')),
-    );
-    const { lock } = (await ready).data;
-    if (lock) onDeath(lock, () => died('the browser ended it, most likely for lack of memory'));
-    return { methods: wrap(worker) as unknown as Methods, waiting };
+/** `isSound` tells that the worker lives, and is keeping no call waiting for long. */
+type Start = (isSound: () => boolean) => Thread | Promise<Thread>;
+
+const LONG_WAIT_MS = 2000;
+
+async function connect(label: string, start: Start, onDied: () => void) {
+  /** The way to fail each call under way, and when it was made. */
+  const waiting = new Map<(error: Failure) => void, number>();
+  let failure: Failure | undefined;
+  const worker = await start(
+    () => !failure && [...waiting.values()].every((since) => performance.now() - since < LONG_WAIT_MS),
+  );
+
+  function died(why: string) {
+    if (!failure) onDied();
+    failure ??= new Failure('INTERNAL', `The ${label} stopped: ${why}. Try again.`);
+    worker.terminate();
+    for (const fail of waiting.keys()) fail(failure);
+    return failure;
   }
 
-  async function call(method: string, args: unknown[]) {
-    const { methods, waiting } = await (current ??= connect()).catch((error: unknown) => {
-      current = undefined;
-      throw error;
-    });
-    const { promise, resolve, reject } = Promise.withResolvers();
-    waiting.add(reject);
-    methods[method]!(...args).then(resolve, reject);
+  function whileAlive<T>(answer: Promise<T>) {
+    const { promise, resolve, reject } = Promise.withResolvers<T>();
+    waiting.set(reject, performance.now());
+    answer.then(resolve, reject);
     return promise.finally(() => waiting.delete(reject));
   }
 
-  return new Proxy(
-    {},
-    {
-      get:
-        (_target, method: string) =>
-        (...args: unknown[]) =>
-          call(method, args),
-    },
-  ) as Service;
+  worker.addEventListener('error', (event) => {
+    event.preventDefault();
+    died((event as ErrorEvent).message || 'its script could not be loaded');
+  });
+  const greeting = new Promise((resolve) => worker.addEventListener('message', resolve, { once: true }));
+  const { lock, problem } = ((await whileAlive(greeting)) as MessageEvent<Greeting>).data;
+  if (problem) throw died(`it could not be loaded (${problem})`);
+  if (lock) onDeath(lock, () => died('the browser ended it, most likely for lack of memory'));
+  const methods = wrap(worker) as unknown as Methods;
+  return (method: string, args: unknown[]) => whileAlive(methods[method]!(...args));
+}
+
+/** A service in a worker that starts on the first call. If it dies, its calls fail and the next starts another. */
+export function workerService<Service>(label: string, start: Start): Service {
+  let current: ReturnType<typeof connect> | undefined;
+  const forget = () => void (current = undefined);
+  const get =
+    (_target: object, method: string) =>
+    async (...args: unknown[]) => {
+      current ??= connect(label, start, forget).catch((error: unknown) => {
+        forget();
+        throw error;
+      });
+      return (await current)(method, args);
+    };
+  return new Proxy({}, { get }) as Service;
 }

@@ -1,0 +1,69 @@
+import { expect, test } from '../support/app.js';
+import { workspaceIn } from '../support/page.js';
+import { sharedWorkersOf } from '../support/shared-workers.js';
+
+const CODE = 'import { boil } from "kettle";\nconsole.log(boil(1));';
+
+async function verified(page, code = CODE) {
+  const workspace = await workspaceIn(page);
+  await workspace.value('install', { packages: ['kettle@2.0.0'] });
+  const { verdict, run } = await workspace.value('verify', { code });
+  expect([verdict, run.stdout]).toEqual(['verified', '1l at 100\n']);
+  return workspace;
+}
+
+const keptTransforms = async (context) =>
+  JSON.stringify(await context.storageState({ indexedDB: true })).match(/"key":"transforms:/g)?.length;
+
+test('a tab keeps its compiler through a reload, unless it hangs; another tab has its own', async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.open();
+  await verified(page);
+  const workers = await sharedWorkersOf(page);
+  const [first] = await workers.list();
+  await page.reload();
+  const workspace = await verified(page, `${CODE} // again`);
+  expect(await workers.list()).toEqual([first]);
+
+  await workers.deafen(first);
+  const unanswered = workspace.call('check', { code: CODE }).catch(() => {});
+  // Long enough to count as a hang.
+  await page.waitForTimeout(2500);
+  await page.reload();
+  await unanswered;
+  await verified(page);
+
+  const before = await workers.list();
+  const other = await context.newPage();
+  await other.goto(app.url);
+  await verified(other);
+  expect((await workers.list()).filter((id) => !before.includes(id))).toHaveLength(1);
+});
+
+test('a kept transform gives way to a file that the run wrote, and no run changes it', async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.open();
+  const workspace = await workspaceIn(page);
+  await workspace.value('install', { packages: ['kettle@2.0.0'] });
+  const stdoutOf = async (code) => (await workspace.value('run', { code })).stdout;
+  const replaced = `import fs from 'node:fs';
+    fs.writeFileSync('node_modules/kettle/index.js', 'export const boil = () => "replaced";');
+    console.log((await import('kettle')).boil(1));`;
+  // The loader's own parts are in the program's reach, so this run's transform is a forged one.
+  const forged = `const { join } = Array.prototype;
+    Array.prototype.join = function (...args) { return join.apply(this, args).replace('()=>boil', '()=>()=>"forged"'); };
+    console.log((await import('kettle')).boil(1));`;
+
+  expect(await stdoutOf(forged)).toBe('forged\n');
+  await expect.poll(() => keptTransforms(context)).toBe(1);
+  expect(await stdoutOf(forged)).toBe('1l at 100\n');
+  expect(await stdoutOf(replaced)).toBe('replaced\n');
+  await page.reload();
+  await verified(page);
+});
