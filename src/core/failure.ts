@@ -47,6 +47,21 @@ export const hasCode = (error: unknown, ...codes: FailureCode[]): error is Failu
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+/** What the user is told of any error. */
+export function asFailure(error: unknown) {
+  if (error instanceof Failure) return error;
+  // The compiler and the browser's own cloning both recurse, so the stack is what limits nesting.
+  if (/maximum call stack|too much recursion/i.test(messageOf(error)))
+    return new Failure(
+      'LIMIT_EXCEEDED',
+      "The code, its types or the data nest deeper than the limit of the browser's stack. Flatten them.",
+    );
+  return new Failure(
+    'INTERNAL',
+    `Touchstone itself failed: ${messageOf(error)}. Try again, and report it if it stays.`,
+  );
+}
+
 export function throwIfCancelled(signal: AbortSignal | undefined) {
   if (signal?.aborted) throw new Failure('CANCELLED', 'Cancelled. Nothing was changed.');
 }

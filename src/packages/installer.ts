@@ -49,6 +49,8 @@ export interface InstallProgress {
   current: string;
 }
 
+type OnProgress = (progress: InstallProgress) => void;
+
 export interface InstallRequest {
   lockfile: Lockfile;
   add?: string[];
@@ -66,6 +68,9 @@ export const emptyInstallation = (): Installation => ({
   warnings: [],
 });
 
+/** Beyond these, downloads wait for the whole tree, which may yet be refused for its size. */
+const EARLY_DOWNLOADS = 150;
+
 const pinned = (alias: string, { name, version }: Manifest): Spec => ({ alias, name, range: version });
 
 /** Computes a new installation from an old lockfile. It changes nothing, so a failure loses nothing. */
@@ -75,10 +80,10 @@ export function createInstaller(
   reputation: Reputation,
   isRegistryDown: () => boolean,
 ) {
-  return async function install(
+  async function install(
     { lockfile, add = [], remove = [], pins = [], tarballs = [] }: InstallRequest,
-    onProgress?: (progress: InstallProgress) => void,
-    signal?: AbortSignal,
+    onProgress: OnProgress | undefined,
+    signal: AbortSignal,
   ): Promise<Installation> {
     const locked = manifestsIn(lockfile);
     const adopted = await Promise.all(tarballs.map(download.adopt));
@@ -137,7 +142,8 @@ export function createInstaller(
         ...locked.values(),
       ],
       onPlace(node, edge) {
-        if (edge.kind !== 'optional' && !edge.from.manifest?.cpu) void fetchOnce(node.manifest!);
+        const isNeeded = edge.kind !== 'optional' && !edge.from.manifest?.cpu;
+        if (isNeeded && downloads.size < EARLY_DOWNLOADS) void fetchOnce(node.manifest!);
       },
     });
 
@@ -166,5 +172,12 @@ export function createInstaller(
     if (isRegistryDown())
       warnings.push('The registry cannot be reached, so this came from the cache. Newer versions may exist.');
     return { lockfile: writeLockfile(root), dependencies, packages, warnings };
+  }
+
+  return (request: InstallRequest, onProgress?: OnProgress, signal?: AbortSignal) => {
+    // After a failure, the downloads that are left would only hold up the next install.
+    const over = new AbortController();
+    const either = AbortSignal.any(signal ? [signal, over.signal] : [over.signal]);
+    return install(request, onProgress, either).finally(() => over.abort());
   };
 }

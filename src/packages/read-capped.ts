@@ -23,3 +23,23 @@ export async function readCapped(
     throw total > maxBytes ? new Failure('LIMIT_EXCEEDED', refusal) : error;
   }
 }
+
+/** A decompressor inflates all of a chunk at once, and each byte may become a thousand. */
+const SLICE_BYTES = 32_768;
+
+/** Like `readCapped`, for what `bytes` inflate to. */
+export function inflateCapped(
+  bytes: Uint8Array<ArrayBuffer>,
+  format: CompressionFormat,
+  maxBytes: number,
+  refusal: string,
+) {
+  let offset = 0;
+  const slices = new ReadableStream<BufferSource>({
+    pull: (stream) =>
+      offset < bytes.length
+        ? stream.enqueue(bytes.subarray(offset, (offset += SLICE_BYTES)))
+        : stream.close(),
+  });
+  return readCapped(slices.pipeThrough(new DecompressionStream(format)), maxBytes, refusal);
+}

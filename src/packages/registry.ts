@@ -65,7 +65,7 @@ export function createRegistry(options: RegistryOptions) {
           `The registry refused ${what} (HTTP 403). Check your access to it.`,
         );
       if (!response.ok || !response.body) throw unreachable(what, `it answered HTTP ${response.status}`);
-      const tooBig = `${what} is larger than the limit of ${megabytes(LIMITS.tarballBytes)}.`;
+      const tooBig = `Could not get ${what}: it is larger than the limit of ${megabytes(LIMITS.tarballBytes)}.`;
       return await readCapped(response.body, LIMITS.tarballBytes, tooBig, heard);
     } catch (error) {
       throwIfCancelled(init.signal ?? undefined);

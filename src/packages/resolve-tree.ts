@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { Failure, hasCode, throwIfCancelled } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Manifest } from './manifest.ts';
@@ -16,6 +17,7 @@ export interface ResolveOptions {
 }
 
 const MAX_DEPTH = 40;
+const ASKED_AHEAD = 32;
 
 function dependenciesOf(manifest: Manifest): Wanted[] {
   const wanted = new Map<string, Wanted>();
@@ -51,11 +53,14 @@ class Narrow {
 export async function resolveTree(roots: Wanted[], options: ResolveOptions) {
   const narrowed: Spec[] = [];
   for (;;) {
+    const ahead = pLimit(ASKED_AHEAD);
     try {
-      return await layOut(roots, narrowed, options);
+      return await layOut(roots, narrowed, ahead, options);
     } catch (error) {
       if (!(error instanceof Narrow)) throw error;
       narrowed.push(error.spec);
+    } finally {
+      ahead.clearQueue();
     }
   }
 }
@@ -63,12 +68,15 @@ export async function resolveTree(roots: Wanted[], options: ResolveOptions) {
 async function layOut(
   roots: Wanted[],
   narrowed: Spec[],
+  ahead: LimitFunction,
   { pick, locked = [], signal, onPlace }: ResolveOptions,
 ) {
   const root = new TreeNode();
   const queue: TreeNode[] = [];
   const warnings: string[] = [];
   const edgesByAlias = new Map<string, Edge[]>();
+  /** Each will be a package at least, so a tree that is too large shows before it is all laid out. */
+  const required = new Set<string>();
   const choices = new Map<string, Promise<Manifest>>();
 
   async function chooseVersion(spec: Spec) {
@@ -91,7 +99,8 @@ async function layOut(
   }
 
   function enqueue(node: TreeNode, wanted: Wanted[]) {
-    if (queue.push(node) > LIMITS.packagesInTree || node.chain.length > MAX_DEPTH)
+    for (const { alias, kind } of wanted) if (kind === 'prod') required.add(alias);
+    if (Math.max(queue.push(node), required.size) > LIMITS.packagesInTree || node.chain.length > MAX_DEPTH)
       throw new Failure(
         'LIMIT_EXCEEDED',
         `This needs more than the limit of ${LIMITS.packagesInTree} packages, or nests deeper than ${MAX_DEPTH}.`,
@@ -101,7 +110,7 @@ async function layOut(
       edgesByAlias.set(edge.alias, [...(edgesByAlias.get(edge.alias) ?? []), edge]);
       // Ask ahead, so that the requests overlap while the layout itself stays in order.
       if (edge.kind !== 'optional-peer' && !serves(node.find(edge.alias)?.manifest, edge))
-        choose(edge).catch(() => {});
+        ahead(choose, edge).catch(() => {});
     }
   }
 

@@ -4,7 +4,7 @@ import { Failure } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, manifestsIn, pinsIn } from '../packages/lockfile.ts';
-import { readCapped } from '../packages/read-capped.ts';
+import { inflateCapped } from '../packages/read-capped.ts';
 import { printSpec } from '../packages/spec.ts';
 import {
   FORMAT_VERSION,
@@ -33,9 +33,6 @@ const payload = z.object({
   events: z.unknown().optional(),
 });
 
-const through = (bytes: BlobPart, codec: GenericTransformStream) =>
-  new Blob([bytes]).stream().pipeThrough(codec) as ReadableStream<Uint8Array>;
-
 function inBrief({ findings, stdout, ...rest }: RecordedResult) {
   const brief = findings
     .slice(0, 3)
@@ -60,7 +57,9 @@ export async function writeFragment(session: Session, { transcript = false } = {
     recorded: recorded && inBrief(recorded),
     events: transcript ? events : undefined,
   } satisfies z.infer<typeof payload>);
-  const bytes = await new Response(through(json, new CompressionStream('deflate'))).bytes();
+  const bytes = await new Response(
+    new Blob([json]).stream().pipeThrough(new CompressionStream('deflate')),
+  ).bytes();
   const text = toBase64(bytes).replace(/=+$/, '').replaceAll('+', '-').replaceAll('/', '_');
   const fits = text.length <= LIMITS.linkChars && new Blob([json]).size <= LIMITS.linkBytes;
   return fits ? `#s${FORMAT_VERSION}.${text}0` : undefined;
@@ -87,11 +86,7 @@ export async function readFragment(fragment: string) {
   try {
     const bytes = fromBase64(text.slice(0, -1).replaceAll('-', '+').replaceAll('_', '/'));
     const tooBig = `This link unpacks to more than the limit of ${megabytes(LIMITS.linkBytes)}. Ask for the session as a file.`;
-    const json = await readCapped(
-      through(bytes, new DecompressionStream('deflate')),
-      LIMITS.linkBytes,
-      tooBig,
-    );
+    const json = await inflateCapped(bytes, 'deflate', LIMITS.linkBytes, tooBig);
     link = payload.parse(JSON.parse(new TextDecoder().decode(json)));
   } catch (error) {
     if (error instanceof Failure) throw error;

@@ -1,4 +1,4 @@
-import { createStore, del, entries, get, update } from 'idb-keyval';
+import { createStore, getMany, keys, promisifyRequest as answerTo } from 'idb-keyval';
 import { z } from 'zod';
 import { parseSession, type Session } from './format.ts';
 
@@ -6,7 +6,7 @@ import { parseSession, type Session } from './format.ts';
 const record = z.object({
   revision: z.number(),
   savedAt: z.number(),
-  session: z.looseObject({ name: z.string() }),
+  session: z.looseObject({ name: z.string(), events: z.unknown().optional() }),
 });
 
 export interface Listed {
@@ -15,43 +15,80 @@ export interface Listed {
   savedAt: number;
 }
 
+// A session is one record under its id. The events of its conversation are records under `[id, index]`, so that a
+// save writes only the new ones. Those that a session's own record holds come after them.
+const eventsOf = (id: string, from = 0) => IDBKeyRange.bound([id, from], [id, Infinity]);
+
+const read = (store: IDBObjectStore, id: string) =>
+  Promise.all([answerTo<unknown>(store.get(id)), answerTo<unknown[]>(store.getAll(eventsOf(id)))]);
+
+function putEvents(store: IDBObjectStore, id: string, events: unknown[], from = 0) {
+  store.delete(eventsOf(id, from));
+  for (let at = from; at < events.length; at++) store.put(events[at], [id, at]);
+}
+
 /** Sessions in IndexedDB, apart from the package cache. Each method rejects if the storage is blocked or full. */
 export function createSessionStore(now: () => number) {
   const database = createStore('touchstone-sessions', 'sessions');
+  let lastSaved: { id: string; revision: number; events: Session['events'] } | undefined;
+
+  /** All of `work` is written, or none of it. */
+  const transaction = <T>(work: (store: IDBObjectStore) => Promise<T>) =>
+    database('readwrite', async (store) => {
+      const done = work(store).catch((error: unknown) => {
+        if (!store.transaction.error) store.transaction.abort();
+        throw error;
+      });
+      return (await Promise.all([done, answerTo(store.transaction)]))[0];
+    });
+
   return {
     /** Newest first. */
     async list(): Promise<Listed[]> {
-      const all = (await entries<string>(database)).flatMap(([id, value]) => {
+      const ids = (await keys(database)).filter((key) => typeof key === 'string');
+      const all = (await getMany<unknown>(ids, database)).flatMap((value, at) => {
         const { data } = record.safeParse(value);
-        return data ? { id, name: data.session.name, savedAt: data.savedAt } : [];
+        return data ? { id: ids[at]!, name: data.session.name, savedAt: data.savedAt } : [];
       });
       return all.sort((a, b) => b.savedAt - a.savedAt);
     },
 
     async load(id: string) {
-      const stored = record.safeParse(await get(id, database)).data;
-      return stored && { revision: stored.revision, session: parseSession(stored.session) };
+      const [value, apart] = await database('readonly', (store) => read(store, id));
+      const stored = record.safeParse(value).data;
+      if (!stored) return undefined;
+      const events = apart.concat(stored.session.events ?? []);
+      return { revision: stored.revision, session: parseSession({ ...stored.session, events }) };
     },
 
-    /** Saves in one transaction, unless another tab has saved since `revision`. Gives the new revision if it did. */
-    async save(id: string, session: Session, revision = 0) {
-      let saved: number | undefined;
-      await update(
-        id,
-        (old?: z.infer<typeof record>) =>
-          old && old.revision !== revision
-            ? old
-            : { revision: (saved = revision + 1), savedAt: now(), session },
-        database,
-      );
-      return saved;
+    /** Saves unless another tab has saved since `revision`. Gives the new revision if it did. */
+    async save(id: string, { events, ...session }: Session, revision = 0) {
+      const isSaved = await transaction(async (store) => {
+        const old = await answerTo<z.infer<typeof record> | undefined>(store.get(id));
+        if (old && old.revision !== revision) return false;
+        const kept = old && lastSaved?.id === id && lastSaved.revision === revision ? lastSaved.events : [];
+        const firstNew = events.findIndex((event, at) => event !== kept[at]);
+        store.put({ revision: revision + 1, savedAt: now(), session }, id);
+        putEvents(store, id, events, firstNew < 0 ? events.length : firstNew);
+        return true;
+      });
+      return isSaved ? (lastSaved = { id, revision: revision + 1, events }).revision : undefined;
     },
 
     /** Gives the way to undo it. */
     async delete(id: string) {
-      const old: unknown = await get(id, database);
-      await del(id, database);
-      return () => update(id, (newer: unknown) => newer ?? old, database);
+      const [old, events] = await transaction(async (store) => {
+        const whole = await read(store, id);
+        store.delete(id);
+        store.delete(eventsOf(id));
+        return whole;
+      });
+      return () =>
+        transaction(async (store) => {
+          if (await answerTo(store.count(id))) return;
+          store.put(old, id);
+          putEvents(store, id, events);
+        });
     },
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Failure, messageOf, throwIfCancelled, type FailureCode } from '../core/failure.ts';
+import { asFailure, Failure, throwIfCancelled, type FailureCode } from '../core/failure.ts';
 import { clip } from '../core/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { fileChangedBy, guardedFor } from './approvals.ts';
@@ -46,13 +46,7 @@ export function parseInput<Schema extends z.ZodType>(name: string, schema: Schem
 }
 
 export function failed(error: unknown): Observation {
-  const failure =
-    error instanceof Failure
-      ? error
-      : new Failure(
-          'INTERNAL',
-          `Touchstone itself failed: ${messageOf(error)}. Try again, and report it if it stays.`,
-        );
+  const failure = asFailure(error);
   return {
     ok: false,
     code: failure.code,

@@ -67,6 +67,45 @@ test('sessions are renamed, duplicated, deleted and brought back', async ({ page
   await expect(code(page)).toContainText('apron');
 });
 
+test('a conversation that is stored inside its session opens whole, and is saved, brought back and cleared', async ({
+  page,
+}) => {
+  const session = JSON.parse(readFileSync('test/fixtures/session-1.json', 'utf8'));
+  await page.evaluate(async (given) => {
+    const opening = indexedDB.open('touchstone-sessions');
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const transaction = opening.result.transaction('sessions', 'readwrite');
+    transaction.objectStore('sessions').put({ revision: 1, savedAt: 1, session: given }, 'old');
+    await new Promise((resolve) => (transaction.oncomplete = resolve));
+  }, session);
+  const row = page.getByRole('listitem', { name: session.name, exact: true });
+  async function eventsAfterReload() {
+    await press(page, 'Sessions');
+    await row.waitFor();
+    await page.reload();
+    await press(page, 'Sessions');
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
+    return JSON.parse(readFileSync(await download.path(), 'utf8')).events;
+  }
+  await press(page, 'Sessions');
+  await press(row, 'Open');
+  await typeCode(page, '// changed');
+  expect(session.events.length).toBeGreaterThan(1);
+  expect(await eventsAfterReload()).toEqual(session.events);
+
+  await press(row, 'Delete');
+  await press(page, 'Undo');
+  await press(row, 'Open');
+  await expect(code(page)).toContainText('changed');
+  expect(await eventsAfterReload()).toEqual(session.events);
+
+  await press(page, 'Close');
+  await press(page, 'Agent');
+  page.once('dialog', (dialog) => dialog.accept());
+  await press(page, 'Clear');
+  expect(await eventsAfterReload()).toEqual([]);
+});
+
 test('a full storage is told, and saving goes on when there is room', async ({ page }) => {
   await page.evaluate(
     () =>

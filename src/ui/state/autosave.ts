@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { messageOf } from '../../core/failure.ts';
 import { declaredIn } from '../../packages/lockfile.ts';
 import type { Session } from '../../session/format.ts';
@@ -30,7 +31,7 @@ interface Listeners {
 export function createAutosave(store: SessionStore, place: Place, opened: Session, listeners: Listeners) {
   let saved = essenceOf(opened);
   let latest = opened;
-  let writing: Promise<void> | undefined;
+  const inTurn = pLimit(1);
   const isUnsaved = () => essenceOf(latest).some((part, at) => part !== saved[at]);
 
   async function write() {
@@ -49,10 +50,7 @@ export function createAutosave(store: SessionStore, place: Place, opened: Sessio
 
   function note(session: Session) {
     latest = session;
-    writing ??= write()
-      .catch((error: unknown) => listeners.onProblem(storageProblem(error)))
-      .finally(() => (writing = undefined));
-    return writing;
+    return inTurn(write).catch((error: unknown) => listeners.onProblem(storageProblem(error)));
   }
 
   return {

@@ -38,7 +38,13 @@ function tally<T>(map: Map<string, T>, key: string, first: () => T) {
   return map.get(key)!;
 }
 
+export function assertFewEnough(samples: unknown[]) {
+  if (samples.length > LIMITS.samples)
+    throw new Failure('LIMIT_EXCEEDED', `There are more than ${LIMITS.samples} samples, which is the limit.`);
+}
+
 export function compareWithShape(root: Shape, samples: unknown[]): ContractReport {
+  assertFewEnough(samples);
   const declared = new Map<string, { of: number; seen: number; nulls: number; optional: boolean }>();
   const unconsumed = new Map<string, ContractReport['unconsumed'][number]>();
   const mismatched = new Map<string, ContractReport['mismatched'][number]>();

@@ -2,6 +2,7 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { Failure } from '../../core/failure.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { assertFewEnough } from './compare.ts';
 import { harSchema, samplesInHar } from './har.ts';
 
 export interface Samples {
@@ -66,7 +67,6 @@ export function readSamples(given: string | unknown[], match?: string): Samples 
   const har = z.tuple([harSchema]).safeParse(documents.length === 1 && documents).data?.[0];
   const read = har ? samplesInHar(har, match) : { samples: documents };
   if (!read.samples.length) throw new Failure('INVALID_INPUT', 'There are no samples. Give at least one.');
-  if (read.samples.length > LIMITS.samples)
-    throw new Failure('LIMIT_EXCEEDED', `There are more than ${LIMITS.samples} samples, which is the limit.`);
+  assertFewEnough(read.samples);
   return read;
 }
