@@ -1,4 +1,5 @@
-import { fileChangedBy } from '../tools/approvals.ts';
+import { fromBase64 } from '../core/base64.ts';
+import { toolNamed } from '../tools/table.ts';
 import type { Setting } from '../verify/subject.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { ofType, type Action, type AgentEvent, type Change } from './events.ts';
@@ -12,16 +13,23 @@ function stateOf({ files, installation }: Setting, { what, name }: Pick<Change, 
 
 /** Gives a function to call once the action has succeeded. What the user types meanwhile is not the agent's doing. */
 export function watchChanges({ contents }: Workspace, { tool, input }: Action) {
+  const traits = toolNamed(tool);
   const before = contents.get();
+  const integrityOf = (name: string) =>
+    before.installation.packages.find(({ path }) => path === `node_modules/${name}`)?.integrity;
   return () => {
     const after = contents.get();
-    const path = fileChangedBy(tool, input ?? {});
-    const packages = /^(un)?install$/.test(tool)
+    const path = traits?.changesFile?.(input ?? {})?.path;
+    const packages = traits?.changesPackages
       ? [before, after].flatMap(({ installation }) => installation.dependencies)
       : [];
     const changes = [
       ...(path ? [{ what: 'file' as const, name: path }] : []),
-      ...[...new Set(packages.map(({ name }) => name))].map((name) => ({ what: 'package' as const, name })),
+      ...[...new Set(packages.map(({ name }) => name))].map((name) => ({
+        what: 'package' as const,
+        name,
+        integrity: integrityOf(name),
+      })),
     ]
       .map((thing) => ({ ...thing, before: stateOf(before, thing), after: stateOf(after, thing) }))
       .filter((change) => change.before !== change.after);
@@ -40,17 +48,28 @@ export function changesIn(events: AgentEvent[]) {
   return [...net.values()].filter(({ before, after }) => before !== after);
 }
 
-/** Puts back what the task of `events` changed. What has changed again since is `kept` as it is. */
-export async function undoTask({ contents, services }: Workspace, events: AgentEvent[]): Promise<AgentEvent> {
+/**
+ * Puts back what the task of `events` changed. What has changed again since is `kept` as it is.
+ * `tarballs` are the session's private packages.
+ */
+export async function undoTask(
+  { contents, services }: Workspace,
+  events: AgentEvent[],
+  tarballs: Record<string, string> = {},
+): Promise<AgentEvent> {
   const isAsLeft = (change: Change) => stateOf(contents.get(), change) === change.after;
   await contents.settled();
   const changes = changesIn(events);
   const kept = changes.filter((change) => !isAsLeft(change)).map(({ name }) => name);
   const packages = changes.filter((change) => change.what === 'package' && isAsLeft(change));
+  const tarballOf = ({ integrity = '' }: Change) => tarballs[integrity];
   // Packages go first, because only they can fail, and then nothing has changed.
   if (packages.length)
     await contents.changePackages({
-      add: packages.flatMap(({ name, before }) => (before ? `${name}@${before}` : [])),
+      add: packages
+        .filter((change) => change.before && !tarballOf(change))
+        .map(({ name, before }) => `${name}@${before}`),
+      tarballs: packages.flatMap((change) => tarballOf(change) ?? []).map(fromBase64),
       remove: packages.flatMap(({ name, before }) => (before ? [] : name)),
     });
   for (const { name, before } of changes.filter((change) => change.what === 'file' && isAsLeft(change))) {

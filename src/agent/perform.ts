@@ -1,5 +1,5 @@
 import { Failure } from '../core/failure.ts';
-import { callTool, failed, parseInput, type Observation } from '../tools/table.ts';
+import { callTool, failed, parseInput, toolNamed, type Observation } from '../tools/table.ts';
 import { watchChanges } from './changes.ts';
 import { runCodeAction } from './code-action.ts';
 import { newId, ofType, type Action } from './events.ts';
@@ -61,7 +61,7 @@ async function observe(
 
 /** The installed packages that a call is about: those that it names, or all of them if it names a file. */
 function versionsBehind({ workspace }: Task, { tool, input }: Action) {
-  if (/^(install|uninstall|package_info|diff_versions|ask_user|(write|delete)_file)$/.test(tool)) return {};
+  if (tool === 'ask_user' || toolNamed(tool)?.outlastsVersions) return {};
   const text = JSON.stringify(input ?? '');
   const words = new Set(text.replaceAll('node_modules/', '').match(/(@[\w.-]+\/)?[\w.-]+/g));
   const about = workspace.contents

@@ -26,10 +26,12 @@ export function createTurns(task: Task) {
     task.waitFor(() => connectModel(settings.model, workspace.services, { ...hooks, signal })),
   );
   let contextTokens = contextOf(settings.model);
+  let sentTokens = 0;
 
   async function attempt(purpose: 'act' | 'plan') {
     const { dependencies } = workspace.contents.get().installation;
     const prompt = promptFor(task.log, { purpose, style, contextTokens, dependencies });
+    sentTokens = prompt.tokens;
     const connected = await model();
     const started = task.timer.usedMs();
     const onText = (text: string) => hooks.onActivity?.({ doing: 'writing', text });
@@ -51,8 +53,7 @@ export function createTurns(task: Task) {
   function waitAfter(error: ModelError, retries: number) {
     // Servers seldom say how much context they have, so it is found by halving.
     if (error.kind === 'too-long' && contextTokens > SMALLEST_CONTEXT) {
-      const sent = promptFor(task.log, { purpose: 'act', style, contextTokens, dependencies: [] }).tokens;
-      contextTokens = Math.max(SMALLEST_CONTEXT, Math.min(contextTokens >> 1, sent));
+      contextTokens = Math.max(SMALLEST_CONTEXT, Math.min(contextTokens >> 1, sentTokens));
       return 0;
     }
     if (error.kind !== 'passing') throw error;

@@ -2,9 +2,6 @@ import type { ApprovalRequest, Approve } from '../tools/approvals.ts';
 import { callTool, inputSchemaOf, TOOLS, type Observation } from '../tools/table.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-const READ_ONLY =
-  /^(package_info|list_symbols|describe_symbol|complete|check|run|verify|diff_versions|list_files|read_file)$/;
-
 /** The table as other agents' frameworks take it. */
 export const describeTools = () =>
   Object.entries(TOOLS).map(([name, tool]) => ({
@@ -15,7 +12,7 @@ export const describeTools = () =>
       properties: Record<string, object>;
       required?: string[];
     },
-    readOnly: READ_ONLY.test(name),
+    readOnly: tool.readOnly ?? false,
   }));
 
 export interface AgentAnswer {

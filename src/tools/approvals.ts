@@ -1,26 +1,17 @@
 import { Failure } from '../core/failure.ts';
 import { parseSpec } from '../packages/spec.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { CONTRACTS_FILE } from '../workspace/contracts.ts';
-import { fixturePath } from '../workspace/fixtures.ts';
-import { workspacePath } from '../workspace/paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import type { FileChange } from './tool.ts';
 
 export interface ApprovalRequest {
-  kind: 'install' | 'overwrite' | 'delete' | 'leave-sandbox';
+  kind: 'install' | FileChange['kind'] | 'leave-sandbox';
   /** A question for the user. It quotes names and warnings, and nothing else that a model or a package wrote. */
   question: string;
 }
 
 /** Answered by the user alone: it is an argument of the call, which no tool's input can reach. */
 export type Approve = (request: ApprovalRequest) => Promise<boolean>;
-
-/** The file that a call with valid input would change. */
-export function fileChangedBy(tool: string, input: { path?: string; name?: string; save?: boolean }) {
-  if (tool === 'write_file' || tool === 'delete_file') return workspacePath(input.path!);
-  if (tool === 'save_fixture') return fixturePath(input.name!);
-  return tool === 'check_contract' && input.save ? CONTRACTS_FILE : undefined;
-}
 
 /** By path, what an agent last left in a file. The file is the agent's own for as long as it still says that. */
 const leftByAgent = new WeakMap<Workspace['contents'], Map<string, string | undefined>>();
@@ -76,8 +67,8 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
   return {
     workspace: { ...workspace, ...workspace.with({ install, runtime }) },
 
-    /** Does `work`, which changes the file at `path`. */
-    async changing<T>(path: string, kind: 'overwrite' | 'delete', work: () => Promise<T>) {
+    /** Does `work`, which makes that change. */
+    async changing<T>({ kind, path }: FileChange, work: () => Promise<T>) {
       const textNow = () =>
         Object.hasOwn(contents.get().files, path) ? contents.get().files[path] : undefined;
       if (textNow()?.trim() && textNow() !== own.get(path))

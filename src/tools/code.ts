@@ -20,6 +20,7 @@ const shown = (result: RunResult) => ({ ...result, error: undefined });
 export const check = defineTool({
   description: 'Find invented or misused APIs in code, without running it.',
   input: withSource({ maxChars, driftWaitMs }),
+  readOnly: true,
   async run(input, { workspace, signal }) {
     const { subject, notes } = await workspace.open(input, signal);
     const findings = await workspace.verifier.check(subject, { ...input, signal });
@@ -30,6 +31,7 @@ export const check = defineTool({
 export const run = defineTool({
   description: 'Run code as Node would, with the installed packages.',
   input: withSource({ timeoutMs }),
+  readOnly: true,
   async run(input, { workspace, signal }) {
     const { subject, notes } = await workspace.open(input, signal);
     const refusal = notes.find(isError);
@@ -47,6 +49,7 @@ export const verify = defineTool({
     maxChars,
     driftWaitMs,
   }),
+  readOnly: true,
   async run(input, { workspace, signal }) {
     const { verdict, findings, run } = await workspace.verify(input, { ...input, signal });
     return { verdict, ...fitFindings(findings, input.maxChars), run: run && shown(run) };

@@ -3,9 +3,9 @@ import { Failure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
 import { readSamples } from '../verify/contracts/samples.ts';
-import { allowList, checkContract, saveContract } from '../workspace/contracts.ts';
+import { allowList, checkContract, CONTRACTS_FILE, saveContract } from '../workspace/contracts.ts';
 import { runDoctor } from '../workspace/doctor.ts';
-import { saveFixture } from '../workspace/fixtures.ts';
+import { fixturePath, saveFixture } from '../workspace/fixtures.ts';
 import { fitLists } from './fit-lists.ts';
 import { maxChars, name, withSource } from './inputs.ts';
 import { defineTool } from './tool.ts';
@@ -29,6 +29,7 @@ export const check_contract = defineTool({
     save: z.boolean().optional().describe('Keep it for doctor; needs path and fixtures'),
     maxChars,
   }),
+  changesFile: ({ save }) => (save ? { kind: 'overwrite', path: CONTRACTS_FILE } : undefined),
   async run(input, { workspace, signal, byAgent }) {
     const { path, type, fixtures, allow, maxChars = LIMITS.answerChars } = input;
     if (input.samples === undefined && !fixtures?.length)
@@ -54,6 +55,7 @@ export const save_fixture = defineTool({
   description:
     'Keep samples as a file for check_contract. What an agent saves is marked, and is not evidence.',
   input: z.strictObject({ name, samples, match, source: name.optional().describe('Where they came from') }),
+  changesFile: (input) => ({ kind: 'overwrite', path: fixturePath(input.name) }),
   async run(input, { workspace, byAgent }) {
     const read = readSamples(input.samples, input.match);
     const path = saveFixture(workspace, input.name, { source: input.source, ...read }, byAgent);

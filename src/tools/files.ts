@@ -18,6 +18,7 @@ const allFiles = ({ files, installation }: Setting) =>
 export const list_files = defineTool({
   description: "List the workspace's files.",
   input: z.strictObject({ offset }),
+  readOnly: true,
   async run({ offset = 0 }, { workspace }) {
     const all = [...allFiles(await workspace.contents.settled())].map(([path, text]) => ({
       path,
@@ -32,6 +33,7 @@ export const list_files = defineTool({
 export const read_file = defineTool({
   description: 'Read a workspace file, or one of an installed package under node_modules/.',
   input: z.strictObject({ path: name, offset: offset.describe('In characters'), maxChars }),
+  readOnly: true,
   async run({ path: written, offset = 0, maxChars = LIMITS.answerChars }, { workspace }) {
     const path = workspacePath(written);
     const setting = await workspace.contents.settled();
@@ -55,6 +57,8 @@ export const read_file = defineTool({
 export const write_file = defineTool({
   description: 'Create or replace a workspace file. Code can import it.',
   input: z.strictObject({ path: name, content: z.string() }),
+  changesFile: ({ path }) => ({ kind: 'overwrite', path: workspacePath(path) }),
+  outlastsVersions: true,
   run: async ({ path, content }, { workspace, byAgent }) => ({
     path: workspace.contents.write(path, byAgent ? markedAsAgents(content) : content),
     chars: content.length,
@@ -64,5 +68,7 @@ export const write_file = defineTool({
 export const delete_file = defineTool({
   description: 'Delete a workspace file.',
   input: z.strictObject({ path: name }),
+  changesFile: ({ path }) => ({ kind: 'delete', path: workspacePath(path) }),
+  outlastsVersions: true,
   run: async ({ path }, { workspace }) => ({ path: workspace.contents.delete(path) }),
 });

@@ -16,13 +16,14 @@ export const install = defineTool({
       .max(200)
       .describe('Such as "name" or "name@1.2.3"'),
   }),
+  changesPackages: true,
+  outlastsVersions: true,
   async run({ packages }, { workspace, onProgress, signal }) {
     const add = packages.flatMap(specsIn);
     const asked = add.map((spec) => parseSpec(spec).alias);
     const { dependencies, warnings } = await workspace.contents.changePackages(
       { add },
       { onProgress, signal },
-      workspace.install,
     );
     const all = dependencies.filter((dependency) => asked.includes(dependency.name));
     const installed = takeWithin(all, LIMITS.answerChars - 1000);
@@ -39,12 +40,14 @@ export const install = defineTool({
 export const uninstall = defineTool({
   description: 'Remove installed packages.',
   input: z.strictObject({ packages: z.array(name).min(1).max(200) }),
+  changesPackages: true,
+  outlastsVersions: true,
   async run({ packages }, { workspace, signal }) {
     const { installation } = await workspace.contents.settled();
     const removed = packages.filter((alias) =>
       installation.dependencies.some((other) => other.name === alias),
     );
-    await workspace.contents.changePackages({ remove: removed }, { signal }, workspace.install);
+    await workspace.contents.changePackages({ remove: removed }, { signal });
     return { removed };
   },
 });
@@ -53,5 +56,7 @@ export const package_info = defineTool({
   description:
     'Whether a package exists, with its versions, age, entry points and warnings. Installs nothing.',
   input: z.strictObject({ name }),
+  readOnly: true,
+  outlastsVersions: true,
   run: (input, { workspace }) => workspace.services.packages.info(input.name),
 });

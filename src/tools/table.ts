@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { asFailure, Failure, throwIfCancelled, type FailureCode } from '../core/failure.ts';
 import { clip } from '../core/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { fileChangedBy, guardedFor } from './approvals.ts';
+import { guardedFor } from './approvals.ts';
 import * as code from './code.ts';
 import * as contracts from './contracts.ts';
 import * as files from './files.ts';
@@ -24,6 +24,9 @@ export const TOOLS = {
 export type ToolName = keyof typeof TOOLS;
 export type InputOf<Name extends ToolName> = z.input<(typeof TOOLS)[Name]['input']>;
 export type ValueOf<Name extends ToolName> = Awaited<ReturnType<(typeof TOOLS)[Name]['run']>>;
+
+export const toolNamed = (name: string): Tool | undefined =>
+  Object.hasOwn(TOOLS, name) ? TOOLS[name as ToolName] : undefined;
 
 export type Observation<Value = object> =
   { ok: true; value: Value } | { ok: false; code: FailureCode; message: string; retryable: boolean };
@@ -66,23 +69,21 @@ export async function callTool(
   const disposed = new Failure('DISPOSED', 'This workspace was disposed. Create another.');
   try {
     if (lifetime.aborted) throw disposed;
-    if (!Object.hasOwn(TOOLS, name))
+    const tool = toolNamed(name);
+    if (!tool)
       throw new Failure(
         'UNKNOWN_TOOL',
         `There is no tool "${clip(String(name), 80)}". The tools are: ${Object.keys(TOOLS).join(', ')}.`,
       );
-    const tool: Tool = TOOLS[name as ToolName];
     const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
-    const parsed = parseInput(name, tool.input, input) as never;
+    const parsed = parseInput(name, tool.input, input);
     const guard = options.byAgent ? guardedFor(workspace, options.approve) : undefined;
     const run = () => {
       throwIfCancelled(signal);
       return tool.run(parsed, { ...options, workspace: guard?.workspace ?? workspace, signal });
     };
-    const path = guard && fileChangedBy(name, parsed);
-    const value = await (path
-      ? guard.changing(path, name === 'delete_file' ? 'delete' : 'overwrite', run)
-      : run());
+    const change = guard && tool.changesFile?.(parsed);
+    const value = await (change ? guard.changing(change, run) : run());
     // An answer is plain JSON whichever way it travels, with no key left `undefined`.
     return { ok: true, value: JSON.parse(JSON.stringify(value)) };
   } catch (error) {

@@ -15,15 +15,24 @@ export interface ToolContext extends CallOptions {
   signal: AbortSignal;
 }
 
-export interface Tool<Input = never, Value extends object = object> {
-  /** Written for a model, which pays for each character. */
-  description: string;
-  input: z.ZodType;
-  run(input: Input, context: ToolContext): Promise<Value>;
+export interface FileChange {
+  kind: 'overwrite' | 'delete';
+  path: string;
 }
 
-export const defineTool = <Schema extends z.ZodType, Value extends object>(tool: {
+/** All that the rest of the product knows of a tool, so that a new one is declared in one place. */
+export interface Tool<Schema extends z.ZodType = z.ZodType, Value extends object = object> {
+  /** Written for a model, which pays for each character. */
   description: string;
   input: Schema;
+  /** A hint for other agents' frameworks. */
+  readOnly?: boolean;
+  /** An agent needs approval where the file is the user's, and the change can be undone. */
+  changesFile?(input: z.output<Schema>): FileChange | undefined;
+  changesPackages?: boolean;
+  /** Its answer stays true, for the agent's memory, when an installed version changes. */
+  outlastsVersions?: boolean;
   run(input: z.output<Schema>, context: ToolContext): Promise<Value>;
-}) => tool;
+}
+
+export const defineTool = <Schema extends z.ZodType, Value extends object>(tool: Tool<Schema, Value>) => tool;

@@ -16,6 +16,8 @@ export const diff_versions = defineTool({
     query: z.string().max(200).optional().describe('Only names that contain this'),
     maxChars,
   }),
+  readOnly: true,
+  outlastsVersions: true,
   async run({ name, from, to, query = '', maxChars = LIMITS.answerChars }, { workspace, signal }) {
     const { diff, entryPoints, ...versions } = await diffVersions(workspace, name, [from, to], signal);
     for (const change of CHANGES)

@@ -20,36 +20,22 @@ export function assertFits(what: string, text: string) {
     );
 }
 
-/** A workspace's files and packages. Each change makes a new `Setting`, so a call in progress keeps its own. */
-export function createContents(install: Packages['install']) {
+/**
+ * A workspace's files and packages, as seen with a given installer: an agent's asks for approval.
+ * Each change makes a new `Setting`, so a call in progress keeps its own.
+ */
+export function createContents() {
   const { get, set, subscribe } = observable<Setting>({ installation: emptyInstallation(), files: {} });
   const change = (part: Partial<Setting>) => set({ ...get(), ...part });
   const installs = pLimit(1);
 
-  return {
+  const shared = {
     get,
     subscribe,
     replace: set,
 
     /** The contents once the installs that were already asked for have ended. */
     settled: () => installs(get),
-
-    changePackages: (
-      request: Partial<InstallRequest>,
-      { onProgress, signal }: InstallOptions = {},
-      using = install,
-    ) =>
-      installs(async () => {
-        throwIfCancelled(signal);
-        const installation = await using(
-          { lockfile: get().installation.lockfile, ...request },
-          onProgress,
-          signal,
-        );
-        throwIfCancelled(signal);
-        change({ installation });
-        return installation;
-      }),
 
     write(written: string, text: string) {
       const paths = Object.keys(get().files);
@@ -73,9 +59,25 @@ export function createContents(install: Packages['install']) {
       return path;
     },
   };
+
+  return (install: Packages['install']) => ({
+    ...shared,
+    changePackages: (request: Partial<InstallRequest>, { onProgress, signal }: InstallOptions = {}) =>
+      installs(async () => {
+        throwIfCancelled(signal);
+        const installation = await install(
+          { lockfile: get().installation.lockfile, ...request },
+          onProgress,
+          signal,
+        );
+        throwIfCancelled(signal);
+        change({ installation });
+        return installation;
+      }),
+  });
 }
 
 export const fileNotFound = (path: string) =>
   new Failure('FILE_NOT_FOUND', `There is no file ${path}. list_files shows what the workspace has.`);
 
-export type Contents = ReturnType<typeof createContents>;
+export type Contents = ReturnType<ReturnType<typeof createContents>>;

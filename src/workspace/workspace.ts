@@ -68,6 +68,7 @@ function operationsOn(
     openSource(await contents.settled(), source, { signal });
 
   return {
+    contents,
     verifier,
     install,
     runtime,
@@ -112,7 +113,7 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
       { ...request, pins: request.pins ?? options.data.pins },
       ...rest,
     );
-  const contents = createContents(install);
+  const contentsWith = createContents();
 
   const choice = observable<RuntimeChoice>(options.data.runtime);
   choice.subscribe((chosen) => chosen === 'sandbox' || boot.start());
@@ -132,7 +133,6 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
 
   const shared = {
     services,
-    contents,
     choice,
     policy,
     sandbox,
@@ -144,7 +144,10 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
     dispose: async () => lifetime.abort(),
   };
   const parts = { ...services, sandbox, lifetime: lifetime.signal };
-  const reaching = (reach: Reach) => ({ ...shared, ...operationsOn(contents, parts, reach) });
+  const reaching = (reach: Reach) => ({
+    ...shared,
+    ...operationsOn(contentsWith(reach.install), parts, reach),
+  });
   return { ...reaching({ install, runtime }), with: reaching };
 }
 

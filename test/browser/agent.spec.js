@@ -3,6 +3,7 @@ import { expect, test } from '../support/app.js';
 import { ggufOf } from '../support/gguf.js';
 import { answerWith, KEY, startModel } from '../support/model.js';
 import { press, region } from '../support/page.js';
+import { tarballOf } from '../support/registry.js';
 import { CORS, startServer } from '../support/server.js';
 
 async function fill(page, fields) {
@@ -30,6 +31,26 @@ test.beforeEach(async ({ app, page }) => {
 });
 
 test.afterEach(({ app }) => expect(app.errors).toEqual([]));
+
+test('undo puts a private package back, after a reload too, and asks no registry for it', async ({
+  app,
+  page,
+  registry,
+}) => {
+  const buffer = await tarballOf({ name: 'inhouse', version: '1.0.0' });
+  await press(page, 'Sessions');
+  await page.getByLabel('Import a session').setInputFiles({ name: 'inhouse.tgz', mimeType: '', buffer });
+  await page.getByLabel('Version of inhouse').waitFor();
+  await ask(app, page, [['uninstall', { packages: ['inhouse'] }], 'Done.']);
+  await press(page, 'Allow');
+  await page.getByRole('button', { name: 'Undo' }).waitFor();
+  await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
+  await page.reload();
+  await press(page, 'Agent');
+  await press(page, 'Undo');
+  await expect(page.getByLabel('Version of inhouse')).toBeVisible();
+  expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
+});
 
 test('steps, questions, approvals, the verdict and undo; the key is kept nowhere', async ({
   app,

@@ -63,7 +63,7 @@
   {#if changes.length && !conversation.busy}
     <div class="row">
       <span class="soft grow">Changed {changes.map(({ name }) => name).join(', ')}.</span>
-      <button onclick={() => conversation.undo(events)}>Undo</button>
+      <button onclick={() => playground.undo(events)}>Undo</button>
     </div>
   {/if}
 {/each}

@@ -125,9 +125,10 @@ export class Conversation {
     this.#running?.abort();
   }
 
-  async undo(events: AgentEvent[]) {
+  async undo(events: AgentEvent[], tarballs: Record<string, string>) {
     try {
-      if (changesIn(events).length) this.events = [...this.events, await undoTask(this.#workspace, events)];
+      if (changesIn(events).length)
+        this.events = [...this.events, await undoTask(this.#workspace, events, tarballs)];
     } catch (error) {
       this.error = messageOf(error);
     }

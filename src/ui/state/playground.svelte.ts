@@ -1,3 +1,4 @@
+import { ofType, type AgentEvent } from '../../agent/events.ts';
 import { toBase64 } from '../../core/base64.ts';
 import { Failure } from '../../core/failure.ts';
 import { emptyInstallation, type InstallProgress } from '../../packages/installer.ts';
@@ -143,6 +144,10 @@ export class Playground {
     );
   }
 
+  undo(events: AgentEvent[]) {
+    return this.conversation.undo(events, this.#tarballs);
+  }
+
   verify(path = this.path in this.setting.files ? this.path : 'main.ts') {
     this.panel = 'Result';
     void this.verifying.start(async (signal) => {
@@ -191,8 +196,10 @@ export class Playground {
     const { files, installation } = this.setting;
     const { lockfile, packages } = installation;
     const isRestored = packages.length > 0;
+    // One that the agent replaced is kept for undoing that.
+    const replaced = () => ofType(this.conversation.events, 'call').flatMap(({ changes = [] }) => changes);
     const inUse = ([integrity]: [string, string]) =>
-      !isRestored || packages.some((each) => each.integrity === integrity);
+      !isRestored || [...packages, ...replaced()].some((each) => each.integrity === integrity);
     const result = this.verifying.value;
     return {
       ...this.#opened,
