@@ -20,9 +20,19 @@ const lean = ([path, text]: readonly [string, string]) =>
       : text,
   ] as const;
 
+/** Every program has the window's declarations, and a worker's repeat most of them. */
+function withoutThoseOf(windows: string, workers: string) {
+  const declarationsIn = (text: string) => text.split(/(?=^(?:interface|declare|type) )/m);
+  const known = new Set(declarationsIn(windows));
+  // What stands before a declaration stays with the one above it, so one with a comment in it or before it is kept.
+  return declarationsIn(workers)
+    .filter((each, at, all) => !known.has(each) || /\/\*/.test(each + all[at - 1]))
+    .join('');
+}
+
 /** The declarations that every workspace has: TypeScript's own and Node's. */
 export function readStandardLibrary(): StandardLibrary {
-  return Object.fromEntries([
+  const library = Object.fromEntries([
     ...filesIn(join(folderOf('typescript'), 'lib'), LIB_FOLDER, /^lib\..*d\.ts$/).map(lean),
     ...filesIn(
       folderOf('@types/node'),
@@ -31,4 +41,6 @@ export function readStandardLibrary(): StandardLibrary {
     ),
     ...filesIn(folderOf('undici-types'), '/node_modules/undici-types', /(\.d\.ts|package\.json)$/),
   ]);
+  const [dom, worker] = [`${LIB_FOLDER}/lib.dom.d.ts`, `${LIB_FOLDER}/lib.webworker.d.ts`];
+  return { ...library, [worker]: withoutThoseOf(library[dom]!, library[worker]!) };
 }
