@@ -120,7 +120,7 @@ function alternating(messages: ModelMessage[]) {
 }
 
 /** The task and its plan always stay. The rest is taken newest first: whole, then compacted, then not at all. */
-function within(room: number, memories: ReturnType<typeof memoriesOf>) {
+function fittedTo(room: number, memories: ReturnType<typeof memoriesOf>) {
   const share = (part: number) => Math.floor(room * part * CHARS_PER_TOKEN);
   const kept = memories.map(({ recall, pinned }) => (pinned ? recall(share(0.2)) : []));
   let left = room - estimateTokens(kept);
@@ -154,7 +154,7 @@ export function promptFor(log: AgentEvent[], options: PromptOptions) {
   const maxOutputTokens = Math.min(8192, contextTokens >> 2);
   const fixed = estimateTokens([system, last, offer.tools && offered]);
   const room = Math.min(MOST_TOKENS, contextTokens - maxOutputTokens - fixed);
-  const messages = alternating([...within(room, memoriesOf(log, options)), ...last]);
+  const messages = alternating([...fittedTo(room, memoriesOf(log, options)), ...last]);
   const { content } = messages.at(-1)!;
   return {
     request: {

@@ -35,7 +35,7 @@ const PLANS = 4;
 export const sinceLastEnd = (events: AgentEvent[]) =>
   events.slice(events.findLastIndex(({ type }) => type === 'end') + 1);
 
-export const tokensOf = (events: AgentEvent[]) =>
+const tokensOf = (events: AgentEvent[]) =>
   ofType(events, 'reply').reduce((sum, { tokens }) => sum + tokens.input + tokens.output, 0);
 
 /** The calls within a code action are part of its time. */

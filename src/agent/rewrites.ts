@@ -1,3 +1,4 @@
+import { applyChanges } from '../core/text.ts';
 import type { Edit, Finding } from '../verify/finding.ts';
 
 /** The lines of `text` that `edits` change, as they read afterwards. */
@@ -5,13 +6,12 @@ function linesAfter(text: string, edits: Edit[]) {
   const lines = text.split(/\r\n?|\n/);
   const offsetOf = (line: number, column: number) =>
     lines.slice(0, line - 1).join('\n').length + Number(line > 1) + column - 1;
-  let edited = lines.join('\n');
-  for (const edit of edits.toSorted((a, b) => b.line - a.line || b.column - a.column))
-    edited =
-      edited.slice(0, offsetOf(edit.line, edit.column)) +
-      edit.text +
-      edited.slice(offsetOf(edit.endLine, edit.endColumn));
-  return edited
+  const changes = edits.map((edit) => ({
+    start: offsetOf(edit.line, edit.column),
+    end: offsetOf(edit.endLine, edit.endColumn),
+    text: edit.text,
+  }));
+  return applyChanges(lines.join('\n'), changes)
     .split('\n')
     .filter((line) => !lines.includes(line))
     .slice(0, 3)

@@ -38,7 +38,7 @@ const FLAGS = [
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
 
-export function findBrowser() {
+function findBrowser() {
   const { CHROMIUM } = process.env;
   const found =
     (CHROMIUM ? [CHROMIUM] : NAMES).map((name) => which.sync(name, { nothrow: true })).find(Boolean) ??

@@ -36,11 +36,13 @@ export async function createDriver({ visible = false, ...opening }: DriverOption
       throw new Failure(refusal.observation.code, refusal.observation.message);
     });
 
-  /** A call has no effect outside its tab, so one that died with it is made once more. */
+  /** A call has no effect outside its tab, so one that died with it is made once more. A task has: it spends tokens. */
   async function send(request: Request, signal?: AbortSignal) {
     const attempt = async () => (await connect()).send(request, signal);
     return attempt().catch((error: unknown) =>
-      error instanceof TabGone && !signal?.aborted ? attempt() : Promise.reject(error),
+      error instanceof TabGone && request.method === 'call' && !signal?.aborted
+        ? attempt()
+        : Promise.reject(error),
     );
   }
 

@@ -7,7 +7,9 @@ import { Problem } from './problem.ts';
 
 const CONNECT_MS = 50_000;
 
-export class TabGone extends Error {}
+export class TabGone extends Error {
+  override message = 'The browser stopped.';
+}
 
 /** Where a tab comes from: a headless browser of ours, or the user's own. */
 function show(address: string, visible: boolean) {
@@ -57,6 +59,7 @@ export async function openTab(
       if (!isOpen()) throw new TabGone();
       socket.send(JSON.stringify({ id, request }));
       waiting.set(id, { resolve, reject });
+      if (signal?.aborted) cancel();
       signal?.addEventListener('abort', cancel);
     }).finally(() => signal?.removeEventListener('abort', cancel));
   };

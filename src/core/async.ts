@@ -27,6 +27,13 @@ export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefine
 
 export const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
 
+/** Resolves once `signal` has aborted, which it may have already. */
+export const aborted = (signal?: AbortSignal) =>
+  new Promise<undefined>((resolve) => {
+    if (signal?.aborted) resolve(undefined);
+    signal?.addEventListener('abort', () => resolve(undefined));
+  });
+
 /** Rejects once `signal` aborts, also where the work cannot be stopped. */
 export function abortable<T>(promise: Promise<T>, signal: AbortSignal) {
   return new Promise<T>((resolve, reject) => {

@@ -20,3 +20,17 @@ export function takeWithin<T>(items: Iterable<T>, chars: number): T[] {
   }
   return taken;
 }
+
+export const lastPart = (path: string) => path.slice(path.lastIndexOf('.') + 1);
+
+/** Finds `word` where it is not part of a longer name. */
+export const wholeWord = (word: string) => new RegExp(`(?<![\\w$])${word.replace(/\W/g, '\\$&')}(?![\\w$])`);
+
+/** Later changes first, so that earlier offsets hold; an insertion stays before a change at the same place. */
+export const applyChanges = (text: string, changes: { start: number; end: number; text: string }[]) =>
+  changes
+    .toSorted((a, b) => b.start - a.start || b.end - a.end)
+    .reduce(
+      (result, { start, end, text: inserted }) => result.slice(0, start) + inserted + result.slice(end),
+      text,
+    );

@@ -5,7 +5,7 @@ import type { Policy } from '../workspace/policy.ts';
 import { queryOf, type ViewOptions } from './options.ts';
 import type { Connect, EmbedEvents, FrameMessage } from './protocol.ts';
 
-// This runs in other people's pages, so it imports nothing but types and stays under 5 kB.
+// This runs in other people's pages, so it imports no library and stays under 5 kB.
 
 export interface EmbedOptions extends ViewOptions {
   /** Where Touchstone is served. */

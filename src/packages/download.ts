@@ -1,17 +1,24 @@
 import { LRUCache } from 'lru-cache';
 import semver from 'semver';
+import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
-import { packArchive, type Archive } from './archive.ts';
-import { inspectContents, type Contents } from './contents.ts';
+import { jsonIfValid } from '../core/json.ts';
+import { packArchive } from './archive.ts';
+import { inspectContents } from './contents.ts';
 import { publishedManifest, type Manifest } from './manifest.ts';
 import type { Registry } from './registry.ts';
 import { isPackageName } from './spec.ts';
 import type { Store } from './store.ts';
 import { checkIntegrity, integrityOf, unpack } from './unpack.ts';
 
-export interface Download extends Contents {
-  archive: Archive;
-}
+const downloadSchema = z.object({
+  archive: z.object({ blob: z.instanceof(Blob), ends: z.array(z.number()) }),
+  hasTypes: z.boolean(),
+  hasNativeAddon: z.boolean(),
+  /** It came from a file of the user's, so its name in the registry may be a stranger's. */
+  isPrivate: z.boolean().optional(),
+});
+export type Download = z.infer<typeof downloadSchema>;
 
 const RECENT_BYTES = 200 * 1024 * 1024;
 
@@ -22,8 +29,8 @@ export function createDownloader(registry: Registry, store: Store) {
     sizeCalculation: ({ archive }) => archive.blob.size,
   });
 
-  async function keep(integrity: string, files: Map<string, Uint8Array>) {
-    const download = { ...inspectContents(files), archive: packArchive(files) };
+  async function keep(integrity: string, files: Map<string, Uint8Array>, isPrivate = false) {
+    const download = { ...inspectContents(files), archive: packArchive(files), isPrivate };
     recent.set(`archive:${integrity}`, download);
     await store.set(`archive:${integrity}`, download);
     return download;
@@ -31,7 +38,7 @@ export function createDownloader(registry: Registry, store: Store) {
 
   async function download(manifest: Manifest, signal?: AbortSignal) {
     const key = `archive:${manifest.integrity}`;
-    const known = recent.get(key) ?? ((await store.get(key)) as Download | undefined);
+    const known = recent.get(key) ?? downloadSchema.safeParse(await store.get(key)).data;
     if (known) return known;
 
     const id = `${manifest.name}@${manifest.version}`;
@@ -44,25 +51,18 @@ export function createDownloader(registry: Registry, store: Store) {
   async function adopt(tarball: Uint8Array<ArrayBuffer>) {
     const files = await unpack('that file', tarball);
     const dist = { tarball: '', integrity: await integrityOf(tarball) };
-    const manifest = publishedManifest.safeParse({ ...jsonOf(files.get('package.json')), dist }).data;
+    const json = jsonIfValid(z.looseObject({}), new TextDecoder().decode(files.get('package.json')));
+    const manifest = publishedManifest.safeParse({ ...json, dist }).data;
     if (!manifest || !isPackageName(manifest.name) || !semver.valid(manifest.version))
       throw new Failure(
         'CORRUPT_TARBALL',
         "The tarball's package.json has no valid name and version. Make it with npm pack.",
       );
-    await keep(manifest.integrity, files);
+    await keep(manifest.integrity, files, true);
     return manifest;
   }
 
   return Object.assign(download, { adopt });
-}
-
-function jsonOf(bytes?: Uint8Array) {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes)) as object;
-  } catch {
-    return {};
-  }
 }
 
 export type Downloader = ReturnType<typeof createDownloader>;

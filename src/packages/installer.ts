@@ -32,6 +32,8 @@ export interface Dependency {
   aliasOf?: string;
   /** A warning casts doubt on the package itself, so an agent needs approval to install it. */
   flagged?: true;
+  /** From a file of the user's. The registry is never asked about it. */
+  private?: true;
   warnings?: string[];
 }
 
@@ -164,6 +166,7 @@ export function createInstaller(
         name: alias,
         version: manifest.version,
         types: contents.hasTypes ? 'bundled' : types ? `${types.name}@${types.version}` : 'none',
+        ...(contents.isPrivate && { private: true }),
         ...(alias !== manifest.name && { aliasOf: manifest.name }),
         ...(reputation.known(manifest.name).length + flagsOn(manifest).length > 0 && { flagged: true }),
         ...(cautions.length > 0 && { warnings: cautions }),

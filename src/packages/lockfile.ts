@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { sharedFields, type Manifest } from './manifest.ts';
+import { projectManifest, sharedFields, type Manifest } from './manifest.ts';
 import { parseDependency, parseSpec, printSpec } from './spec.ts';
 import { isPeer, type Edge, type TreeNode } from './tree.ts';
 
-const ranges = z.record(z.string(), z.string()).optional();
 const lockedPackage = sharedFields.extend({ name: z.string().optional(), integrity: z.string() });
-const lockedRoot = z.object({ name: z.string(), dependencies: ranges, devDependencies: ranges });
+const lockedRoot = projectManifest.required({ name: true });
 
 /** npm's lockfile, version 3. It names no registry, so it installs from whichever one is configured. */
 export interface Lockfile {
@@ -114,7 +113,7 @@ export function readNpmLockfile(text: string) {
     if (locked && path.startsWith('node_modules/')) lockfile.packages[path] = locked;
   }
   const manifests = manifestsIn(lockfile);
-  const { dependencies, devDependencies } = lockedRoot.omit({ name: true }).parse(root);
+  const { dependencies, devDependencies } = projectManifest.parse(root);
   const declared = Object.entries({ ...devDependencies, ...dependencies }).map(([alias, wanted]) => {
     const { name, version } = manifests.get(`node_modules/${alias}`) ?? {};
     return {

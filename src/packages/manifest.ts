@@ -20,7 +20,21 @@ export const sharedFields = z.object({
   cpu: list,
 });
 
-export type Manifest = z.infer<typeof sharedFields> & { name: string; integrity: string; tarball?: string };
+export const manifestSchema = sharedFields.extend({
+  name: z.string(),
+  integrity: z.string(),
+  tarball: z.string().optional(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+const ranges = z.record(z.string(), z.string()).optional();
+
+/** What a project's own package.json asks for. */
+export const projectManifest = z.object({
+  name: z.string().optional(),
+  dependencies: ranges,
+  devDependencies: ranges,
+});
 
 const hexToBase64 = (hex: string) =>
   btoa(hex.replace(/../g, (byte) => String.fromCharCode(parseInt(byte, 16))));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { shareInFlight } from '../core/async.ts';
 import { Failure, hasCode } from '../core/failure.ts';
 import { NODE_VERSION } from '../core/limits.ts';
-import { publishedManifest, type Manifest, type Packument } from './manifest.ts';
+import { manifestSchema, publishedManifest, type Manifest, type Packument } from './manifest.ts';
 import type { Registry } from './registry.ts';
 import type { Store } from './store.ts';
 
@@ -46,7 +46,7 @@ export function pickFromPackument(packument: Packument, name: string, range: str
   );
 }
 
-const rememberedPick = z.object({ at: z.number(), manifest: z.custom<Manifest>() });
+const rememberedPick = z.object({ at: z.number(), manifest: manifestSchema });
 
 export type PickVersion = (name: string, range: string) => Promise<Manifest>;
 

@@ -5,7 +5,7 @@ import { backoffMs, createBreaker } from '../core/breaker.ts';
 import { Failure, hasCode, messageOf, throwIfCancelled } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { packumentSchema, publishedManifest, type Manifest, type Packument } from './manifest.ts';
-import { readCapped } from './read-capped.ts';
+import { readCapped } from '../core/read-capped.ts';
 
 export interface RegistryOptions {
   /** An absolute address that ends in a slash. */
@@ -57,12 +57,15 @@ export function createRegistry(options: RegistryOptions) {
       const signal = AbortSignal.any(init.signal ? [init.signal, stall.signal] : [stall.signal]);
       const response = await fetch(address, { ...init, signal });
       answered = true;
-      // Unknown scopes have answered 401.
-      if (response.status === 404 || response.status === 401) return undefined;
-      if (response.status === 403)
+      // Unknown scopes have answered 401. So does a token that has expired, but then for every package.
+      const isMissing =
+        response.status === 404 ||
+        (response.status === 401 && (await fetch(new URL(CANARY, url), { signal })).status !== 401);
+      if (isMissing) return undefined;
+      if (response.status === 401 || response.status === 403)
         throw new Failure(
           'REGISTRY_REFUSED',
-          `The registry refused ${what} (HTTP 403). Check your access to it.`,
+          `The registry refused ${what} (HTTP ${response.status}). Check your access to it.`,
         );
       if (!response.ok || !response.body) throw unreachable(what, `it answered HTTP ${response.status}`);
       const tooBig = `Could not get ${what}: it is larger than the limit of ${megabytes(LIMITS.tarballBytes)}.`;

@@ -2,7 +2,7 @@ import { unpackTar } from 'modern-tar';
 import { toBase64 } from '../core/base64.ts';
 import { Failure, messageOf } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
-import { inflateCapped } from './read-capped.ts';
+import { inflateCapped } from '../core/read-capped.ts';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 

@@ -1,14 +1,11 @@
-import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
+import { projectManifest } from './manifest.ts';
 
 const INSTALL_COMMAND =
   /^\s*(?:[$>%]\s*)?(?:sudo\s+)?(?:npm|pnpm|yarn|bun|deno)\s+(?:install|add|i)(?:\s+(.*))?$/;
 /** Flags whose value is the next word. */
 const FLAG_WITH_VALUE =
   /(?:^|\s)(?:--registry|--tag|--filter|--workspace|--prefix|--omit|--include|-w)\s+\S+/g;
-
-const ranges = z.record(z.string(), z.string()).optional();
-const packageJson = z.object({ dependencies: ranges, devDependencies: ranges });
 
 function specsInWords(text: string) {
   const words = text.replace(FLAG_WITH_VALUE, ' ').match(/"[^"]*"|'[^']*'|[^\s,]+/g) ?? [];
@@ -44,7 +41,7 @@ function specsInPackageJson(text: string) {
   } catch (error) {
     throw new Failure('INVALID_INPUT', `That looks like a package.json, but it is not valid JSON: ${error}`);
   }
-  const { dependencies, devDependencies } = packageJson.safeParse(json).data ?? {};
+  const { dependencies, devDependencies } = projectManifest.safeParse(json).data ?? {};
   return Object.entries({ ...devDependencies, ...dependencies }).map(([name, range]) => `${name}@${range}`);
 }
 

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { aliasAt } from '../packages/lockfile.ts';
+import { projectManifest } from '../packages/manifest.ts';
 import { parseDependency, printSpec } from '../packages/spec.ts';
 import { newSession, parseJson, type Session } from './format.ts';
 
-const ranges = z.record(z.string(), z.string()).optional();
-const manifest = z.object({ name: z.string().optional(), dependencies: ranges, devDependencies: ranges });
 const entries = z.record(
   z.string(),
   z.object({ name: z.string().optional(), version: z.string().optional() }),
@@ -31,7 +30,11 @@ function read<T>(name: string, text: string, schema: z.ZodType<T>) {
 
 /** A session with a project's own versions, and the dependencies that had to be left out. */
 export function sessionFromProject(packageJson: string, packageLock?: string, files: Session['files'] = {}) {
-  const { name = 'Project', dependencies, devDependencies } = read('package.json', packageJson, manifest);
+  const {
+    name = 'Project',
+    dependencies,
+    devDependencies,
+  } = read('package.json', packageJson, projectManifest);
   const locked = packageLock === undefined ? {} : read('package-lock.json', packageLock, lockfile);
   const leftOut: string[] = [];
   const packages = Object.entries({ ...devDependencies, ...dependencies }).flatMap(([alias, wanted]) => {

@@ -4,7 +4,7 @@ import { Failure } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, manifestsIn, pinsIn } from '../packages/lockfile.ts';
-import { inflateCapped } from '../packages/read-capped.ts';
+import { inflateCapped } from '../core/read-capped.ts';
 import { printSpec } from '../packages/spec.ts';
 import {
   FORMAT_VERSION,

@@ -1,9 +1,11 @@
 import { strToU8, zipSync } from 'fflate';
 import { fromBase64 } from '../core/base64.ts';
 import { manifestsIn } from '../packages/lockfile.ts';
-import type { Packages } from '../packages/service.ts';
 import { isSourceFile } from '../symbols/project.ts';
+import { projectOf } from '../verify/subject.ts';
+import { isMetBy } from '../workspace/open-source.ts';
 import { readPastedCode } from '../workspace/pasted-code.ts';
+import type { Services } from '../workspace/services.ts';
 import type { Session } from './format.ts';
 
 /** It runs TypeScript and TSX on every Node, where Node's own type stripping needs 22.18 and refuses enums. */
@@ -21,13 +23,19 @@ function forNode(path: string, text: string) {
 }
 
 /** A zip of a project that runs with `npm ci && npm start`, on exactly the session's versions. */
-export async function projectZip(session: Session, packages: Packages) {
+export async function projectZip(session: Session, { packages, compiler }: Services) {
   const sources = Object.keys(session.files).filter(isSourceFile);
   const entry = sources.find((path) => path === session.open) ?? sources[0] ?? 'main.ts';
   const asked = sources.flatMap((path) => readPastedCode(session.files[path]!).specs);
-  const had = [...manifestsIn(session.lockfile).values()];
-  const add = [...asked, RUNNER].filter((spec) => !had.some(({ name }) => name === spec));
-  const { lockfile } = await packages.install({ lockfile: session.lockfile, pins: session.pins, add });
+  const own = await packages.install({ lockfile: session.lockfile, pins: session.pins });
+  const add = [...asked, RUNNER].filter((spec) => !isMetBy(own, spec));
+  const installation = await packages.install({ lockfile: own.lockfile, pins: session.pins, add });
+  const { lockfile } = installation;
+  const code = { [entry]: readPastedCode(session.files[entry] ?? '').code };
+  const inferred = await compiler.inferredOptions(
+    projectOf({ installation, files: { ...session.files, ...code } }),
+    entry,
+  );
 
   const root = lockfile.packages[''] as { dependencies: Record<string, string> };
   const files: Record<string, Uint8Array> = {};
@@ -54,6 +62,7 @@ export async function projectZip(session: Session, packages: Packages) {
         jsx: 'react-jsx',
         noEmit: true,
         allowImportingTsExtensions: true,
+        ...inferred,
       },
     }),
     ...files,

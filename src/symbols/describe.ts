@@ -1,9 +1,9 @@
 import ts from 'typescript';
 import { LIMITS } from '../core/limits.ts';
-import { clip, oneLine, takeWithin } from '../core/text.ts';
+import { clip, lastPart, oneLine, takeWithin } from '../core/text.ts';
 import { symbolNotFound, type Description } from './description.ts';
 import { importLine, localNameFor } from './import-line.ts';
-import { indexOf, lastPart } from './list.ts';
+import { indexOf } from './list.ts';
 import type { Export, OpenModule } from './module.ts';
 import { rangeOfNode } from './positions.ts';
 import { printSignature, printSymbol, printType, signaturesOf } from './print.ts';

@@ -16,7 +16,7 @@ export interface Compiled {
 
 const isTypeScript = (path: string) => /\.([cm]?ts|[jt]sx)$/.test(path) && !isDeclarationFile(path);
 
-export const compiledPath = (path: string) =>
+const compiledPath = (path: string) =>
   isTypeScript(path) ? path.replace(/\.([cm]?)[jt]sx?$/, '.$1js') : path;
 
 const COMMONJS_VALUES: Record<string, string> = {

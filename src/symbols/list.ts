@@ -1,4 +1,5 @@
 import type ts from 'typescript';
+import { lastPart } from '../core/text.ts';
 import { pageOf, type Listing, type ListRequest } from './listing.ts';
 import type { Export, OpenModule } from './module.ts';
 import { printSymbol } from './print.ts';
@@ -14,8 +15,6 @@ import {
 } from './symbol-facts.ts';
 
 export type Entry = Export & Searchable;
-
-export const lastPart = (path: string) => path.slice(path.lastIndexOf('.') + 1);
 
 function weightOf(checker: ts.TypeChecker, { name, symbol }: Export) {
   const internal = /(^|\.)[_$~]\w/.test(name) ? 0.4 : 1;

@@ -3,7 +3,7 @@ import { Failure } from '../core/failure.ts';
 import { readText } from '../packages/file-view.ts';
 import { withTypedRequire } from './commonjs-style.ts';
 import { complete } from './complete.ts';
-import { needsLegacyDecorators } from './decorators.ts';
+import { LEGACY_DECORATORS, needsLegacyDecorators } from './decorators.ts';
 import { describeSymbol } from './describe.ts';
 import * as editor from './editor.ts';
 import { emit } from './emit.ts';
@@ -102,6 +102,11 @@ export function createSymbols(environments: Environments) {
           );
         },
       }),
+    /** What a tsconfig.json must say for other tools to compile the file as we do. */
+    inferredOptions: (project: Project, path: string) => ({
+      jsxImportSource: jsxSourceOf(environments(project)),
+      ...(needsLegacyDecorators(analyse(environments, project, path)) && LEGACY_DECORATORS),
+    }),
     entryPoints: (project: Project, name: string) => environments(project).entryPointsOf(name),
     readInstalledFile(project: Project, path: string) {
       const env = environments(project);

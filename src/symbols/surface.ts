@@ -1,6 +1,5 @@
 import type ts from 'typescript';
-import { clip } from '../core/text.ts';
-import { lastPart } from './list.ts';
+import { clip, lastPart } from '../core/text.ts';
 import type { Export } from './module.ts';
 import { printSymbol, printType, signaturesOf } from './print.ts';
 import {

@@ -135,3 +135,6 @@ export function deprecationOf(checker: ts.TypeChecker, symbol: ts.Symbol) {
     if (notes.length && notes.every((note) => note !== undefined)) return notes.find(Boolean) ?? '';
   }
 }
+
+export const isCallableType = (type: ts.Type) =>
+  type.getCallSignatures().length + type.getConstructSignatures().length > 0;

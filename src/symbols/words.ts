@@ -20,7 +20,7 @@ export const isFiller = (word: string) =>
   /^(a|an|the|of|to|in|for|by|and|or|with|from|as|at|on|is|how|do|it)$/.test(word);
 
 /** From 0 to 1: how well one stem stands for another. */
-export function wordMatch(a: string, b: string) {
+function wordMatch(a: string, b: string) {
   if (a === b) return 1;
   if (synonyms.get(a)?.has(b)) return 0.7;
   const [short, long] = a.length < b.length ? [a, b] : [b, a];

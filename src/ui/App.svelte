@@ -1,5 +1,6 @@
 <script lang="ts">
   import { describeBoot } from '../runtime/webcontainer/boot.ts';
+  import { deniedBuiltins } from '../workspace/policy.ts';
   import { EXAMPLES, sessionOf } from './examples.ts';
   import SettingsDialog from './panels/SettingsDialog.svelte';
   import Notice from './parts/Notice.svelte';
@@ -11,10 +12,11 @@
 
   let { sessions }: { sessions: Sessions } = $props();
   const playground = $derived(sessions.playground!);
-  const { choice } = $derived(playground.workspace);
+  const { choice, policy } = $derived(playground.workspace);
   const bootState = $derived(playground.workspace.services.boot.state);
   const inContainer = $derived(
-    $choice === 'webcontainer' || ($choice === 'auto' && $bootState.phase === 'ready'),
+    !deniedBuiltins($policy).length &&
+      ($choice === 'webcontainer' || ($choice === 'auto' && $bootState.phase === 'ready')),
   );
   let dialog = $state<'settings' | 'sessions' | 'share'>();
   const onClose = () => (dialog = undefined);

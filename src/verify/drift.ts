@@ -25,7 +25,7 @@ export interface Drift {
 const majorOf = (version: string) => /^0\.\d+|^\d+/.exec(version)![0];
 
 /** The first of the ascending `versions` that is like the last. Names mostly change between majors, so those go first. */
-export async function firstLikeLast(versions: string[], isLikeLast: (version: string) => Promise<boolean>) {
+async function firstLikeLast(versions: string[], isLikeLast: (version: string) => Promise<boolean>) {
   const majors = versions.map(majorOf);
   const edges = [...majors.keys()].filter(
     (at) => majors[at - 1] !== majors[at] || majors[at + 1] !== majors[at],
@@ -98,7 +98,7 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
 
   return function findDrift(subject: Subject, found: StaticFinding, signal: AbortSignal) {
     const dependency = subject.installation.dependencies.find(({ name }) => name === found.lacking);
-    if (!dependency || !found.line) return undefined;
+    if (!dependency || dependency.private || !found.line) return undefined;
     const { name, aliasOf, version } = dependency;
     const key = JSON.stringify([aliasOf ?? name, version, found.message]);
     if (!searches.has(key)) {

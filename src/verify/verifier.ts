@@ -24,7 +24,7 @@ import type { StaticFinding } from './static/check.ts';
 import { execute, projectOf, type Setting, type Subject } from './subject.ts';
 
 /** How long an answer waits for other versions. The search goes on, and the next answer has its result. */
-export const DRIFT_WAIT_MS = 2500;
+const DRIFT_WAIT_MS = 2500;
 const DRIFT_SEARCHES = 2;
 const REGISTRY_WAIT_MS = 5000;
 
@@ -96,7 +96,7 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
     const checked = await compiler.check(project, subject.path, { uses: withUses });
     const searches = new Map(
       checked.findings
-        .filter((found) => isError(found) && found.lacking && found.kind !== 'types-lie')
+        .filter((found) => isError(found) && found.lacking)
         .slice(0, DRIFT_SEARCHES)
         .map((found) => [found.message, findDrift(subject, found, lifetime)]),
     );

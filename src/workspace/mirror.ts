@@ -1,5 +1,7 @@
 import pLimit from 'p-limit';
+import { z } from 'zod';
 import { messageOf } from '../core/failure.ts';
+import { jsonIfValid } from '../core/json.ts';
 import { declaredIn, npmFiles, readNpmLockfile, type Lockfile } from '../packages/lockfile.ts';
 import { npmCi, readIfThere, writeFiles, type Container } from '../runtime/webcontainer/container.ts';
 import { readFolder } from '../runtime/webcontainer/read-folder.ts';
@@ -25,9 +27,13 @@ export async function mirror(
 
   async function pushPackages(lockfile: Lockfile) {
     const ours = npmFiles(lockfile);
-    installed = { lockfile, text: ours['package-lock.json'] };
     // Scripts and other fields that were added in the terminal stay.
-    const theirs: object = JSON.parse((await readIfThere(container, `${folder}/package.json`)) ?? '{}');
+    const theirs = jsonIfValid(
+      z.looseObject({}),
+      (await readIfThere(container, `${folder}/package.json`)) ?? '{}',
+    );
+    if (!theirs) throw new Error("The terminal's package.json is not valid JSON. Mend it or delete it.");
+    installed = { lockfile, text: ours['package-lock.json'] };
     const merged = {
       ...theirs,
       dependencies: undefined,
@@ -66,6 +72,8 @@ export async function mirror(
     const lockText = disk.get('package-lock.json');
     for (const path of NPM_FILES) disk.delete(path);
     for (const path of [...agreed.keys()].filter((old) => !disk.has(old))) {
+      // It may only be hidden, binary or too large.
+      if ((await readIfThere(container, `${folder}/${path}`)) !== undefined) continue;
       if (contents.get().files[path] === agreed.get(path)) contents.delete(path);
       agreed.delete(path);
     }

@@ -17,7 +17,7 @@ export interface Source {
   path?: string;
 }
 
-function isMetBy({ dependencies }: Installation, spec: string) {
+export function isMetBy({ dependencies }: Installation, spec: string) {
   const { alias, range } = parseSpec(spec);
   const installed = dependencies.find(({ name }) => name === alias);
   return installed && (range === '*' || semver.satisfies(installed.version, range));

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { KINDS } from '../../src/verify/finding.ts';
-import { startRegistry } from '../support/registry.js';
+import { startRegistry, tarballOf } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 
@@ -161,4 +161,27 @@ describe('as people paste it', () => {
     });
     expect(message).toContain('declares "a"');
   });
+});
+
+test('no other version of a private package is looked for', async () => {
+  const own = openWorkspace(services);
+  const files = { 'index.js': '', 'index.d.ts': 'export const rinse: number;' };
+  await own.workspace.contents.changePackages({
+    tarballs: [await tarballOf({ name: 'kettle', version: '0.1.0', files })],
+  });
+  const asked = registry.requests.length;
+  const { findings } = await own.value('check', {
+    code: 'import { boil } from "kettle";',
+    driftWaitMs: 30_000,
+  });
+  expect(findings.map(({ kind, install }) => [kind, install])).toEqual([['unknown-export', undefined]]);
+  expect(registry.requests).toHaveLength(asked);
+});
+
+test('an untyped call in a branch of a .cjs file is held against the real value', async () => {
+  const content = 'const tongs = require("tongs");\nif (process.argv[9]) tongs.nip();';
+  await value('write_file', { path: 'branch.cjs', content });
+  const { verdict, findings } = await value('verify', { path: 'branch.cjs' });
+  await value('delete_file', { path: 'branch.cjs' });
+  expect([verdict, findings[0].symbol]).toEqual(['refuted', 'nip']);
 });

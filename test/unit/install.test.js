@@ -175,3 +175,11 @@ test('while the registry is down, installs come from the cache without asking it
   registry.fault = undefined;
   expect((await add('ladle')).warnings).toEqual([]);
 });
+
+test.each([
+  ['one scope', /@locked/, 'PACKAGE_NOT_FOUND'],
+  ['everything, as for an expired token', /./, 'REGISTRY_REFUSED'],
+])('a 401 for %s', async (_name, refused, code) => {
+  registry.fault = (request, response) => refused.test(request.url) && response.writeHead(401).end();
+  expect((await fresh().call('install', { packages: ['@locked/pan'] })).code).toBe(code);
+});

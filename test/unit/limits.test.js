@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
-import { inflateCapped } from '../../src/packages/read-capped.ts';
+import { inflateCapped } from '../../src/core/read-capped.ts';
 import { startRegistry } from '../support/registry.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 

@@ -159,7 +159,7 @@ test('a downloaded project runs with npm ci and npm start, private package and a
   };
   const project = realProject();
   onTestFinished(project.remove);
-  project.write(unzipSync(await projectZip(whole, real.packages)));
+  project.write(unzipSync(await projectZip(whole, real)));
   const { stdout } = await promisify(execFile)('sh', ['-c', 'npm ci --no-audit && npm start'], project);
   expect(stdout).toContain('recipe true');
 
@@ -168,4 +168,13 @@ test('a downloaded project runs with npm ci and npm start, private package and a
     expect.not.stringContaining('inhouse'),
     expect.stringContaining('inhouse@1.0.0'),
   ]);
+});
+
+test('a downloaded project keeps a version that fits its install line, and compiles its JSX as we do', async () => {
+  const files = { 'main.tsx': 'npm install preact@10\nconsole.log((<b />).type);' };
+  const { session } = await restored(newSession('', files, ['preact@10.19.0']), real);
+  const zip = unzipSync(await projectZip(session, real));
+  const read = (name) => JSON.parse(Buffer.from(zip[name]));
+  expect(read('package.json').dependencies.preact).toBe('10.19.0');
+  expect(read('tsconfig.json').compilerOptions.jsxImportSource).toBe('preact');
 });

@@ -132,6 +132,7 @@ test('the shell and the workspace stay in step', async () => {
   const { value, workspace } = open({ runtime: 'webcontainer' });
   await value('install', { packages: ['ladle'] });
   await value('write_file', { path: 'old.txt', content: 'x' });
+  await value('write_file', { path: '.config/hidden.txt', content: 'kept' });
   let output = '';
   const onProblem = vi.fn();
   const shell = await openShell(workspace, {
@@ -148,7 +149,7 @@ test('the shell and the workspace stay in step', async () => {
     'mkdir lib; echo typed > lib/new.txt; rm old.txt; npm pkg set scripts.go=true; npm install sieve --no-audit\r',
   );
   await eventually(() => expect(installed()).toEqual(['ladle none', 'sieve @types/sieve@2.1.4']));
-  expect(workspace.contents.get().files).toEqual({ 'lib/new.txt': 'typed\n' });
+  expect(workspace.contents.get().files).toEqual({ '.config/hidden.txt': 'kept', 'lib/new.txt': 'typed\n' });
 
   await value('install', { packages: ['kettle@2.0.0'] });
   await value('write_file', {

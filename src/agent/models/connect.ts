@@ -1,7 +1,7 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { LanguageModel } from 'ai';
 import { messageOf } from '../../core/failure.ts';
-import type { Services } from '../../workspace/workspace.ts';
+import type { Services } from '../../workspace/services.ts';
 import type { Hooks } from '../options.ts';
 import { ModelError } from './errors.ts';
 import { addressOf, ANTHROPIC_HEADERS, contextOf, withoutKey, type ModelSettings } from './settings.ts';

@@ -12,7 +12,7 @@ const written = z.strictObject({ tool: z.string(), input: z.unknown().optional()
 const ACTION_START = /^[ \t*]*Action[ *]*:[\s*]*(?:```\w*\s*)?|^(?:```json\s*)?(?=\{\s*"tool"\s*:)/m;
 
 /** Whether `text` ends inside a fenced block, where a line that looks like an action is only code. */
-export const endsInFence = (text: string) => (text.match(/^\s*```/gm)?.length ?? 0) % 2 === 1;
+const endsInFence = (text: string) => (text.match(/^\s*```/gm)?.length ?? 0) % 2 === 1;
 
 /** Up to the brace that closes the first, or all of the text if none does. */
 function firstObjectIn(text: string) {

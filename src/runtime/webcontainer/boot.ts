@@ -29,7 +29,7 @@ export function describeBoot(state: BootState) {
   }[state.phase];
 }
 
-export const isStarting = ({ phase }: BootState) => ['loading', 'booting', 'checking'].includes(phase);
+const isStarting = ({ phase }: BootState) => ['loading', 'booting', 'checking'].includes(phase);
 
 /** The page's one container. */
 export function createBoot({ isIsolated, load, bootMs = 30_000 }: BootOptions) {

@@ -1,7 +1,7 @@
 import type { WebContainer, WebContainerProcess } from '@webcontainer/api';
 import { dirname } from 'pathe';
 import stripAnsi from 'strip-ansi';
-import { within } from '../../core/async.ts';
+import { aborted, within } from '../../core/async.ts';
 import { Failure, throwIfCancelled } from '../../core/failure.ts';
 
 const NPM_MS = 180_000;
@@ -38,10 +38,7 @@ async function endOfOutput({ output, exit }: WebContainerProcess) {
 export async function npmCi(container: Container, folder: string, signal?: AbortSignal) {
   const args = ['ci', '--ignore-scripts', '--no-audit', '--no-fund'];
   const npm = await container.spawn('npm', args, { cwd: folder });
-  const cancelled = new Promise<undefined>((resolve) =>
-    signal?.addEventListener('abort', () => resolve(undefined)),
-  );
-  const said = await within(NPM_MS, Promise.race([endOfOutput(npm), cancelled]));
+  const said = await within(NPM_MS, Promise.race([endOfOutput(npm), aborted(signal)]));
   if (said === undefined) npm.kill();
   throwIfCancelled(signal);
   if (said === undefined || (await npm.exit) !== 0)

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { within } from '../../core/async.ts';
+import { aborted, within } from '../../core/async.ts';
 import { Failure } from '../../core/failure.ts';
+import { jsonIfValid } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { createOutput } from '../output.ts';
 import { uncaughtError, type RunRequest, type RunResult } from '../runtime.ts';
@@ -15,14 +16,6 @@ const DYING_MS = 2000;
 const START_MS = 500;
 
 const ending = z.object({ exitCode: z.int().nullable() });
-
-function parsed<T>(schema: z.ZodType<T>, json: string | undefined) {
-  try {
-    return schema.parse(JSON.parse(json ?? ''));
-  } catch {
-    return undefined;
-  }
-}
 
 /** Runs `program` in `folder`, whose packages are installed. `stuck` means that a process may still be running. */
 export async function runProgram(
@@ -42,10 +35,7 @@ export async function runProgram(
   const args = [`${RECORDS}/supervisor.mjs`, `./${program.entry}`, absolute, String(LIMITS.outputChars)];
   const process = await container.spawn('node', args, { output: false });
   const exited = process.exit.then(() => true);
-  const cancelled = new Promise<false>((resolve) => {
-    if (signal?.aborted) resolve(false);
-    signal?.addEventListener('abort', () => resolve(false));
-  });
+  const cancelled = aborted(signal).then(() => false);
   const endedInTime = await within(timeoutMs + START_MS, Promise.race([exited, cancelled]));
   if (!endedInTime) await fs.writeFile(`${RECORDS}/stop`, '');
   const stuck = !(await within(DYING_MS, exited));
@@ -56,7 +46,7 @@ export async function runProgram(
       readIfThere(container, `${RECORDS}/${name}`),
     ),
   );
-  const recorded = parsed(ending, end);
+  const recorded = jsonIfValid(ending, end);
   if (endedInTime && !recorded)
     throw new Failure('RUNTIME_UNAVAILABLE', 'Node in WebContainers ended without running the program.');
   const { output, write } = createOutput();
@@ -68,7 +58,7 @@ export async function runProgram(
     timedOut: endedInTime === undefined,
     runtime: 'webcontainer',
     unsupported: [...new Set(gaps?.split('\n').filter(Boolean))],
-    error: parsed(uncaughtError, error),
+    error: jsonIfValid(uncaughtError, error),
     ...(endedInTime && recorded!.exitCode === null && { crashed: true }),
   };
   return { result: withSourcePositions(result, program, absolute), stuck };

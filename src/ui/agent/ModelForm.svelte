@@ -4,12 +4,12 @@
   import type { Workspace } from '../../workspace/workspace.ts';
   import Notice from '../parts/Notice.svelte';
   import { modelChoice as model } from '../state/model-choice.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   let { workspace, open = $bindable() }: { workspace: Workspace; open: boolean } = $props();
   const { form } = model;
   const preset = $derived(PROVIDERS[form.provider]);
-  const testing = new Task<Connection>();
+  const testing = new Operation<Connection>();
 </script>
 
 <details class="card" bind:open onchange={() => model.save()}>

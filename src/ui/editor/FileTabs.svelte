@@ -1,11 +1,11 @@
 <script lang="ts">
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   let { playground, fixed }: { playground: Playground; fixed?: boolean } = $props();
   const paths = $derived(Object.keys(playground.setting.files));
-  const change = new Task();
+  const change = new Operation();
 
   function add() {
     const path = prompt('Name of the new file', 'util.ts')?.trim();
@@ -31,8 +31,8 @@
         <button class="close" aria-label="Delete {path}" onclick={() => remove(path)}>×</button>
       {/if}
     {/each}
-    {#if playground.borrowed}
-      {const { path } = $derived(playground.borrowed)}
+    {#if playground.packageFile}
+      {const { path } = $derived(playground.packageFile)}
       <button title={path} aria-current={path === playground.path} onclick={() => (playground.path = path)}>
         <i>{path.split('/').at(-1)}</i>
       </button>

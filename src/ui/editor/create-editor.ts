@@ -64,11 +64,11 @@ export function createEditor(
   let refusedPath: string | undefined;
 
   function sync() {
-    const { path, setting, borrowed } = playground;
-    const isBorrowed = path === borrowed?.path;
+    const { path, setting, packageFile } = playground;
+    const isPackageFile = path === packageFile?.path;
     if (path === refusedPath && editor.getModel() && pathOf(editor.getModel()!.uri) === path) return;
     syncing = true;
-    const model = modelOf(path, isBorrowed ? borrowed.text : (setting.files[path] ?? ''));
+    const model = modelOf(path, isPackageFile ? packageFile.text : (setting.files[path] ?? ''));
     syncing = false;
     const shown = editor.getModel();
     if (shown !== model) {
@@ -76,7 +76,7 @@ export function createEditor(
       editor.setModel(model);
       editor.restoreViewState(views.get(model) ?? null);
     }
-    editor.updateOptions({ readOnly: readOnly || isBorrowed });
+    editor.updateOptions({ readOnly: readOnly || isPackageFile });
     marks.refresh(model);
   }
 
@@ -89,7 +89,7 @@ export function createEditor(
 
   editor.onDidChangeModelContent(() => {
     const path = pathOf(editor.getModel()!.uri);
-    if (syncing || path === playground.borrowed?.path) return;
+    if (syncing || path === playground.packageFile?.path) return;
     try {
       refusedPath = undefined;
       playground.workspace.contents.write(path, editor.getValue());
@@ -105,7 +105,7 @@ export function createEditor(
     openCodeEditor(_source, uri, place) {
       const [path, text] = [pathOf(uri), monaco.editor.getModel(uri)?.getValue()];
       if (text === undefined) return false;
-      if (!(path in playground.setting.files)) playground.borrowed = { path, text };
+      if (!(path in playground.setting.files)) playground.packageFile = { path, text };
       playground.path = path;
       reveal(
         monaco.Range.isIRange(place)

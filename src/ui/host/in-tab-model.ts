@@ -1,7 +1,7 @@
 import { Wllama } from '@wllama/wllama';
 import wasmUrl from '@wllama/wllama/esm/wasm/wllama.wasm?url';
 import { messageOf } from '../../core/failure.ts';
-import type { ModelToLoad } from '../../workspace/workspace.ts';
+import type { ModelToLoad } from '../../workspace/services.ts';
 
 const SILENT = { debug() {}, log() {}, warn() {}, error() {} };
 

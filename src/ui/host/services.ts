@@ -16,7 +16,7 @@ import { createBoot } from '../../runtime/webcontainer/boot.ts';
 import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontainer.ts';
 import type { Compiler } from '../../verify/compiler.ts';
 import { createDriftFinder } from '../../verify/drift.ts';
-import type { Services } from '../../workspace/workspace.ts';
+import type { Services } from '../../workspace/services.ts';
 import { isAnswering } from './knock.ts';
 import { lastingWorker } from './lasting-worker.ts';
 import { registryAddress } from './registry-address.ts';

@@ -7,13 +7,13 @@
   import Notice from '../parts/Notice.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
   import { WHOLE, type Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
   import ContractReport from './ContractReport.svelte';
   import FixtureForm from './FixtureForm.svelte';
 
   let { playground }: { playground: Playground } = $props();
-  const checking = new Task<ValueOf<'check_contract'>>();
-  const doctor = new Task<ValueOf<'doctor'>>();
+  const checking = new Operation<ValueOf<'check_contract'>>();
+  const doctor = new Operation<ValueOf<'doctor'>>();
   // Reading every fixture on each keystroke would slow the editor.
   const fixtures = $derived(playground.panel === 'Contracts' ? fixturesIn(playground.setting) : []);
   let chosen = $state<string[]>([]);

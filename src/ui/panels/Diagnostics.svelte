@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { RuntimeName } from '../../runtime/runtime.ts';
   import { describeBoot } from '../../runtime/webcontainer/boot.ts';
-  import { createWorkspace, type Services } from '../../workspace/workspace.ts';
+  import type { Services } from '../../workspace/services.ts';
+  import { createWorkspace } from '../../workspace/workspace.ts';
   import Notice from '../parts/Notice.svelte';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   let { services }: { services: Services } = $props();
-  const testing = new Task();
+  const testing = new Operation();
   let lines = $state<string[]>([]);
 
   const test = (runtime: RuntimeName) =>

@@ -4,10 +4,10 @@
   import { readText } from '../host/read-file.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   let { playground, onSaved }: { playground: Playground; onSaved: (path: string) => void } = $props();
-  const saving = new Task<{ path: string; note?: string }>();
+  const saving = new Operation<{ path: string; note?: string }>();
   let name = $state('samples');
   let given = $state('');
   let match = $state('');

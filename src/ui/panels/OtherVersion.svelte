@@ -5,14 +5,14 @@
   import Notice from '../parts/Notice.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
   import { valueOf, WHOLE, type Playground, type Result } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   let { playground, result }: { playground: Playground; result: Result } = $props();
   const dependencies = $derived(result.setting.installation.dependencies);
   let dependency = $derived(dependencies[0]!);
   let range = $state('latest');
-  const versions = new Task<string[]>();
-  const trying = new Task<{ spec: string; sides: (ValueOf<'verify'> & { id: string })[] }>();
+  const versions = new Operation<string[]>();
+  const trying = new Operation<{ spec: string; sides: (ValueOf<'verify'> & { id: string })[] }>();
 
   /** In a copy of the workspace, so that the user's own packages stay as they are. */
   function submit(event: Event) {

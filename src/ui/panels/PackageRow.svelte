@@ -3,11 +3,11 @@
   import { printSpec } from '../../packages/spec.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   let { playground, dependency }: { playground: Playground; dependency: Dependency } = $props();
   const { name, version, types, aliasOf, warnings } = $derived(dependency);
-  const versions = new Task<string[]>();
+  const versions = new Operation<string[]>();
   const choices = $derived(
     versions.value?.filter((each) => each === version || !each.includes('-')) ?? [version],
   );

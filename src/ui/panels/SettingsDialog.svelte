@@ -18,10 +18,12 @@
 
   function save(event: Event) {
     event.preventDefault();
+    // A link's session is in the sandbox whatever was chosen, and that must not become the choice.
+    const chosen = runtime === $choice ? {} : { runtime };
     playground.useRuntime(runtime);
     policy.set(policyFrom(rules));
     const atStart = { registry: registry.trim(), webContainersKey: webContainersKey.trim() };
-    if (!saveSettings({ ...atStart, runtime, policy: policy.get() }))
+    if (!saveSettings({ ...atStart, ...chosen, policy: policy.get() }))
       notice =
         "The browser's storage is blocked or full. The runtime and the policy hold until this page closes.";
     else if (atStart.registry !== saved.registry || atStart.webContainersKey !== saved.webContainersKey)

@@ -5,16 +5,16 @@
   import { projectOf } from '../../verify/subject.ts';
   import Notice from '../parts/Notice.svelte';
   import { WHOLE, type Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
   import SymbolDetails from './SymbolDetails.svelte';
 
   const PAGE = 100;
 
   let { playground }: { playground: Playground } = $props();
   const installation = $derived(playground.setting.installation);
-  const modules = new Task<string[]>();
-  const listing = new Task<Listing | null>();
-  const described = new Task<Description>();
+  const modules = new Operation<string[]>();
+  const listing = new Operation<Listing | null>();
+  const described = new Operation<Description>();
   let chosen = $state('');
   let query = $state('');
   let offset = $state(0);

@@ -2,12 +2,12 @@
   import { describeBoot } from '../../runtime/webcontainer/boot.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   let { playground }: { playground: Playground } = $props();
   const { boot } = $derived(playground.workspace.services);
   const bootState = $derived(boot.state);
-  const opening = new Task<boolean>();
+  const opening = new Operation<boolean>();
   let element: HTMLElement;
   let servers = $state.raw<string[]>([]);
   let problem = $state<string>();

@@ -3,12 +3,12 @@
   import type { ValueOf } from '../../tools/table.ts';
   import Notice from '../parts/Notice.svelte';
   import { WHOLE, type Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
 
   const SHOWN = 200;
 
   let { playground }: { playground: Playground } = $props();
-  const comparing = new Task<ValueOf<'diff_versions'>>();
+  const comparing = new Operation<ValueOf<'diff_versions'>>();
   let name = $derived(playground.dependencies[0]?.name ?? '');
   let from = $derived(playground.dependencies.find((each) => each.name === name)?.version ?? '');
   let to = $state('latest');

@@ -3,12 +3,12 @@
   import Dialog from '../parts/Dialog.svelte';
   import Notice from '../parts/Notice.svelte';
   import type { Sessions } from '../state/sessions.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
   import { exportProject, exportSession } from './export.ts';
   import { importFiles } from './import-files.ts';
 
   let { sessions, onClose }: { sessions: Sessions; onClose: () => void } = $props();
-  const working = new Task();
+  const working = new Operation();
   const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   onMount(() => void sessions.refresh());
 

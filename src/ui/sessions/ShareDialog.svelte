@@ -5,11 +5,11 @@
   import Dialog from '../parts/Dialog.svelte';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
-  import { Task } from '../state/task.svelte.ts';
+  import { Operation } from '../state/operation.svelte.ts';
   import { exportSession, shareable } from './export.ts';
 
   let { playground, onClose }: { playground: Playground; onClose: () => void } = $props();
-  const sharing = new Task<{ link?: string; bare?: string; copied?: boolean }>();
+  const sharing = new Operation<{ link?: string; bare?: string; copied?: boolean }>();
   const { link, bare, copied } = $derived(sharing.value ?? {});
   let transcript = $state(false);
   const view: ViewOptions = $state({ theme: 'auto', panes: 'both', autoRun: true });

@@ -18,6 +18,6 @@ export const exportSession = (playground: Playground) =>
 export async function exportProject(playground: Playground) {
   const { projectZip } = await import('../../session/to-project.ts');
   await playground.workspace.contents.settled();
-  const zip = await projectZip(shareable(playground), playground.workspace.services.packages);
+  const zip = await projectZip(shareable(playground), playground.workspace.services);
   download(`${fileNameOf(playground)}.zip`, zip as Uint8Array<ArrayBuffer>);
 }

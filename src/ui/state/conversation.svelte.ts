@@ -127,8 +127,9 @@ export class Conversation {
 
   async undo(events: AgentEvent[], tarballs: Record<string, string>) {
     try {
-      if (changesIn(events).length)
-        this.events = [...this.events, await undoTask(this.#workspace, events, tarballs)];
+      if (!changesIn(events).length) return;
+      const undone = await undoTask(this.#workspace, events, tarballs);
+      this.events = [...this.events, undone];
     } catch (error) {
       this.error = messageOf(error);
     }

@@ -16,7 +16,7 @@ import type { Setting } from '../../verify/subject.ts';
 import type { InstallOptions } from '../../workspace/contents.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { Conversation } from './conversation.svelte.ts';
-import { Task } from './task.svelte.ts';
+import { Operation } from './operation.svelte.ts';
 
 /** The page has room for all of an answer. */
 export const WHOLE = { maxChars: 500_000 };
@@ -52,12 +52,12 @@ export class Playground {
   setting: Setting;
   path = $state('main.ts');
   /** A package's own file, opened by going to a definition. */
-  borrowed = $state.raw<{ path: string; text: string }>();
+  packageFile = $state.raw<{ path: string; text: string }>();
   panel = $state<(typeof PANELS)[number]>('Result');
   progress = $state.raw<InstallProgress>();
   editor?: EditorHandle;
-  readonly installing = new Task<{ warnings?: string[] }>();
-  readonly verifying = new Task<Result>();
+  readonly installing = new Operation<{ warnings?: string[] }>();
+  readonly verifying = new Operation<Result>();
 
   name = $state('');
   readonly #opened: Session;
@@ -74,7 +74,7 @@ export class Playground {
     this.setting = $state.raw(workspace.contents.get());
     workspace.contents.subscribe((setting) => {
       this.setting = setting;
-      if (!(this.path in setting.files) && this.path !== this.borrowed?.path)
+      if (!(this.path in setting.files) && this.path !== this.packageFile?.path)
         this.path = Object.keys(setting.files)[0] ?? 'main.ts';
     });
   }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Failure, messageOf } from '../../core/failure.ts';
+import { jsonIfValid } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { readCapped } from '../../packages/read-capped.ts';
+import { readCapped } from '../../core/read-capped.ts';
 import { publicAddress, withoutSecrets } from './credentials.ts';
 import { readSamples } from './samples.ts';
 
@@ -22,13 +23,7 @@ const fixtureSchema = z.object({
 });
 export type Fixture = z.infer<typeof fixtureSchema>;
 
-export function parseFixture(text: string) {
-  try {
-    return fixtureSchema.parse(JSON.parse(text.replace(/^\uFEFF/, '')));
-  } catch {
-    return undefined;
-  }
-}
+export const parseFixture = (text: string) => jsonIfValid(fixtureSchema, text);
 
 /** One sample to a line, so that a recapture reads well as a diff. */
 export function printFixture({ samples, ...facts }: Fixture) {

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import type { RunInSandbox } from '../dynamic/probe.ts';
+import { probeImportFor, runProbe, type RunInSandbox } from '../dynamic/probe.ts';
 import type { Subject } from '../subject.ts';
 import { REDACTED } from './credentials.ts';
 import { showValue, type ContractReport } from './report.ts';
 
 const SAMPLES_FILE = '__samples__.json';
-const MARK = '@@touchstone ';
 
 const issues = z.array(
   z.object({
@@ -17,8 +16,9 @@ const issues = z.array(
   }),
 );
 
-const validation = (schema: string) => `
-;{
+const validation = (schema: string, path: string) => `
+;${probeImportFor(path)}
+{
   const samples = JSON.parse(process.getBuiltinModule('fs').readFileSync('${SAMPLES_FILE}', 'utf8'));
   const __schema = ${schema};
   const found = new Map();
@@ -35,7 +35,7 @@ const validation = (schema: string) => `
       found.get(key).count++;
     }
   }
-  process.stderr.write('\\n${MARK}' + JSON.stringify([...found.values()].slice(0, 200)) + '\\n');
+  __probe.report([...found.values()].slice(0, 200));
   process.exit(0);
 }`;
 
@@ -48,14 +48,9 @@ export async function schemaIssues(
 ): Promise<ContractReport['mismatched'] | undefined> {
   const program = {
     ...files,
-    [path]: files[path] + validation(schema),
+    [path]: files[path] + validation(schema, path),
     [SAMPLES_FILE]: JSON.stringify(samples),
   };
-  const { stderr } = await run(program, path);
-  try {
-    const found = issues.parse(JSON.parse(stderr.slice(stderr.lastIndexOf(MARK) + MARK.length)));
-    return found.map((issue) => ({ ...issue, got: showValue(issue.got) }));
-  } catch {
-    return undefined;
-  }
+  const { reports } = await runProbe(run, program, path, issues);
+  return reports.at(-1)?.map((issue) => ({ ...issue, got: showValue(issue.got) }));
 }

@@ -1,8 +1,15 @@
 import { z } from 'zod';
+import { jsonIfValid } from '../../core/json.ts';
 import type { RunResult } from '../../runtime/runtime.ts';
 import probeProgram from './probe-program.js?raw';
 
 export const PROBE_FILE = '__probe__.js';
+
+/** One statement that gives the file at `path` the probe, as `__probe`. */
+export function probeImportFor(path: string) {
+  const probe = JSON.stringify(`./${'../'.repeat(path.split('/').length - 1)}${PROBE_FILE}`);
+  return /\.c[jt]s$/.test(path) ? `const __probe = require(${probe});` : `import * as __probe from ${probe};`;
+}
 
 /** Runs `entry` of `files` in the sandbox, with the workspace's packages. */
 export type RunInSandbox = (files: Record<string, string>, entry: string) => Promise<RunResult>;
@@ -22,11 +29,8 @@ export async function runProbe<T>(
 ) {
   const result = await run({ ...files, [PROBE_FILE]: probeProgram }, entry);
   const reports = [...result.stderr.matchAll(/^@@touchstone (.*)$/gm)].flatMap(([, json]) => {
-    try {
-      return [schema.parse(JSON.parse(json!))];
-    } catch {
-      return [];
-    }
+    const report = jsonIfValid(schema, json);
+    return report === undefined ? [] : [report];
   });
   return { result, reports };
 }

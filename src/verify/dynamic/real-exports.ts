@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../../core/failure.ts';
-import { clip, takeWithin } from '../../core/text.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { clip, lastPart, takeWithin } from '../../core/text.ts';
 import { symbolNotFound, type Description } from '../../symbols/description.ts';
 import { importLine, localNameFor } from '../../symbols/import-line.ts';
 import { pageOf, type Listing, type ListRequest } from '../../symbols/listing.ts';
@@ -42,8 +43,6 @@ report([...membersOf(module), ...inside.filter(({ name }) => !(name in module)).
   return inspectModule(run, specifier, body, z.array(realMember));
 }
 
-const lastPart = (path: string) => path.slice(path.lastIndexOf('.') + 1);
-
 export async function listUntyped(
   run: RunInSandbox,
   request: ListRequest,
@@ -73,6 +72,7 @@ export async function describeUntyped(
   specifier: string,
   symbol: string,
   version: string,
+  maxChars = LIMITS.answerChars,
 ): Promise<Description> {
   const parts = symbol.replace(/\(\)/g, '').split(/[.#]/);
   const body = `let path = ${JSON.stringify(parts)};
@@ -99,7 +99,7 @@ report({ path, self: found ? describeValue(path.at(-1), value) : undefined, stat
     ...statics.map((member) => (instance.length ? 'static ' : '') + signatureOf(member)),
     ...instance.map(signatureOf),
   ];
-  const shown = takeWithin(members, 3000);
+  const shown = takeWithin(members, maxChars * 0.75);
   return {
     name: path.join('.'),
     kind: self.kind,
@@ -111,7 +111,7 @@ report({ path, self: found ? describeValue(path.at(-1), value) : undefined, stat
     source: 'runtime',
     more:
       shown.length < members.length
-        ? `${members.length - shown.length} more members: search with list_symbols.`
+        ? `${members.length - shown.length} more members: pass a larger maxChars, or search with list_symbols.`
         : undefined,
   };
 }

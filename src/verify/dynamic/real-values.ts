@@ -8,7 +8,7 @@ import { likeness } from '../likeness.ts';
 import type { StaticFinding } from '../static/check.ts';
 import type { Use } from '../static/uses.ts';
 import {
-  PROBE_FILE,
+  probeImportFor,
   realMember,
   runProbe,
   signatureOf,
@@ -41,8 +41,7 @@ function instrumented(code: string, path: string, uses: Use[]) {
   const readers = uses.flatMap(({ path: read, name }, id) =>
     read ? `[${id}, ${JSON.stringify(name)}, () => ${read}]` : [],
   );
-  const probe = JSON.stringify(`./${'../'.repeat(path.split('/').length - 1)}${PROBE_FILE}`);
-  return `import * as __probe from ${probe}; __probe.watchLater(() => [${readers.join(', ')}], ${PROBE_MS}); ${text.toString().replace(/^#!/, '//')}`;
+  return `${probeImportFor(path)} __probe.watchLater(() => [${readers.join(', ')}], ${PROBE_MS}); ${text.toString().replace(/^#!/, '//')}`;
 }
 
 export function realSuggestions(
@@ -85,10 +84,7 @@ function missingAtRunTime(use: Use, { isData, onDefault, members }: Sighting): S
   if (!called && !(onModule || (unspelled && !isData))) return undefined;
   const more = { ...range, suggestions: realSuggestions(symbol, members, range, called) };
   if (types === 'declared')
-    return {
-      ...finding('types-lie', { symbol, owner, detail: 'does not have it at run time' }, more),
-      lacking: use.package,
-    };
+    return finding('types-lie', { symbol, owner, detail: 'does not have it at run time' }, more);
   return onModule
     ? finding('unknown-export', { symbol, owner }, more)
     : finding('unknown-member', { symbol, owner: `this value from ${owner}` }, more);

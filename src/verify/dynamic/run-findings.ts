@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../core/text.ts';
+import { clip, oneLine, wholeWord } from '../../core/text.ts';
 import type { RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { finding, isError, type Finding } from '../finding.ts';
 import { realExports } from './real-exports.ts';
@@ -20,7 +20,7 @@ function placeOf(
 }
 
 function placeOfWord(code: string, word: string) {
-  const at = code.search(new RegExp(`(?<![\\w$])${word.replace(/\W/g, '\\$&')}(?![\\w$])`));
+  const at = code.search(wholeWord(word));
   const lines = code.slice(0, at).split('\n');
   const [line, column] = [lines.length, lines.at(-1)!.length + 1];
   return at < 0 ? undefined : { line, column, endLine: line, endColumn: column + word.length };

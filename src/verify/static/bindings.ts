@@ -60,7 +60,7 @@ export function importOf(checked: Checked, name: ts.Node): ImportBinding | undef
 }
 
 /** `a` in `a.b().c`. */
-export function rootOf(node: ts.Expression): ts.Expression {
+function rootOf(node: ts.Expression): ts.Expression {
   const inner = unwrapped(node);
   if (isRequireCall(inner) || isDynamicImport(inner)) return inner;
   const steps =
@@ -102,7 +102,7 @@ export function usesOf(checked: Checked, local: ts.Identifier) {
   );
 }
 
-/** The literal that a constant stands for, or what a function of the user's own returns. */
+/** The literal that a constant stands for. */
 export function literalBehind(checked: Checked, node: ts.Expression, depth = 0): ts.Expression {
   const inner = unwrapped(node);
   const declaration = ts.isIdentifier(inner) && depth < 8 ? declarationOf(checked, inner) : undefined;

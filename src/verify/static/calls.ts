@@ -3,6 +3,7 @@ import { readText } from '../../packages/file-view.ts';
 import { commonJsExports } from '../../packages/node/commonjs-exports.ts';
 import { printSignature } from '../../symbols/print.ts';
 import { coverage, nameSimilarity } from '../../symbols/similarity.ts';
+import { isCallableType } from '../../symbols/symbol-facts.ts';
 import { stemsOf } from '../../symbols/words.ts';
 import { importOf, unwrapped, type ImportBinding } from './bindings.ts';
 import {
@@ -21,9 +22,6 @@ import {
 import { changeSpecifier } from './edits.ts';
 import { otherImportForms, packageOf } from './imports.ts';
 import { overloadsOf } from './signatures.ts';
-
-const isCallableType = (type: ts.Type) =>
-  type.getCallSignatures().length + type.getConstructSignatures().length > 0;
 
 const swap = (a: ts.Node, b: ts.Node) => [replace(a, b.getText()), replace(b, a.getText())];
 

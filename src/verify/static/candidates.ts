@@ -1,7 +1,8 @@
 import ts from 'typescript';
+import { lastPart } from '../../core/text.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { splitSpecifier } from '../../packages/names.ts';
-import { indexOf, lastPart, type Entry } from '../../symbols/list.ts';
+import { indexOf, type Entry } from '../../symbols/list.ts';
 import { openModule } from '../../symbols/module.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
 import { deprecationOf, isValue, resolveAlias, summaryOf } from '../../symbols/symbol-facts.ts';

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { applyChanges } from '../../core/text.ts';
 import type { Environments, Purpose } from '../../symbols/environment.ts';
 import { nodeAt, nodesIn, offsetOf, rangeOf, rangeOfNode } from '../../symbols/positions.ts';
 import { isSourceFile, type Position, type Project } from '../../symbols/project.ts';
@@ -9,7 +10,6 @@ import { checkArgumentOrder } from './calls.ts';
 import { checkDeprecations } from './deprecated.ts';
 import { checkDiagnostics, checkErasable, textOf } from './diagnostics.ts';
 import type { Change, Checked, Draft } from './draft.ts';
-import { applyChanges } from './edits.ts';
 import { checkImports } from './imports.ts';
 import { checkModules } from './modules.ts';
 import { checkOptions } from './options.ts';

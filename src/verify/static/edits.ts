@@ -119,12 +119,3 @@ export function renameProperty(name: ts.Node, to: string) {
     ts.isShorthandPropertyAssignment(parent) || (ts.isBindingElement(parent) && !parent.propertyName);
   return replace(name, shorthand ? `${key}: ${name.getText()}` : key);
 }
-
-/** Later changes first, so that earlier offsets hold; an insertion stays before a change at the same place. */
-export const applyChanges = (text: string, changes: Change[]) =>
-  changes
-    .toSorted((a, b) => b.start - a.start || b.end - a.end)
-    .reduce(
-      (result, { start, end, text: inserted }) => result.slice(0, start) + inserted + result.slice(end),
-      text,
-    );

@@ -1,11 +1,11 @@
 import ts from 'typescript';
+import { lastPart } from '../../core/text.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { localNameFor } from '../../symbols/import-line.ts';
-import { lastPart } from '../../symbols/list.ts';
 import { exportsOf, namesNodeSees, type Export } from '../../symbols/module.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
-import { isValue, resolveAlias } from '../../symbols/symbol-facts.ts';
+import { isCallableType, isValue, resolveAlias } from '../../symbols/symbol-facts.ts';
 import { usesOf, type ImportBinding } from './bindings.ts';
 import { amongExports, amongSymbols, callOf, inOtherEntryPoints } from './candidates.ts';
 import { labelOf, replace, type Candidate, type Checked, type Draft } from './draft.ts';
@@ -23,10 +23,8 @@ export const packageOf = ({ env }: Checked, specifier: string) => {
   return env.installed(name) && name;
 };
 
-function isCallable({ checker }: Checked, symbol: ts.Symbol) {
-  const type = checker.getTypeOfSymbol(resolveAlias(checker, symbol));
-  return type.getCallSignatures().length + type.getConstructSignatures().length > 0;
-}
+const isCallable = ({ checker }: Checked, symbol: ts.Symbol) =>
+  isCallableType(checker.getTypeOfSymbol(resolveAlias(checker, symbol)));
 
 export function replacementsForImport(
   checked: Checked,
@@ -132,13 +130,12 @@ function checkNamed(
         detail: `has "${name}" on its default export, not as a named export`,
         candidates: viaDefault(member.name),
       };
-    const lacking = packageOf(checked, specifier);
-    if (lacking && namesNodeSees(env, specifier) && !mentionsIn(env, lacking, name).length)
+    const holder = packageOf(checked, specifier);
+    if (holder && namesNodeSees(env, specifier) && !mentionsIn(env, holder, name).length)
       return {
         ...base,
         kind: 'types-lie',
         detail: 'does not have it',
-        lacking,
         candidates: () =>
           replacementsForImport(checked, element, specifier).filter((each) => lastPart(each.name) !== name),
       };

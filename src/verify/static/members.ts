@@ -179,7 +179,7 @@ function onDefaultExport(checked: Checked, { receiver, written }: Access): Draft
     : undefined;
 }
 
-export function describeOwner(checked: Checked, { type, receiver }: Access) {
+function describeOwner(checked: Checked, { type, receiver }: Access) {
   const { checker, env } = checked;
   const binding = receiver && importOf(checked, receiver);
   const specifier = receiver && sourceModuleOf(checked, receiver);

@@ -26,7 +26,7 @@ function onlyTypesImported({ checker }: Checked, { importClause: clause }: ts.Im
   return !clause.name && named.length > 0 && named.every(isType);
 }
 
-export function* modulesUsed(checked: Checked): Generator<ModuleUse> {
+function* modulesUsed(checked: Checked): Generator<ModuleUse> {
   for (const node of checked.nodes) {
     if (isRequireCall(node)) yield { literal: node.arguments[0], mode: 'require', typesOnly: false };
     else if (isDynamicImport(node)) yield { literal: node.arguments[0], mode: 'import', typesOnly: false };

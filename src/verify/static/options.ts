@@ -70,7 +70,7 @@ const isBagOfOptions = (options: ts.Symbol[], named: boolean) =>
   options.some((option) => isOutside(option.declarations?.[0])) &&
   (named || options.filter((option) => option.flags & ts.SymbolFlags.Optional).length > 0.6 * options.length);
 
-export function optionCandidates(
+function optionCandidates(
   { checker }: Checked,
   name: ts.Node,
   written: string,

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { wholeWord } from '../../core/text.ts';
 import { isJavaScriptFile } from '../../packages/archive.ts';
 import { readText } from '../../packages/file-view.ts';
 import { parse } from '../../symbols/commonjs-style.ts';
@@ -27,7 +28,7 @@ function foldersOf(env: Environment, name: string) {
 /** The JavaScript files of a package and its dependencies that hold `word`. */
 export const mentionsIn = (env: Environment, name: string, word: string) =>
   env.memo(`mentions:${name}:${word}`, () => {
-    const pattern = new RegExp(`(?<![\\w$])${word.replace(/\W/g, '\\$&')}(?![\\w$])`);
+    const pattern = wholeWord(word);
     return foldersOf(env, name).flatMap((folder) =>
       env.packages
         .filesOf(folder)

@@ -1,4 +1,4 @@
-import { lastPart } from '../../symbols/list.ts';
+import { lastPart } from '../../core/text.ts';
 import { rangeOf } from '../../symbols/positions.ts';
 import { printSymbol } from '../../symbols/print.ts';
 import { localNameFor } from '../../symbols/import-line.ts';

@@ -26,7 +26,6 @@ export interface Use {
   onModule: boolean;
   /** The package's JavaScript never spells the name. Looked up only where the types are maintained apart. */
   unspelled: boolean;
-  package: string;
   owner: string;
 }
 
@@ -120,7 +119,6 @@ export function usesIn(checked: Checked, drafts: Draft[]): Use[] {
         unconditional: called && isUnconditional(node),
         onModule: Boolean(binding),
         unspelled: Boolean(apart || untyped) && !mentionsIn(env, holder, name.text).length,
-        package: holder,
         owner: labelOf(env, binding?.specifier ?? holder),
       },
     ];

@@ -25,7 +25,7 @@ const timers: Timer[] = [];
 const io: (() => void)[] = [];
 export const immediates = new Set<Scheduled>();
 /** Servers, sockets and native promises: whatever else keeps Node running. */
-export const handles = new Set<object>();
+const handles = new Set<object>();
 
 export const loop = {
   onError: (_error: unknown) => {},

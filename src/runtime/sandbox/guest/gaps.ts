@@ -33,15 +33,9 @@ export function unsupported(feature: string) {
   });
 }
 
-const standIns = new WeakSet<object>();
-
 /** Stands where Node has a function. Looking at it or extending it is harmless; calling it notes the gap. */
 export function missing(feature: string) {
-  function absent(): never {
+  return function absent(): never {
     throw unsupported(feature);
-  }
-  standIns.add(absent);
-  return absent;
+  };
 }
-
-export const isMissing = (value: unknown) => standIns.has(value as object);

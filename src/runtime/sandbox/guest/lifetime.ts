@@ -1,5 +1,5 @@
 import type { UncaughtError } from '../../runtime.ts';
-import { nodeError } from './errors.ts';
+import { inspect, nodeError } from './errors.ts';
 import { guarded, isAlive, loop, wake } from './event-loop.ts';
 import { reportSuspects, withoutGaps } from './gaps.ts';
 import { host, write } from './host.ts';
@@ -12,7 +12,6 @@ const EXITED = Symbol('exited');
 export const lifetime = { awaitingMain: false, exiting: false };
 
 const process = () => host.builtin<NodeJS.Process>('process');
-const inspect = (value: unknown) => host.builtin<typeof import('node:util')>('util').inspect(value);
 const emit = (event: string, ...args: unknown[]) => (process() as NodeJS.EventEmitter).emit(event, ...args);
 
 function finish(error?: UncaughtError) {

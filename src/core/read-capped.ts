@@ -1,4 +1,4 @@
-import { Failure } from '../core/failure.ts';
+import { Failure } from './failure.ts';
 
 /** Reads a stream whole, and stops with LIMIT_EXCEEDED as soon as it passes `maxBytes`. */
 export async function readCapped(

@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/failure.ts';
 
 /** The state of some work that the page waits for. The newest start wins, and cancels the one before. */
-export class Task<T> {
+export class Operation<T> {
   value = $state.raw<T>();
   error = $state<string>();
   busy = $state(false);

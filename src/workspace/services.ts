@@ -1,0 +1,24 @@
+import type { Packages } from '../packages/service.ts';
+import type { Runtimes } from '../runtime/choose.ts';
+import type { Compiler } from '../verify/compiler.ts';
+import type { DriftFinder } from '../verify/drift.ts';
+
+export interface ModelToLoad {
+  /** A GGUF file, or its address. */
+  source: string | Blob;
+  contextTokens: number;
+  onProgress(loaded: number, total: number): void;
+  signal?: AbortSignal;
+}
+
+/** What all the workspaces of a page share. None of it holds a workspace's state. */
+export interface Services extends Runtimes {
+  packages: Packages;
+  compiler: Compiler;
+  findDrift: DriftFinder;
+  fetch: typeof fetch;
+  isAnswering(address: string): Promise<boolean>;
+  /** Gives a `fetch` that answers as an OpenAI-compatible server does. */
+  loadModel(model: ModelToLoad): Promise<typeof fetch>;
+  now: () => number;
+}
