@@ -9,5 +9,10 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   workers: 2,
   reporter: 'list',
-  use: { launchOptions: launchOptions(), viewport: { width: 1440, height: 900 } },
+  use: {
+    launchOptions: launchOptions(),
+    viewport: { width: 1440, height: 900 },
+    // It would copy the whole app in every test.
+    serviceWorkers: 'block',
+  },
 });

@@ -2,7 +2,7 @@ import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { expect, test } from '../support/app.js';
 import { ggufOf } from '../support/gguf.js';
 import { answerWith, KEY, startModel } from '../support/model.js';
-import { press, region } from '../support/page.js';
+import { press, region, written } from '../support/page.js';
 import { tarballOf } from '../support/registry.js';
 import { CORS, startServer } from '../support/server.js';
 
@@ -45,6 +45,7 @@ test('undo puts a private package back, after a reload too, and asks no registry
   await press(page, 'Allow');
   await page.getByRole('button', { name: 'Undo' }).waitFor();
   await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
+  await written(page);
   await page.reload();
   await press(page, 'Agent');
   await press(page, 'Undo');

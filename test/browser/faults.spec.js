@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from '../support/app.js';
-import { press, typeCode, workspaceIn } from '../support/page.js';
+import { press, typeCode, workspaceIn, written } from '../support/page.js';
 import { tarballOf } from '../support/registry.js';
 import { sharedWorkersOf, withoutSharedWorkers } from '../support/shared-workers.js';
 
@@ -136,8 +136,7 @@ test('fifty calls at once', async ({ workspace }) => {
 
 test('a tab killed in a save leaves the save before it', async ({ app, page, context }) => {
   await typeCode(page, '// saved');
-  await press(page, 'Sessions');
-  await page.getByLabel('Name', { exact: true }).waitFor();
+  await written(page);
   await press(page, 'Close');
   const session = await context.newCDPSession(page);
   // The next write is begun and never committed, because the page does not get to end its task.

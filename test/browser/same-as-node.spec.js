@@ -75,6 +75,8 @@ test('what the sandbox lacks is named, and never blamed on the code', async ({ w
     const { verdict, run } = await workspace.value('verify', { code });
     expect([verdict, run.unsupported.join()]).toEqual(['unverified', expect.stringMatching(gap)]);
   }
+  await workspace.value('write_file', { path: 'sum.js', content: `${'1 + '.repeat(20_000)}1;` });
+  expect((await workspace.value('run', { path: 'sum.js' })).unsupported.join()).toContain('this long');
   const detection =
     'import child from "node:child_process"; console.log(typeof child.spawn, typeof globalThis.window);';
   expect(await workspace.value('run', { code: detection })).toMatchObject({

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/app.js';
-import { add, press, region, typeCode } from '../support/page.js';
+import { add, press, region, typeCode, written } from '../support/page.js';
 import { tarballOf } from '../support/registry.js';
 
 const CODE = 'import { boil } from "apron";\nconsole.log(boil(1));';
@@ -25,12 +25,12 @@ test.afterEach(({ app }) => expect(app.errors).toEqual([]));
 test('work survives a reload and a killed tab', async ({ app, page, context }) => {
   await press(page, 'Verify');
   await verdict(page, 'Verified');
+  await written(page);
   await page.reload();
   await verdict(page, 'Recorded as verified');
   await typeCode(page, '// typed last');
   await expect(region(page, 'Result')).toContainText('Is this code real?');
-  await press(page, 'Sessions');
-  await page.getByLabel('Name', { exact: true }).waitFor();
+  await written(page);
   const crashed = page.waitForEvent('crash');
   (await context.newCDPSession(page)).send('Page.crash').catch(() => {});
   await crashed;
@@ -40,11 +40,35 @@ test('work survives a reload and a killed tab', async ({ app, page, context }) =
   await expect(next.getByLabel('Version of apron')).toBeVisible();
 });
 
+test('saved work takes the place of the example when storage answers late', async ({
+  page,
+  context,
+  app,
+  registry,
+}) => {
+  // Without its package the example would change itself.
+  await registry.publish({ name: 'zod', version: '3.23.8' });
+  await written(page);
+  await page.evaluate(async () => {
+    const opening = indexedDB.open('touchstone-sessions');
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const store = opening.result.transaction('sessions', 'readwrite').objectStore('sessions');
+    const hold = () => window.released || (store.count().onsuccess = hold);
+    hold();
+  });
+  const other = await context.newPage();
+  await other.goto(app.url);
+  await expect(code(other)).toContainText('toJSONSchema');
+  await page.evaluate(() => (window.released = true));
+  await expect(code(other)).toContainText('apron');
+});
+
 test('two tabs lose nothing of each other', async ({ app, page, context }) => {
   const other = await context.newPage();
   await other.goto(app.url);
+  await expect(code(other)).toContainText('apron');
   await typeCode(other, '// second');
-  await press(other, 'Sessions');
+  await written(other);
   await typeCode(page, '// first');
   await expect(page.getByText('saved as a copy')).toBeVisible();
   await expect(page.getByText('(copy) · saved')).toBeVisible();
@@ -187,15 +211,21 @@ test('a link opens beside saved work, and runs only on a click', async ({ page, 
   await expect(code(page)).toContainText('my own');
 });
 
-test('after one visit it works offline', async ({ app, page }) => {
-  await page.evaluate(() => navigator.serviceWorker.ready);
-  const browser = await page.context().newCDPSession(page);
-  await browser.send('Network.clearBrowserCache');
-  app.stop();
-  await page.reload();
-  await expect(code(page)).toContainText('apron');
-  await press(page, 'Verify');
-  await expect(region(page, 'Output')).toContainText('1l at 100');
-  await add(page, 'ladle');
-  await expect(region(page, 'Packages')).toContainText('Could not get ladle');
+test.describe(() => {
+  test.use({ serviceWorkers: 'allow' });
+
+  test('after one visit it works offline', async ({ app, page: first, context }) => {
+    await first.evaluate(() => navigator.serviceWorker.ready);
+    const browser = await context.newCDPSession(first);
+    await browser.send('Network.clearBrowserCache');
+    app.stop();
+    // A new tab, which has to start a compiler of its own.
+    const page = await context.newPage();
+    await page.goto(app.url);
+    await expect(code(page)).toContainText('apron');
+    await press(page, 'Verify');
+    await expect(region(page, 'Output')).toContainText('1l at 100');
+    await add(page, 'ladle');
+    await expect(region(page, 'Packages')).toContainText('Could not get ladle');
+  });
 });

@@ -49,3 +49,9 @@ export async function runDiagnostics(page, runtime) {
   const report = page.getByRole('log').filter({ hasText: /Passed \d+ of/ });
   return report.textContent({ timeout: 600_000 });
 }
+
+/** The list of sessions is read after every write that was under way. */
+export async function written(page) {
+  await press(page, 'Sessions');
+  await page.getByLabel('Name', { exact: true }).first().waitFor();
+}

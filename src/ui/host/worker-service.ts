@@ -6,32 +6,37 @@ type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
 export type Thread = (Worker | MessagePort) & EventTarget & { terminate(): void };
 
-/** `isSound` tells that the worker lives, and is keeping no call waiting for long. */
+/** `isSound` tells that the worker lives, and has not been silent for long with a call waiting. */
 type Start = (isSound: () => boolean) => Thread | Promise<Thread>;
 
 const LONG_WAIT_MS = 2000;
 
 async function connect(label: string, start: Start, onDied: () => void) {
-  /** The way to fail each call under way, and when it was made. */
-  const waiting = new Map<(error: Failure) => void, number>();
+  /** The way to fail each call under way. */
+  const waiting = new Set<(error: Failure) => void>();
+  let silentSince = 0;
   let failure: Failure | undefined;
   const worker = await start(
-    () => !failure && [...waiting.values()].every((since) => performance.now() - since < LONG_WAIT_MS),
+    () => !failure && (!waiting.size || performance.now() - silentSince < LONG_WAIT_MS),
   );
 
   function died(why: string) {
     if (!failure) onDied();
     failure ??= new Failure('INTERNAL', `The ${label} stopped: ${why}. Try again.`);
     worker.terminate();
-    for (const fail of waiting.keys()) fail(failure);
+    for (const fail of waiting) fail(failure);
     return failure;
   }
 
   function whileAlive<T>(answer: Promise<T>) {
     const { promise, resolve, reject } = Promise.withResolvers<T>();
-    waiting.set(reject, performance.now());
+    if (!waiting.size) silentSince = performance.now();
+    waiting.add(reject);
     answer.then(resolve, reject);
-    return promise.finally(() => waiting.delete(reject));
+    return promise.finally(() => {
+      waiting.delete(reject);
+      silentSince = performance.now();
+    });
   }
 
   worker.addEventListener('error', (event) => {

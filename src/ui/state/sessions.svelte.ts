@@ -31,6 +31,8 @@ export class Sessions {
   readonly #store = createSessionStore(Date.now);
   #autosave?: ReturnType<typeof createAutosave>;
   #stopWatching?: () => void;
+  /** The example that is shown when storage is empty, or slow to answer. */
+  #standIn?: Playground;
   playground = $state.raw<Playground>();
   /** Absent until the session has been saved. An example or a link is not, before it is changed. */
   id = $state<string>();
@@ -50,14 +52,15 @@ export class Sessions {
   async start() {
     if (await this.openLink()) void this.refresh();
     else await within(STORAGE_WAIT_MS, this.#reopen());
-    if (!this.playground) this.#show(sessionOf(EXAMPLES[0]!));
+    if (!this.playground) this.#standIn = this.#show(sessionOf(EXAMPLES[0]!));
   }
 
   async #reopen() {
     await this.refresh();
     const id = (this.list.find((each) => each.id === idInThisTab()) ?? this.list[0])?.id;
     const stored = id && (await this.attempt(() => this.#store.load(id)));
-    if (stored && !this.playground) this.#show(stored.session, { id, revision: stored.revision });
+    const isUntouched = this.playground === this.#standIn && !this.id && !this.isUnsaved;
+    if (stored && isUntouched) this.#show(stored.session, { id, revision: stored.revision });
   }
 
   /** Shows what went wrong, and gives `undefined` if something did. */

@@ -2,6 +2,7 @@ import { readText } from '../../../../packages/file-view.ts';
 import { WORKSPACE_FOLDER } from '../../job.ts';
 import { transformModule, type Transformed } from '../../transforms/transform.ts';
 import { disk } from '../disk.ts';
+import { unsupported } from '../gaps.ts';
 import { host, tracksAwait } from '../host.ts';
 import { fileUrl, packageAt, sourceOf } from './resolve.ts';
 
@@ -13,6 +14,9 @@ function transform(path: string) {
     return transformModule(sourceOf(path), tracksAwait());
   } catch (error) {
     const { message, loc } = error as SyntaxError & { loc?: { line: number; column: number } };
+    // Node's own parser manages what ours has no stack for.
+    if (error instanceof RangeError || message.includes('stack space'))
+      throw unsupported('an expression that is this long or this deeply nested');
     if (!loc) throw error;
     const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));
     problem.stack = `SyntaxError: ${problem.message}\n    at ${fileUrl(path)}:${loc.line}:${loc.column + 1}`;
