@@ -1,4 +1,5 @@
 import { fromBase64 } from '../core/base64.ts';
+import { Failure } from '../core/failure.ts';
 import { toolNamed } from '../tools/table.ts';
 import type { Setting } from '../verify/subject.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -16,6 +17,7 @@ export function watchChanges({ contents }: Workspace, { tool, input }: Action) {
   const traits = toolNamed(tool);
   const before = contents.get();
   const integrityOf = (name: string) =>
+    before.installation.dependencies.find((each) => each.name === name)?.private &&
     before.installation.packages.find(({ path }) => path === `node_modules/${name}`)?.integrity;
   return () => {
     const after = contents.get();
@@ -43,7 +45,7 @@ export function changesIn(events: AgentEvent[]) {
   const standing = events.slice(events.findLastIndex(({ type }) => type === 'undo') + 1);
   for (const change of ofType(standing, 'call').flatMap(({ changes = [] }) => changes)) {
     const key = `${change.what} ${change.name}`;
-    net.set(key, { ...change, before: (net.get(key) ?? change).before });
+    net.set(key, { ...(net.get(key) ?? change), after: change.after });
   }
   return [...net.values()].filter(({ before, after }) => before !== after);
 }
@@ -62,14 +64,21 @@ export async function undoTask(
   const changes = changesIn(events);
   const kept = changes.filter((change) => !isAsLeft(change)).map(({ name }) => name);
   const packages = changes.filter((change) => change.what === 'package' && isAsLeft(change));
-  const tarballOf = ({ integrity = '' }: Change) => tarballs[integrity];
+  function tarballOf({ name, integrity }: Change) {
+    if (integrity && !Object.hasOwn(tarballs, integrity))
+      throw new Failure(
+        'FILE_NOT_FOUND',
+        `${name} came from a private file that this session lacks. Import it, then undo.`,
+      );
+    return integrity && tarballs[integrity];
+  }
   // Packages go first, because only they can fail, and then nothing has changed.
   if (packages.length)
     await contents.changePackages({
       add: packages
         .filter((change) => change.before && !tarballOf(change))
         .map(({ name, before }) => `${name}@${before}`),
-      tarballs: packages.flatMap((change) => tarballOf(change) ?? []).map(fromBase64),
+      tarballs: packages.flatMap((change) => tarballOf(change) || []).map(fromBase64),
       remove: packages.flatMap(({ name, before }) => (before ? [] : name)),
     });
   for (const { name, before } of changes.filter((change) => change.what === 'file' && isAsLeft(change))) {

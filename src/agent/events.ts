@@ -32,7 +32,7 @@ const change = z.object({
   name: z.string(),
   before: z.string().optional(),
   after: z.string().optional(),
-  /** Of the package that was there before. A private one is found again by this, and never by its name. */
+  /** Of a private package that was there before. It is found again by this, and never by its name. */
   integrity: z.string().optional(),
 });
 export type Change = z.infer<typeof change>;

@@ -14,14 +14,13 @@ for (const [specs, code] of Object.entries(PROGRAMS).filter(([name]) =>
   if (!real.stdout) throw new Error(`${specs} printed nothing on Node: ${real.stderr}`);
   const workspace = await workspaceIn(page);
   await workspace.value('install', { packages });
-  const run = await workspace.value('run', { code, timeoutMs: 30_000 });
+  const runOnce = () => workspace.value('run', { code, timeoutMs: 30_000 });
+  const isSame = ({ stdout, exitCode }) => stdout === real.stdout && exitCode === real.exitCode;
+  const first = await runOnce();
+  // By then its modules come from the cache of transforms.
+  const run = isSame(first) ? await page.waitForTimeout(2000).then(runOnce) : first;
   await workspace.dispose();
-  const outcome =
-    run.stdout === real.stdout && run.exitCode === real.exitCode
-      ? 'same'
-      : run.unsupported.length
-        ? 'saysWhy'
-        : 'silent';
+  const outcome = isSame(run) ? 'same' : run.unsupported.length ? 'saysWhy' : 'silent';
   counts[outcome]++;
   console.log(outcome.padEnd(8), specs, run.unsupported.join(', '));
   if (outcome !== 'same') console.log({ real, sandbox: { ...run, stderr: run.stderr.slice(0, 1200) } });

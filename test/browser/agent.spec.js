@@ -46,6 +46,8 @@ test('undo puts a private package back, after a reload too, and asks no registry
   await page.getByRole('button', { name: 'Undo' }).waitFor();
   await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
   await written(page);
+  const [exported] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
+  expect(JSON.parse(readFileSync(await exported.path(), 'utf8')).tarballs).toEqual({});
   await page.reload();
   await press(page, 'Agent');
   await press(page, 'Undo');

@@ -67,3 +67,23 @@ test('a kept transform gives way to a file that the run wrote, and no run change
   await page.reload();
   await verified(page);
 });
+
+test('modules run from the cache as they did the first time', async ({ workspace, registry, context }) => {
+  const files = {
+    'index.js': '#!/usr/bin/env node\nexport * from "./marked.js";\nexport { default } from "./late.js";',
+    'marked.js':
+      '\uFEFFexport let count = 0;\r\nexport const add = () => ++count;\r\nexport const fail = () => null.é;',
+    'late.js': 'await 0; export default function () { return import.meta.url + "\u2028😀"; }',
+  };
+  await registry.publish({ name: 'odd', version: '1.0.0', type: 'module', files });
+  await workspace.value('install', { packages: ['odd'] });
+  const code =
+    'import where, { add, count, fail } from "odd";\nconsole.log(add(), count, where.name, where());\nfail();';
+  const first = await workspace.value('run', { code });
+  expect(first).toMatchObject({
+    stdout: expect.stringMatching(/^1 1 default file:/),
+    stderr: expect.stringContaining('marked.js:3'),
+  });
+  await expect.poll(() => keptTransforms(context)).toBe(1);
+  expect(await workspace.value('run', { code })).toEqual(first);
+});

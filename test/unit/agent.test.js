@@ -8,6 +8,7 @@ import { STYLE_TABLE } from '../../src/agent/styles/styles.ts';
 import { asJsonLines, asOtlp } from '../../src/agent/trace.ts';
 import { INSTALL, runAgent, services } from '../support/agent.js';
 import { answerWith, KEY } from '../support/model.js';
+import { tarballOf } from '../support/registry.js';
 import { openWorkspace } from '../support/services.js';
 
 const [RIGHT, INVENTED] = [answerWith('boil'), answerWith('boyl')];
@@ -274,6 +275,17 @@ describe('approvals', () => {
     expect((await undoTask(workspace, result.events)).kept).toEqual(['mine.ts']);
     const { files, installation } = workspace.contents.get();
     expect([files, installation.dependencies]).toEqual([{ ...FILES, 'mine.ts': 'newer' }, []]);
+  });
+
+  test('a private package that was changed twice comes back from its file, and only from that', async () => {
+    const { workspace } = openWorkspace(services);
+    const tarball = await tarballOf({ name: 'kettle', version: '1.0.0' });
+    const { packages } = await workspace.contents.changePackages({ tarballs: [tarball] });
+    const script = [['uninstall', { packages: ['kettle'] }], INSTALL, 'Done.'];
+    const { result } = await runAgent(script, { workspace, approve: async () => true });
+    await expect(undoTask(workspace, result.events)).rejects.toThrow('private file');
+    await undoTask(workspace, result.events, { [packages[0].integrity]: tarball.toString('base64') });
+    expect(workspace.contents.get().installation.packages[0].integrity).toBe(packages[0].integrity);
   });
 
   test.each([

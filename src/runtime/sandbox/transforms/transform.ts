@@ -32,6 +32,9 @@ export interface Transformed {
 export const DEFAULT_LOCAL = '__default';
 const TRACK = 'globalThis[Symbol.for("touchstone.track")]';
 
+/** A module becomes the body of a function, where `#!` cannot stand. */
+export const withoutHashbang = (source: string) => source.replace(/^#!/, '//');
+
 const isNode = (value: unknown): value is acorn.AnyNode =>
   typeof (value as acorn.Node | null)?.type === 'string';
 const nameOf = (node: acorn.Identifier | acorn.Literal) => ('name' in node ? node.name : String(node.value));
@@ -99,7 +102,8 @@ export function transformCommonJs(source: string, trackAwait: boolean) {
   return text.toString();
 }
 
-export function transformModule(source: string, trackAwait: boolean): Transformed {
+export function transformModule(file: string, trackAwait: boolean): Transformed {
+  const source = withoutHashbang(file);
   const program = parse(source, 'module');
   const text = new MagicString(source);
   const found: Omit<Transformed, 'code' | 'exports' | 'reexports'> = {

@@ -2,13 +2,14 @@ import { readText } from '../../../../packages/file-view.ts';
 import { splitSpecifier } from '../../../../packages/names.ts';
 import { createNodeResolver, type Mode } from '../../../../packages/node/resolve.ts';
 import { WORKSPACE_FOLDER } from '../../job.ts';
+import { withoutHashbang } from '../../transforms/transform.ts';
 import { files } from '../disk.ts';
 import { noteGap, suspectGap, unsupported } from '../gaps.ts';
 import { host } from '../host.ts';
 
 export const resolver = createNodeResolver(files);
 
-export const sourceOf = (path: string) => (readText(files, path) ?? '').replace(/^#!/, '//');
+export const sourceOf = (path: string) => withoutHashbang(readText(files, path) ?? '');
 
 export const fileUrl = (path: string) => new URL(`file://${path.replace(/[%?#]/g, encodeURIComponent)}`).href;
 
