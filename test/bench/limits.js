@@ -66,6 +66,9 @@ async function watchGrowth(browser) {
 
 export async function limits(_browser, _url, { only }) {
   const registry = await startRegistry(releases());
+  // As real registries do, which saves a request for each package.
+  for (const { name } of tree(LIMITS.packagesInTree * 2))
+    registry.routes.set(`${name}/latest`, registry.routes.get(`${name}/1.0.0`));
   const server = await serve({ folder: 'dist/app', port: 0, upstream: { url: `${registry.url}/` } });
   const rows = {};
   for (const [name, refusal] of Object.entries(inputs()).filter(([each]) => each.includes(only))) {
