@@ -136,7 +136,7 @@ test('the connection test tells a wrong key from CORS from a stopped server', as
   await outcome(closed.url, '', 'Nothing answers');
 });
 
-test('a real model runs in the tab, and is downloaded once', async ({ app, page }) => {
+test('a real model runs in the tab, and is downloaded once', { tag: '@model' }, async ({ app, page }) => {
   test.setTimeout(400_000);
   const path = await ggufOf('HuggingFaceTB/SmolLM2-135M-Instruct').catch((error) =>
     test.skip(true, error.message),
