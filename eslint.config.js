@@ -4,7 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** A folder imports only those before it. */
-const LAYERS = 'core packages symbols runtime verify workspace tools agent session embed remote ui cli'.split(
+const LAYERS = 'core packages pasted symbols runtime verify workspace tools agent session embed remote ui cli'.split(
   ' ',
 );
 

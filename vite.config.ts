@@ -47,6 +47,8 @@ export default defineConfig(({ isSsrBuild, mode }) =>
           worker: { format: 'es', plugins: () => [standardLibrary()] },
           resolve: {
             alias: [
+              // Svelte's tooling is written for Node.
+              { find: /^path$/, replacement: 'pathe' },
               { find: /^brotli-wasm\/web\.wasm/, replacement: join(BROTLI_FOLDER, 'brotli_wasm_bg.wasm') },
             ],
           },

@@ -49,7 +49,7 @@ async function embedScript() {
   return output[0].code;
 }
 
-/** The in-tab model's engine is 10 MB, so it is kept only once it has been used. */
+/** The in-tab model's engine and the tooling of Vue and Svelte are large, so each is kept only once it has been used. */
 function serviceWorker(built: string[]) {
   const files = [
     './',
@@ -58,7 +58,7 @@ function serviceWorker(built: string[]) {
     'config.json',
     'knock.js',
     'icon.svg',
-    ...built.filter((name) => /^assets\/(?!wllama.*wasm)/.test(name)),
+    ...built.filter((name) => /^assets\/(?!wllama.*wasm|(vue|svelte)-tooling)/.test(name)),
   ];
   const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 12);
   return `const BUILD = ${JSON.stringify({ version, files })};\n${readFileSync('workers/offline.js', 'utf8')}`;

@@ -7,7 +7,7 @@ const THRESHOLDS = { violations: { count: 2, share: 0.2 }, failures: { count: 3,
 
 const VIOLATIONS = /^(UNKNOWN_TOOL|INVALID_INPUT)$/;
 const INVENTIONS =
-  /^(unknown-(?!name)|not-a-method|default-vs-named|wrong-arguments|types-lie|cannot-install)/;
+  /^(unknown-(?!name)|not-a-method|default-vs-named|wrong-arguments|types-lie|only-throws|cannot-install)/;
 
 function findingsIn(event: AgentEvent) {
   const holder = event.type === 'call' && event.observation.ok ? event.observation.value : event;

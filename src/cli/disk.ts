@@ -1,8 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { LIMITS } from '../core/limits.ts';
-import { specifiersIn } from '../remote/project-packages.ts';
+import { readPastedCode } from '../pasted/code.ts';
+import { specifiersIn } from '../pasted/imports.ts';
+import { isAsset, localFileOf, usualAliases } from '../symbols/setting/specifiers.ts';
 import { Problem } from './problem.ts';
+import { tsconfigOf } from './tsconfig.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file. Check the path',
@@ -29,29 +32,25 @@ export function findUp(folder: string, name: string): string | undefined {
   return dirname(folder) === folder ? undefined : findUp(dirname(folder), name);
 }
 
-const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
-const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.json', '/index.ts', '/index.tsx', '/index.js'];
+const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
 
-/** By absolute path, a file and those that it imports by relative ones. */
-export function withImports(path: string, text: string, files = new Map<string, string>()) {
-  if (files.set(path, text).size >= LIMITS.workspaceFiles)
-    throw new Problem(
-      `${path} is one of more than ${LIMITS.workspaceFiles} imported files, which is the limit.`,
-    );
-  for (const specifier of specifiersIn(text).filter((each) => /^\.\.?(\/|$)/.test(each))) {
-    const target = resolve(dirname(path), specifier);
-    const ending = ENDINGS.find((each) => isFile(target + each));
-    const found =
-      ending === undefined ? [target.replace(/\.([cm]?)js(x?)$/, '.$1ts$2')].find(isFile) : target + ending;
-    // Projects with a bundler leave the ending out, and that says nothing about an API.
-    if (ending && /\.(tsx?|jsx)$/.test(path))
-      for (const quote of '\'"')
-        files.set(
-          path,
-          files.get(path)!.replaceAll(quote + specifier + quote, () => quote + specifier + ending + quote),
-        );
-    if (found && !files.has(found) && !found.includes('node_modules'))
-      withImports(found, readText(found), files);
+/** By absolute path, a file, the tsconfig.json that covers it, and the project's own files that it imports. */
+export function withImports(entry: string, text: string) {
+  const files = new Map([[entry, text]]);
+  const config = tsconfigOf(entry);
+  const root = dirname(config?.path ?? findUp(dirname(entry), 'package.json') ?? entry);
+  const aliases = { ...usualAliases(root), ...config?.aliases };
+  for (const [path, code] of files) {
+    if (files.size >= LIMITS.workspaceFiles - 1)
+      throw new Problem(
+        `${path} is one of more than ${LIMITS.workspaceFiles} imported files, which is the limit.`,
+      );
+    for (const specifier of path.endsWith('.json') ? [] : specifiersIn(readPastedCode(code).code)) {
+      const found = localFileOf(isFile, path, specifier, aliases)?.path;
+      if (!found || files.has(resolve(found)) || found.includes('node_modules')) continue;
+      // An image or a font is not text, and only its being there matters.
+      files.set(resolve(found), isAsset(found) && !specifier.includes('?raw') ? '' : readText(found));
+    }
   }
-  return files;
+  return config ? files.set(config.path, config.text) : files;
 }

@@ -14,6 +14,10 @@ const USAGE = `Usage:
   touchstone doctor [--json]                         Recheck contracts.json against its fixtures
   touchstone mcp [--open]                            Serve the tools over MCP on stdio
 
+Options of verify:
+  --target auto|node|bundler|browser  What the code is for
+  --fragment, --no-fragment           Whether it may use names and files that it does not show
+
 Exit codes: 0 verified, 1 refuted, 2 wrong usage or set-up, 3 unverified.`;
 
 const flag = { type: 'boolean' } as const;
@@ -37,7 +41,13 @@ async function main([command, ...args]: string[]) {
     throw new Problem(command ? `There is no command "${command}".\n${USAGE}` : USAGE);
   const { positionals, values } = parseArgs({
     args,
-    options: { json: flag, 'check-only': flag },
+    options: {
+      json: flag,
+      'check-only': flag,
+      target: { type: 'string' },
+      fragment: flag,
+      'no-fragment': flag,
+    },
     allowPositionals: true,
   });
   return (await import('./verify.ts')).verify(positionals, values);

@@ -13,6 +13,9 @@ export interface Outcome {
     file: string;
     suggestions?: Finding['suggestions'];
   })[];
+  target?: string;
+  versions?: string[];
+  cover?: { text: string };
   stdout?: string;
 }
 

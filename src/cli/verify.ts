@@ -1,10 +1,7 @@
 import { resolve } from 'node:path';
-import { splitSpecifier } from '../packages/names.ts';
-import { parseSpec } from '../packages/spec.ts';
-import { specifiersIn } from '../remote/project-packages.ts';
-import { isSourceFile } from '../symbols/project.ts';
+import { readPastedCode } from '../pasted/code.ts';
+import { isSourceFile, TARGET_CHOICES } from '../symbols/project.ts';
 import { verdictOf } from '../verify/finding.ts';
-import { readPastedCode } from '../workspace/pasted-code.ts';
 import { openCheckout, type Checkout } from './checkout.ts';
 import { readText, withImports } from './disk.ts';
 import { Problem } from './problem.ts';
@@ -15,13 +12,31 @@ const MARKDOWN = /\.(md|mdx|markdown)$/i;
 export interface VerifyFlags {
   json?: boolean;
   'check-only'?: boolean;
+  target?: string;
+  fragment?: boolean;
+  'no-fragment'?: boolean;
 }
 
-async function judge(checkout: Checkout, file: string, code: string, flags: VerifyFlags): Promise<Outcome> {
-  const entry = resolve(MARKDOWN.test(file) ? `${file}.ts` : file);
-  const { pathOf, onDisk } = await checkout.load(withImports(entry, code), entry);
+/** The input that the flags give to the tools. */
+function settingOf({ target = 'auto', fragment, 'no-fragment': whole }: VerifyFlags) {
+  const chosen = TARGET_CHOICES.find((choice) => choice === target);
+  if (!chosen) throw new Problem(`The target must be one of ${TARGET_CHOICES.join(', ')}, not "${target}".`);
+  return { target: chosen, fragment: whole ? false : fragment };
+}
+
+type Loaded = Awaited<ReturnType<Checkout['load']>>;
+
+async function judge(
+  checkout: Checkout,
+  { pathOf, onDisk }: Loaded,
+  file: string,
+  flags: VerifyFlags,
+  block?: number,
+): Promise<Outcome> {
   const observation = await checkout.call(flags['check-only'] ? 'check' : 'verify', {
-    path: pathOf(entry),
+    path: pathOf(resolve(file)),
+    block,
+    ...settingOf(flags),
     maxChars: 200_000,
     // Long enough for the same input to give the same words.
     driftWaitMs: 30_000,
@@ -37,48 +52,35 @@ async function judge(checkout: Checkout, file: string, code: string, flags: Veri
     ...found,
     file: path ? onDisk(path) : file,
   }));
-  if ('verdict' in value) return { file, verdict: value.verdict, findings, stdout: value.run?.stdout };
+  const { target, versions } = value;
+  if ('verdict' in value)
+    return {
+      file,
+      verdict: value.verdict,
+      findings,
+      target,
+      versions,
+      cover: value.cover,
+      stdout: value.run?.stdout,
+    };
   const verdict = verdictOf(value.findings, 0);
-  return { file, verdict: verdict === 'verified' ? 'checked' : verdict, findings };
+  return { file, verdict: verdict === 'verified' ? 'checked' : verdict, findings, target, versions };
 }
 
 /** Each block stands alone, unless it uses names from the blocks before it. */
-async function* judgeBlocks(checkout: Checkout, file: string, text: string, flags: VerifyFlags) {
-  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
-  const { spans, specs, passedOver } = readPastedCode(text);
-  const declared = checkout.packages.map((spec) => parseSpec(spec).alias);
-  const blocks = spans.filter(({ start }) => start > 0 && !/\signore(\s|$)/.test(lines[start - 1]!));
-
-  /** Those blocks on their own lines, with the document's install line for what the project lacks. */
-  function programOf(chosen: typeof blocks) {
-    const code = lines
-      .map((line, at) => (chosen.some(({ start, end }) => at >= start - 1 && at <= end) ? line : ''))
-      .join('\n');
-    const used = specifiersIn(code).map((specifier) => splitSpecifier(specifier).name);
-    const borrowed = specs.filter((spec) =>
-      used.some((name) => !declared.includes(name) && `${spec}@`.startsWith(`${name}@`)),
-    );
-    return borrowed.length ? `${code}\nnpm install ${borrowed.join(' ')}` : code;
-  }
-
-  for (const [at, block] of blocks.entries()) {
-    let outcome = await judge(checkout, file, programOf([block]), flags);
-    const lacksNames = ({ findings }: Outcome) => findings.some(({ kind }) => kind === 'unknown-name');
-    for (let from = at - 1; from >= 0 && lacksNames(outcome); from--) {
-      const joined = await judge(checkout, file, programOf(blocks.slice(from, at + 1)), flags);
-      if (joined.findings.some(({ kind }) => kind === 'not-run')) break;
-      if (lacksNames(joined)) continue;
-      const findings = joined.findings.filter(({ line = Infinity }) => line > block.start);
-      // An error in an earlier block has been reported there, and leaves this one in doubt.
-      const isOwnFault = findings.some(({ severity }) => severity === 'error');
-      outcome = {
-        ...joined,
-        findings,
-        verdict: joined.verdict === 'refuted' && !isOwnFault ? 'unverified' : joined.verdict,
-      };
-    }
-    yield { ...outcome, line: block.start + 1 };
-  }
+async function* judgeBlocks(
+  checkout: Checkout,
+  loaded: Loaded,
+  file: string,
+  text: string,
+  flags: VerifyFlags,
+) {
+  const { pieces, isMarkdown, passedOver } = readPastedCode(text);
+  const blocks = pieces.filter(
+    ({ meta, text: code }) => isMarkdown && code.trim() && !/(^|\s)ignore(\s|$)/.test(meta),
+  );
+  for (const { start } of blocks)
+    yield { ...(await judge(checkout, loaded, file, flags, start + 1)), line: start + 1 };
   for (const line of passedOver)
     console.error(`${file}:${line}: skipped, as it is not labelled as TypeScript or JavaScript.`);
   if (!blocks.length) console.error(`${file} has no TypeScript or JavaScript blocks.`);
@@ -88,12 +90,14 @@ export async function verify(files: string[], flags: VerifyFlags) {
   if (!files.length) throw new Problem('Name the files to verify: touchstone verify FILE...');
   const texts = files.map((file) => readText(file));
   const other = files.find((file) => !isSourceFile(file) && !MARKDOWN.test(file));
-  if (other) throw new Problem(`${other} is not TypeScript, JavaScript or Markdown.`);
+  if (other) throw new Problem(`${other} is not TypeScript, JavaScript, Vue, Svelte or Markdown.`);
+  settingOf(flags);
   const checkout = await openCheckout();
   async function* outcomes() {
     for (const [at, file] of files.entries()) {
-      if (MARKDOWN.test(file)) yield* judgeBlocks(checkout, file, texts[at]!, flags);
-      else yield judge(checkout, file, texts[at]!, flags);
+      const loaded = await checkout.load(withImports(resolve(file), texts[at]!), resolve(file));
+      if (MARKDOWN.test(file)) yield* judgeBlocks(checkout, loaded, file, texts[at]!, flags);
+      else yield judge(checkout, loaded, file, flags);
     }
   }
   return report(outcomes(), flags.json).finally(checkout.dispose);

@@ -11,7 +11,7 @@ import type { Reputation } from './reputation.ts';
 import { resolveTree } from './resolve-tree.ts';
 import { typesPackageOf } from './names.ts';
 import { parseSpec, type Spec } from './spec.ts';
-import { isForOnePlatform } from './tree.ts';
+import { isForOnePlatform, type TreeNode } from './tree.ts';
 
 /** A package and its place, such as `node_modules/a/node_modules/b`. */
 export interface PlacedPackage {
@@ -105,6 +105,13 @@ export function createInstaller(
       return downloads.get(manifest.integrity)!;
     }
 
+    async function typesFor(manifest: Manifest) {
+      const candidate =
+        (await pickPinned(typesPackageOf(manifest.name), '*')) ?? (await pickTypes(pick, manifest));
+      // Once a package ships its own types, its @types releases are empty stubs.
+      return candidate && (await fetchOnce(candidate)).hasTypes ? candidate : undefined;
+    }
+
     /** What is already installed needs no registry; only a package that is new or was named again is looked up. */
     async function prepare(spec: Spec, named: boolean) {
       const asked = named || !locked.has(`node_modules/${spec.alias}`);
@@ -113,11 +120,7 @@ export function createInstaller(
         old(spec.alias) ?? (await pick(spec.name, spec.range).catch(reputation.explain(spec.name)));
       const [contents] = await Promise.all([fetchOnce(manifest), asked && reputation.look(spec.name)]);
       if (contents.hasTypes) return { alias: spec.alias, manifest, contents };
-      const candidate = asked
-        ? ((await pickPinned(typesPackageOf(spec.name), '*')) ?? (await pickTypes(pick, manifest)))
-        : old(typesPackageOf(spec.alias));
-      // Once a package ships its own types, its @types releases are empty stubs.
-      const types = candidate && (await fetchOnce(candidate)).hasTypes ? candidate : undefined;
+      const types = asked ? await typesFor(manifest) : old(typesPackageOf(spec.alias));
       return { alias: spec.alias, manifest, contents, types };
     }
 
@@ -136,18 +139,41 @@ export function createInstaller(
         ? [{ ...pinned(typesPackageOf(alias), types), kind: 'dev' as const }]
         : []),
     ]);
-    const { root, warnings } = await resolveTree(roots, {
-      pick,
-      signal,
-      locked: [
-        ...direct.flatMap(({ manifest, types }) => (types ? [manifest, types] : manifest)),
-        ...locked.values(),
-      ],
-      onPlace(node, edge) {
-        const isNeeded = edge.kind !== 'optional' && !edge.from.manifest?.cpu;
-        if (isNeeded && downloads.size < EARLY_DOWNLOADS) void fetchOnce(node.manifest!);
-      },
-    });
+    const treeWith = (peerTypes: Manifest[]) =>
+      resolveTree(
+        [...roots, ...peerTypes.map((types) => ({ ...pinned(types.name, types), kind: 'dev' as const }))],
+        {
+          pick,
+          signal,
+          locked: [
+            ...direct.flatMap(({ manifest, types }) => (types ? [manifest, types] : manifest)),
+            ...peerTypes,
+            ...locked.values(),
+          ],
+          onPlace(node, edge) {
+            const isNeeded = edge.kind !== 'optional' && !edge.from.manifest?.cpu;
+            if (isNeeded && downloads.size < EARLY_DOWNLOADS) void fetchOnce(node.manifest!);
+          },
+        },
+      );
+
+    /** A library's types build on those of its peers, which come with it although nobody named them. */
+    async function typesOfPeers(root: TreeNode) {
+      const peers = new Set(direct.flatMap(({ manifest }) => Object.keys(manifest.peerDependencies ?? {})));
+      const found = [...peers].map(async (alias) => {
+        const [manifest, name] = [root.find(alias)?.manifest, typesPackageOf(alias)];
+        if (!manifest || wanted.has(alias) || root.find(name) || (await fetchOnce(manifest)).hasTypes)
+          return [];
+        const old = locked.get(`node_modules/${name}`);
+        const isUnchanged = locked.get(`node_modules/${alias}`)?.version === manifest.version;
+        return (isUnchanged ? old : await typesFor(manifest)) ?? [];
+      });
+      return (await Promise.all(found)).flat();
+    }
+
+    const bare = await treeWith([]);
+    const peerTypes = await typesOfPeers(bare.root);
+    const { root, warnings } = peerTypes.length ? await treeWith(peerTypes) : bare;
 
     const needed = [...root.reachable((edge, to) => !isForOnePlatform(edge, to))];
     const packages = await Promise.all(

@@ -4,7 +4,10 @@ export interface PackageJson {
   version?: string;
   type?: string;
   main?: string;
+  /** The entry that bundlers take where there is no other. */
+  bundled?: string;
   types?: string;
+  peers?: string[];
   exports?: unknown;
   imports?: unknown;
 }
@@ -21,7 +24,9 @@ export function readPackageJson(bytes: Uint8Array | undefined): PackageJson | un
       version: text(json.version),
       type: text(json.type),
       main: text(json.main),
+      bundled: text(json.module) ?? text(json.svelte) ?? text(json.browser),
       types: text(json.types) ?? text(json.typings),
+      peers: Object.keys(json.peerDependencies ?? {}),
       exports: json.exports ?? undefined,
       imports: json.imports ?? undefined,
     };

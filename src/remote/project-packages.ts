@@ -1,12 +1,11 @@
 import { hasCode } from '../core/failure.ts';
 import { splitSpecifier } from '../packages/names.ts';
 import { parseSpec } from '../packages/spec.ts';
+import { readPastedCode } from '../pasted/code.ts';
+import { specifiersIn } from '../pasted/imports.ts';
+import { impliedPackages } from '../symbols/setting/frameworks.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Project } from './protocol.ts';
-
-const IMPORTED = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"]([^'"\n]+)['"]/g;
-
-export const specifiersIn = (code: string) => [...code.matchAll(IMPORTED)].map(([, specifier]) => specifier!);
 
 /** A project can have a thousand packages, so each is installed only when a call is first about it. */
 export async function installWhatIsUsed(
@@ -23,7 +22,10 @@ export async function installWhatIsUsed(
   const named = [module, typeof path === 'string' && path.split('node_modules/')[1]].filter(
     (text) => typeof text === 'string',
   );
-  const used = [...texts.flatMap(specifiersIn), ...named].map((specifier) => splitSpecifier(specifier).name);
+  const codes = texts.map((text) => readPastedCode(text).code);
+  const used = [...codes.flatMap(specifiersIn), ...codes.flatMap(impliedPackages), ...named].map(
+    (specifier) => splitSpecifier(specifier).name,
+  );
   const wanted = project.packages.filter((spec) => {
     const { alias } = parseSpec(spec);
     return used.includes(alias) && !installation.dependencies.some(({ name }) => name === alias);

@@ -10,6 +10,7 @@ export interface RunRequest {
   installation: Pick<Installation, 'lockfile' | 'packages'>;
   program: Compiled;
   timeoutMs: number;
+  env?: Record<string, string>;
   /** Only the sandbox can hold a program to this. */
   deniedBuiltins?: string[];
   signal?: AbortSignal;
@@ -24,6 +25,22 @@ export const uncaughtError = z.object({
 });
 export type UncaughtError = z.infer<typeof uncaughtError>;
 
+/**
+ * Something that a run wanted and did not get: a `feature` of Node, the `network`, a `tool` such as a test runner,
+ * or a `setting`, which is an environment variable that a failed run had looked for.
+ */
+export const gap = z.object({
+  kind: z.enum(['feature', 'network', 'tool', 'setting']),
+  what: z.string().max(200),
+});
+export type Gap = z.infer<typeof gap>;
+
+/** The two fields of a result that tell of its gaps. A setting is the user's to give, so no runtime lacks it. */
+export const toldGaps = (gaps: Gap[]) => ({
+  gaps,
+  unsupported: gaps.filter(({ kind }) => kind !== 'setting').map(({ what }) => what),
+});
+
 export interface RunResult {
   stdout: string;
   stderr: string;
@@ -35,6 +52,7 @@ export interface RunResult {
   why?: string;
   /** Node features that the run needed and the runtime lacks. */
   unsupported: string[];
+  gaps: Gap[];
   /** The output passed its limit and the rest was dropped. */
   truncated?: true;
   /** The runtime died under the program, which usually means that memory ran out. */

@@ -4,6 +4,7 @@ import { Failure, messageOf } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, lockfileOf, lockfileSchema } from '../packages/lockfile.ts';
+import { TARGET_CHOICES } from '../symbols/project.ts';
 import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 import { assertFits } from '../workspace/contents.ts';
 import { writablePath } from '../workspace/paths.ts';
@@ -27,6 +28,8 @@ const sessionSchema = z.object({
   /** Fixtures and contracts are files too. */
   files: z.record(z.string(), z.string()),
   open: z.string().optional(),
+  /** What the user chose. Left out, it is `auto`. */
+  target: z.enum(TARGET_CHOICES).optional(),
   lockfile: lockfileSchema,
   /** Exact versions, as `name@version`, for a lockfile that does not hold them yet. */
   pins: z.array(z.string()).max(LIMITS.packagesInTree).optional(),

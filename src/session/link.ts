@@ -25,6 +25,7 @@ const payload = z.object({
   name: z.string(),
   files: z.record(z.string(), z.string()),
   open: z.string().optional(),
+  target: z.string().optional(),
   packages: z.array(z.string()).max(LIMITS.packagesInTree),
   pins: z.array(z.string()),
   /** Named only. They are never looked up, or a stranger's package of that name would take their place. */
@@ -42,7 +43,7 @@ function inBrief({ findings, stdout, ...rest }: RecordedResult) {
 
 /** The part of a link from its `#` on. */
 export async function writeFragment(session: Session, { transcript = false } = {}) {
-  const { name, files, open, lockfile, tarballs, recorded, events } = session;
+  const { name, files, open, target, lockfile, tarballs, recorded, events } = session;
   const own = [...manifestsIn(lockfile).values()]
     .filter(({ integrity }) => Object.hasOwn(tarballs, integrity))
     .map((manifest) => `${manifest.name}@${manifest.version}`);
@@ -51,6 +52,7 @@ export async function writeFragment(session: Session, { transcript = false } = {
     name,
     files,
     open: open === Object.keys(files)[0] ? undefined : open,
+    target,
     packages: packages.filter((spec) => !own.includes(spec)),
     pins: (session.pins ?? pinsIn(lockfile)).filter((pin) => !own.includes(pin) && !packages.includes(pin)),
     private: own.length ? own : undefined,
@@ -95,11 +97,12 @@ export async function readFragment(fragment: string) {
       'This link was cut short or changed on its way. Ask for it again, or for the session as a file.',
     );
   }
-  const { name, files, packages, open, pins, recorded, events } = link;
+  const { name, files, packages, open, target, pins, recorded, events } = link;
   return {
     session: parseSession({
       ...newSession(name, files, packages),
       open,
+      target,
       pins,
       recorded,
       events,

@@ -1,10 +1,10 @@
 import { strToU8, zipSync } from 'fflate';
 import { fromBase64 } from '../core/base64.ts';
 import { manifestsIn } from '../packages/lockfile.ts';
+import { readPastedCode } from '../pasted/code.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import { projectOf } from '../verify/subject.ts';
 import { isMetBy } from '../workspace/open-source.ts';
-import { readPastedCode } from '../workspace/pasted-code.ts';
 import type { Services } from '../workspace/services.ts';
 import type { Session } from './format.ts';
 

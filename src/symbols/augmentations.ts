@@ -26,7 +26,7 @@ export function augmentationsOf(env: Environment, specifier: string) {
   return found;
 }
 
-function declaredModulesIn(env: Environment, name: string) {
+export function declaredModulesIn(env: Environment, name: string) {
   const folder = env.folderOf(name);
   return env.memo(`declared-modules:${name}`, () =>
     env.packages

@@ -26,34 +26,36 @@ function declares(source: ts.SourceFile, name: string) {
   return false;
 }
 
-/** Pasted code often uses `require` without declaring it. These are the CommonJS names that it takes for granted. */
+/** Pasted code often uses `require` or `module.exports` in a module. These are the names that it takes for granted. */
 export function commonJsNamesUsedBy(source: ts.SourceFile) {
-  if (
-    /\.c[jt]s$/.test(source.fileName) ||
-    !/\brequire\s*[(.]/.test(source.text) ||
-    declares(source, 'require')
-  )
+  if (/\.c[jt]s$/.test(source.fileName) || !/\brequire\b|exports\b|__(dir|file)name/.test(source.text))
     return [];
-  const requires = [...nodesIn(source)].some(
-    (node) =>
-      ts.isIdentifier(node) &&
-      node.text === 'require' &&
-      (ts.isCallExpression(node.parent) ||
-        (ts.isPropertyAccessExpression(node.parent) && node.parent.expression === node)),
-  );
-  return requires
-    ? COMMONJS_GLOBALS.filter((name) => source.text.includes(name) && !declares(source, name))
-    : [];
+  const used = [...nodesIn(source)].filter(ts.isIdentifier).filter(({ parent, text }, at, all) => {
+    const isHead =
+      (ts.isCallExpression(parent) || ts.isPropertyAccessExpression(parent)) && parent.expression === all[at];
+    return text.startsWith('__') || isHead;
+  });
+  const isFree = (name: string) => source.text.includes(name) && !declares(source, name);
+  const isCommonJs = COMMONJS_GLOBALS.some((name) => used.some(({ text }) => text === name) && isFree(name));
+  return isCommonJs ? COMMONJS_GLOBALS.filter(isFree) : [];
 }
+
+/** Whether a file is written as CommonJS throughout, so that Node would run it as such. */
+export const isWhollyCommonJs = (source: ts.SourceFile) =>
+  !ts.isExternalModule(source) &&
+  commonJsNamesUsedBy(source).length > 0 &&
+  ![...nodesIn(source)].some(
+    (node) =>
+      (ts.isAwaitExpression(node) || node.kind === ts.SyntaxKind.AwaitKeyword) &&
+      !ts.findAncestor(node, ts.isFunctionLike),
+  );
 
 export const parse = (path: string, text: string) =>
   ts.createSourceFile(path, text, ts.ScriptTarget.ESNext, true);
 
-/** Declarations that give each `require("x")` the type of x. They go after the code, so that no position moves. */
-export function withTypedRequire(path: string, text: string) {
-  if (!/\.m?tsx?$/.test(path) || !text.includes('require')) return text;
-  const source = parse(path, text);
-  if (!commonJsNamesUsedBy(source).includes('require')) return text;
+/** Declarations that give each `require("x")` in TypeScript the type of x, to go after the code. */
+export function typedRequireFor(source: ts.SourceFile) {
+  if (!commonJsNamesUsedBy(source).includes('require')) return '';
   const specifiers = new Set(
     [...nodesIn(source)].filter(isRequireCall).map((call) => JSON.stringify(call.arguments[0].text)),
   );
@@ -62,8 +64,7 @@ export function withTypedRequire(path: string, text: string) {
       `import __touchstone${at} = require(${specifier}); declare function require(id: ${specifier}): typeof __touchstone${at};`,
   );
   return [
-    text,
-    ';',
+    '\n;',
     ...overloads,
     'declare function require(id: string): any;',
     'declare namespace require { const main: any, resolve: any, cache: any; }',

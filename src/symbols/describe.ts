@@ -5,7 +5,7 @@ import { symbolNotFound, type Description } from './description.ts';
 import { importLine, localNameFor } from './import-line.ts';
 import { indexOf } from './list.ts';
 import type { Export, OpenModule } from './module.ts';
-import { rangeOfNode } from './positions.ts';
+import { rangeOf } from './positions.ts';
 import { printSignature, printSymbol, printType, signaturesOf } from './print.ts';
 import { search } from './search.ts';
 import { closestNames } from './similarity.ts';
@@ -177,7 +177,7 @@ export function describeSymbol(
       example: firstText((of) => facts.tagText(checker, of, 'example')),
       definedAt: declaration && {
         path: env.relative(declaration.getSourceFile().fileName),
-        line: rangeOfNode(declaration).line,
+        line: rangeOf(declaration.getSourceFile(), declaration.getStart(), declaration.end).line,
       },
       more:
         level === LEVELS[0] && overloads.length <= level.signatures

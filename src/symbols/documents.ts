@@ -17,7 +17,9 @@ export function createDocuments() {
     kind,
     options,
   ) => {
-    const known = parsed.get(name);
+    // A file carries its module format, which depends on how the program resolves modules.
+    const key = `${name}\0${(options as ts.CreateSourceFileOptions | undefined)?.impliedNodeFormat}`;
+    const known = parsed.get(key);
     if (known?.version === version) return known.source;
     const source = ts.createLanguageServiceSourceFile(
       name,
@@ -27,7 +29,7 @@ export function createDocuments() {
       false,
       kind,
     );
-    parsed.set(name, { version, source });
+    parsed.set(key, { version, source });
     return source;
   };
 

@@ -1,9 +1,16 @@
 import ts from 'typescript';
 import { isDeclarationFile } from '../packages/archive.ts';
-import { commonJsNamesUsedBy, parse } from './commonjs-style.ts';
-import { hasDecorators, LEGACY_DECORATORS } from './decorators.ts';
+import { analyse } from './analyse.ts';
+import { commonJsNamesUsedBy, isWhollyCommonJs, parse } from './commonjs-style.ts';
+import { hasDecorators, LEGACY_DECORATORS, needsLegacyDecorators } from './decorators.ts';
+import type { Environments } from './environment.ts';
+import { createLinker } from './link.ts';
 import { nodesIn } from './positions.ts';
-import type { Project } from './project.ts';
+import { isComponentFile, isScriptFile, type Project } from './project.ts';
+import { frameworkOf } from './renditions/components.ts';
+import { OWN_JSX_COMPILER } from './setting/frameworks.ts';
+import { filesReachedFrom, isJsx, targetOf, type Target } from './setting/target.ts';
+import { importsTypeAsValue } from './symbol-facts.ts';
 
 /** What a runtime is given: JavaScript beside the workspace's other files. */
 export interface Compiled {
@@ -12,12 +19,9 @@ export interface Compiled {
   /** By compiled path. */
   sourceMaps: Record<string, { source: string; map: string }>;
   syntaxError?: string;
+  /** A tool without which the program cannot run. */
+  needs?: string;
 }
-
-const isTypeScript = (path: string) => /\.([cm]?ts|[jt]sx)$/.test(path) && !isDeclarationFile(path);
-
-const compiledPath = (path: string) =>
-  isTypeScript(path) ? path.replace(/\.([cm]?)[jt]sx?$/, '.$1js') : path;
 
 const COMMONJS_VALUES: Record<string, string> = {
   module: '{ exports: {} }',
@@ -29,7 +33,7 @@ const COMMONJS_VALUES: Record<string, string> = {
 
 function commonJsPrelude(names: string[]) {
   const declared = Object.entries(COMMONJS_VALUES).filter(([name]) => names.includes(name));
-  const main = names.includes('module') ? ' require.main = module;' : '';
+  const main = names.includes('module') && names.includes('require') ? ' require.main = module;' : '';
   return `import { createRequire as __touchstoneCreateRequire } from "node:module"; const ${declared.map(([name, value]) => `${name} = ${value}`).join(', ')};${main}\n`;
 }
 
@@ -48,35 +52,69 @@ function keepUnusedImports(source: ts.SourceFile, isType: (name: string) => bool
   return unused.length ? `${source.text}\n;() => [${unused.join(', ')}];` : source.text;
 }
 
-export interface EmitFacts {
-  jsxImportSource?: string;
-  /** Whether what a file imports as `name` is only a type. */
-  isType(path: string, name: string): boolean;
-  needsLegacyDecorators(path: string): boolean;
+function toolNeededBy({ testRunner, jsxSource = '' }: Target, reached: string[], hasJsx: boolean) {
+  const component = reached.find(isComponentFile);
+  if (testRunner) return `the test runner of ${testRunner.title}`;
+  if (component) return `the compiler of ${frameworkOf(component)} and a page`;
+  if (hasJsx && OWN_JSX_COMPILER.includes(jsxSource)) return `the JSX compiler of ${jsxSource}`;
 }
 
-export function emit(
-  files: Project['files'],
-  entry: string,
-  { jsxImportSource, isType, needsLegacyDecorators }: EmitFacts,
-): Compiled {
-  const compiled: Compiled = { entry: compiledPath(entry), files: { ...files }, sourceMaps: {} };
-  for (const [path, text] of Object.entries(files)) {
-    if (!isTypeScript(path)) continue;
-    const source = parse(path, text.replace(/^#!/, '//'));
-    const kept = keepUnusedImports(source, (name) => isType(path, name));
+/** The workspace as Node can run it. Under a bundler's target, imports are rewritten to what Node can load. */
+export function emit(environments: Environments, project: Project, entry: string): Compiled {
+  const { files } = project;
+  const env = environments(project);
+  const target = targetOf(env, project, entry);
+  const sources = new Map(
+    Object.entries(files)
+      .filter(([path]) => isScriptFile(path) && !isDeclarationFile(path))
+      .map(([path, text]) => [path, parse(path, text.replace(/^#!/, '//'))]),
+  );
+  // An entry that is named as TypeScript is always an ES module, whatever it is written as.
+  const isCommonJs = (path: string) =>
+    /\.c[jt]s$/.test(path) ||
+    (/\.[jt]sx?$/.test(path) &&
+      (path !== entry || /\.jsx?$/.test(path)) &&
+      isWhollyCommonJs(sources.get(path)!));
+  const compiledPaths = new Map(
+    [...sources.keys()].map((path) => [
+      path,
+      isCommonJs(path) ? path.replace(/\.c?[jt]sx?$/, '.cjs') : path.replace(/\.(m?)[jt]sx?$/, '.$1js'),
+    ]),
+  );
+  const compiled: Compiled = {
+    entry: compiledPaths.get(entry) ?? `${entry}.js`,
+    files: { ...files },
+    sourceMaps: {},
+  };
+  const linker = createLinker(env, target, files, compiledPaths);
+  const analysisOf = (path: string) => analyse(environments, project, path, { target });
+  const hasJsx = (path: string) => sources.has(path) && [...nodesIn(sources.get(path)!)].some(isJsx);
+  const hasJsxRuntime = target.jsxSource && env.bundledFileOf(`${target.jsxSource}/jsx-runtime`);
+
+  for (const [path, source] of sources) {
+    const kept = keepUnusedImports(source, (name) => {
+      const analysis = analysisOf(path);
+      return [...nodesIn(analysis.source)].some(
+        (node) => importsTypeAsValue(analysis.checker, node) && node.getLastToken()?.getText() === name,
+      );
+    });
     const { outputText, sourceMapText, diagnostics } = ts.transpileModule(kept, {
       fileName: path,
       reportDiagnostics: true,
+      transformers: { after: [linker.transformerFor(path)] },
       compilerOptions: {
         // Not ESNext, which would leave `using` and decorators to an engine that may lack them.
         target: ts.ScriptTarget.ES2024,
-        module: path.endsWith('.cts') ? ts.ModuleKind.CommonJS : ts.ModuleKind.Preserve,
-        jsx: ts.JsxEmit.ReactJSX,
-        jsxImportSource,
-        rewriteRelativeImportExtensions: true,
+        module:
+          isCommonJs(path) && (path.endsWith('.cts') || hasJsx(path))
+            ? ts.ModuleKind.CommonJS
+            : ts.ModuleKind.Preserve,
+        // React has no jsx-runtime before 16.14.
+        jsx: hasJsxRuntime ? ts.JsxEmit.ReactJSX : ts.JsxEmit.React,
+        jsxImportSource: hasJsxRuntime ? target.jsxSource : undefined,
+        alwaysStrict: !isCommonJs(path),
         sourceMap: true,
-        ...(hasDecorators(source) && needsLegacyDecorators(path) && LEGACY_DECORATORS),
+        ...(hasDecorators(source) && needsLegacyDecorators(analysisOf(path)) && LEGACY_DECORATORS),
       },
     });
     const problem = diagnostics?.find(({ file }) => file);
@@ -84,13 +122,20 @@ export function emit(
       const { line, character } = problem.file!.getLineAndCharacterOfPosition(problem.start!);
       compiled.syntaxError = `SyntaxError: ${ts.flattenDiagnosticMessageText(problem.messageText, '\n')}\n    at ${path}:${line + 1}:${character + 1}\n`;
     }
-    const names = commonJsNamesUsedBy(source);
+    // Node must refuse a broken file, and never run the compiler's guess at it.
+    if (problem && compiledPaths.get(path) === path) continue;
+    const names = isCommonJs(path) ? [] : commonJsNamesUsedBy(source);
     const map = JSON.parse(sourceMapText!) as { mappings: string };
     // The prelude takes one line of its own, which is one empty line of mappings.
     if (names.length) map.mappings = `;${map.mappings}`;
-    compiled.files[compiledPath(path)] =
+    compiled.files[compiledPaths.get(path)!] =
       (names.length ? commonJsPrelude(names) : '') + outputText.replace(/\/\/# sourceMappingURL=.*$/, '');
-    compiled.sourceMaps[compiledPath(path)] = { source: path, map: JSON.stringify(map) };
+    compiled.sourceMaps[compiledPaths.get(path)!] = { source: path, map: JSON.stringify(map) };
   }
-  return compiled;
+  const reached = filesReachedFrom(files, entry, target.aliases);
+  return {
+    ...compiled,
+    files: { ...compiled.files, ...linker.shims },
+    needs: toolNeededBy(target, reached, reached.some(hasJsx)),
+  };
 }

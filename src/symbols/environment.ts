@@ -3,7 +3,8 @@ import ts from 'typescript';
 import type { ReadBlob } from '../packages/archive.ts';
 import { entryPoints } from '../packages/entry-points.ts';
 import { mountArchives, overlay, readText, type FileView, type MountedView } from '../packages/file-view.ts';
-import { createNodeResolver, type NodeResolver } from '../packages/node/resolve.ts';
+import { createBundlerResolver } from '../packages/node/bundler-resolve.ts';
+import { createNodeResolver, type Mode, type NodeResolver } from '../packages/node/resolve.ts';
 import { createDocuments, type Documents } from './documents.ts';
 import { LIB_FOLDER, NODE_TYPES_FOLDER, type Project, type StandardLibrary } from './project.ts';
 
@@ -13,7 +14,9 @@ const COMPILER_OPTIONS: ts.CompilerOptions = {
   module: ts.ModuleKind.NodeNext,
   moduleResolution: ts.ModuleResolutionKind.NodeNext,
   moduleDetection: ts.ModuleDetectionKind.Force,
-  jsx: ts.JsxEmit.ReactJSX,
+  jsx: ts.JsxEmit.Preserve,
+  resolveJsonModule: true,
+  allowUmdGlobalAccess: true,
   allowJs: true,
   checkJs: true,
   allowImportingTsExtensions: true,
@@ -28,7 +31,14 @@ const COMPILER_OPTIONS: ts.CompilerOptions = {
 const ENVIRONMENTS_KEPT = 3;
 
 /** Each purpose has its own language service, so that one does not discard another's program. */
-export type Purpose = 'code' | 'lookup' | 'trial';
+export type Purpose = 'code' | 'lookup' | 'trial' | 'amended' | 'loose';
+
+/** How a program differs from plain TypeScript for Node. */
+export interface Setup {
+  options?: ts.CompilerOptions;
+  /** By path, where a file's name does not tell its language. */
+  kinds?: Record<string, ts.ScriptKind>;
+}
 
 /** One file in its program. */
 export interface Analysis {
@@ -45,13 +55,14 @@ export class Environment {
   /** The packages with the standard library. */
   readonly view: FileView;
   readonly resolver: NodeResolver;
+  readonly bundledFileOf: (specifier: string, mode?: Mode) => string | undefined;
   readonly #services = new Map<Purpose, ReturnType<typeof createService>>();
   readonly #memos = new Map<string, unknown>();
 
   constructor(
     readonly root: string,
-    readonly project: Omit<Project, 'files'>,
-    library: Map<string, string>,
+    readonly project: Pick<Project, 'packages' | 'direct'>,
+    readonly library: Map<string, string>,
     private readonly documents: Documents,
     readBlob: ReadBlob,
   ) {
@@ -59,13 +70,14 @@ export class Environment {
     this.packages = mountArchives(mounts, readBlob);
     this.view = overlay(this.packages, library);
     this.resolver = createNodeResolver(this.packages);
+    this.bundledFileOf = createBundlerResolver(this.packages, root);
   }
 
-  open(purpose: Purpose, files: Project['files'], path: string): Analysis {
+  open(purpose: Purpose, files: Project['files'], path: string, setup: Setup = {}): Analysis {
     if (!this.#services.has(purpose)) this.#services.set(purpose, createService(this, this.documents));
     const { service, use } = this.#services.get(purpose)!;
     const main = path.startsWith('/') ? path : `${this.root}/${path}`;
-    use(files, main);
+    use(files, main, setup);
     const program = service.getProgram()!;
     const source = program.getSourceFile(main)!;
     return { env: this, service, program, checker: program.getTypeChecker(), source };
@@ -81,6 +93,8 @@ export class Environment {
 
   installed = (name: string) => this.project.packages.find(({ path }) => path === `node_modules/${name}`);
 
+  peersOf = (name: string) => this.resolver.manifestIn(this.folderOf(name))?.peers ?? [];
+
   entryPointsOf = (name: string) =>
     this.memo(`entries:${name}`, () => {
       const folder = this.folderOf(name);
@@ -88,7 +102,7 @@ export class Environment {
     });
 
   /** Where Node would load an import in the workspace from, if it would. */
-  runtimeFileOf(specifier: string, mode: 'import' | 'require' = 'import') {
+  runtimeFileOf(specifier: string, mode: Mode = 'import') {
     try {
       return this.resolver.resolve(specifier, `${this.root}/main.ts`, mode);
     } catch {
@@ -116,6 +130,8 @@ function createService(env: Environment, documents: Documents) {
   let roots: string[] = [];
   let options = COMPILER_OPTIONS;
   let generation = 0;
+  let kinds: Setup['kinds'] = {};
+  let setupKey = '';
 
   const read = (path: string) => own.get(path) ?? readText(env.view, path);
   const children = (folder: string, kind: string) =>
@@ -125,8 +141,9 @@ function createService(env: Environment, documents: Documents) {
     getCompilationSettings: () => options,
     getProjectVersion: () => String(generation),
     getScriptFileNames: () => roots,
-    // Packages never change, and a workspace file's text is its own version.
-    getScriptVersion: (path) => own.get(path) ?? '',
+    // Packages never change. A workspace file is parsed again when its text or the way to read it has.
+    getScriptVersion: (path) => (own.has(path) ? setupKey + own.get(path) : ''),
+    getScriptKind: (path) => kinds?.[path.slice(env.root.length + 1)] ?? ts.ScriptKind.Unknown,
     getScriptSnapshot: (path) => (view.kind(path) === 'file' ? lazySnapshot(() => read(path)!) : undefined),
     getCurrentDirectory: () => env.root,
     getDefaultLibFileName: () => `${LIB_FOLDER}/${ts.getDefaultLibFileName(options)}`,
@@ -138,10 +155,11 @@ function createService(env: Environment, documents: Documents) {
   };
   const service = ts.createLanguageService(host, documents.registry);
 
-  function use(files: Project['files'], main: string) {
+  function use(files: Project['files'], main: string, setup: Setup) {
     const next = new Map(Object.entries(files).map(([name, text]) => [`${env.root}/${name}`, text]));
     next.set(`${env.root}/package.json`, '{"type":"module"}');
-    const sameNames = next.size === own.size && [...next.keys()].every((name) => own.has(name));
+    const sameSetup = setupKey === JSON.stringify(setup);
+    const sameNames = sameSetup && next.size === own.size && [...next.keys()].every((name) => own.has(name));
     if (sameNames && roots[0] === main && [...next].every(([name, text]) => own.get(name) === text)) return;
 
     // A program is reused with its failed resolutions, which a new file may have mended.
@@ -149,17 +167,13 @@ function createService(env: Environment, documents: Documents) {
     own = next;
     view = overlay(env.view, own);
     roots = [main, ...[...own.keys()].filter((name) => name !== main && name.endsWith('.d.ts'))];
-    options = { ...COMPILER_OPTIONS, jsxImportSource: jsxSourceOf(env) };
+    options = { ...COMPILER_OPTIONS, ...setup.options };
+    kinds = setup.kinds;
+    setupKey = JSON.stringify(setup);
     generation++;
   }
   return { service, use };
 }
-
-/** The first package that the user installed which can compile JSX. */
-export const jsxSourceOf = (env: Environment) =>
-  env.memo('jsx', () =>
-    env.project.direct.find((name) => env.entryPointsOf(name).includes(`${name}/jsx-runtime`)),
-  );
 
 /** The service asks for a snapshot of every file on every change, and reads only the new ones. */
 function lazySnapshot(load: () => string): ts.IScriptSnapshot {
@@ -171,7 +185,7 @@ function lazySnapshot(load: () => string): ts.IScriptSnapshot {
   };
 }
 
-export type Environments = (project: Omit<Project, 'files'>) => Environment;
+export type Environments = (project: Environment['project']) => Environment;
 
 /** Workspaces with the same packages share one environment, and all share the parsed standard library. */
 export function createEnvironments(standardLibrary: StandardLibrary, readBlob: ReadBlob): Environments {

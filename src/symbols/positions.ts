@@ -1,8 +1,7 @@
 import type ts from 'typescript';
-import { Failure } from '../core/failure.ts';
-import type { Position, Range } from './project.ts';
+import type { Range } from './project.ts';
 
-export function rangeOf(source: ts.SourceFile, start: number, end: number): Range {
+export function rangeOf(source: ts.SourceFileLike, start: number, end: number): Range {
   const from = source.getLineAndCharacterOfPosition(start);
   const to = source.getLineAndCharacterOfPosition(end);
   return {
@@ -13,19 +12,8 @@ export function rangeOf(source: ts.SourceFile, start: number, end: number): Rang
   };
 }
 
-export const rangeOfNode = (node: ts.Node) => rangeOf(node.getSourceFile(), node.getStart(), node.end);
-
 export const rangeOfSpan = (source: ts.SourceFile, { start, length }: ts.TextSpan) =>
   rangeOf(source, start, start + length);
-
-/** A column past the end of its line means the end of that line. */
-export function offsetOf(source: ts.SourceFile, { line, column }: Position) {
-  const starts = source.getLineStarts();
-  const start = starts[line - 1];
-  if (start === undefined)
-    throw new Failure('INVALID_INPUT', `There is no line ${line}: the code has ${starts.length}.`);
-  return Math.min(start + column - 1, source.getLineEndOfPosition(start));
-}
 
 /** The innermost node that holds `offset`. */
 export function nodeAt(source: ts.SourceFile, offset: number): ts.Node {

@@ -1,60 +1,19 @@
-import ts from 'typescript';
-import { Failure } from '../core/failure.ts';
 import { readText } from '../packages/file-view.ts';
-import { withTypedRequire } from './commonjs-style.ts';
+import { analyse } from './analyse.ts';
+import { arrange } from './arrange.ts';
 import { complete } from './complete.ts';
 import { LEGACY_DECORATORS, needsLegacyDecorators } from './decorators.ts';
 import { describeSymbol } from './describe.ts';
 import * as editor from './editor.ts';
 import { emit } from './emit.ts';
-import { jsxSourceOf, type Environments, type Purpose } from './environment.ts';
+import type { Environments } from './environment.ts';
 import { listSymbols } from './list.ts';
 import type { ListRequest } from './listing.ts';
 import { openModule } from './module.ts';
-import { nodesIn } from './positions.ts';
-import { importsTypeAsValue } from './symbol-facts.ts';
-import { isSourceFile, type Position, type Project } from './project.ts';
+import type { Position, Project } from './project.ts';
+import { loadComponentTools } from './renditions/components.ts';
+import { targetOf } from './setting/target.ts';
 import { surfaceOf } from './surface.ts';
-
-export function analyse(
-  environments: Environments,
-  project: Project,
-  path: string,
-  purpose: Purpose = 'code',
-) {
-  const env = environments(project);
-  const text = project.files[path];
-  if (!isSourceFile(path)) throw new Failure('INVALID_INPUT', `${path} is not TypeScript or JavaScript.`);
-  if (text !== undefined)
-    return env.open(purpose, { ...project.files, [path]: withTypedRequire(path, text) }, path);
-  // A package's own file, opened by going to a definition.
-  return env.open('lookup', {}, env.absolute(path));
-}
-
-const syntaxErrorsIn = (fileName: string, text: string) =>
-  ts.transpileModule(text, {
-    fileName,
-    reportDiagnostics: true,
-    compilerOptions: { jsx: ts.JsxEmit.Preserve },
-  }).diagnostics!.length;
-
-function topLevelNames(code: string) {
-  const source = ts.createSourceFile('a.tsx', code, ts.ScriptTarget.Latest);
-  const names = new Set<string>();
-  function visit(node: ts.Node) {
-    const { name } = node as ts.NamedDeclaration;
-    const declares = ts.isStatement(node) || ts.isImportClause(node) || ts.isImportSpecifier(node);
-    const binds = ts.isVariableDeclaration(node) || ts.isBindingElement(node);
-    if (name && (declares || binds || ts.isNamespaceImport(node))) {
-      if (ts.isIdentifier(name)) names.add(name.text);
-      else name.forEachChild(visit);
-    }
-    if (!binds && (!ts.isStatement(node) || ts.isVariableStatement(node) || ts.isImportDeclaration(node)))
-      node.forEachChild(visit);
-  }
-  source.forEachChild(visit);
-  return [...names];
-}
 
 /** The compiler's answers. `list` and `describe` give `untyped` for a module that only a run can tell about. */
 export function createSymbols(environments: Environments) {
@@ -62,8 +21,11 @@ export function createSymbols(environments: Environments) {
     <A extends unknown[], R>(
       query: (analysis: ReturnType<typeof analyse>, position: Position, ...rest: A) => R,
     ) =>
-    (project: Project, path: string, position: Position, ...rest: A) =>
-      query(analyse(environments, project, path), position, ...rest);
+    async (project: Project, path: string, position: Position, ...rest: A) => {
+      await loadComponentTools(project);
+      // Half-typed code is what these are asked about, and a repair would change what it says.
+      return query(analyse(environments, project, path, { asWritten: true }), position, ...rest);
+    };
 
   return {
     list(project: Project, request: ListRequest) {
@@ -91,29 +53,25 @@ export function createSymbols(environments: Environments) {
     completionDetails: at(editor.completionDetails),
     signatureHelp: at(editor.signatureHelp),
     definitions: at(editor.definitions),
-    emit: (project: Project, entry: string) =>
-      emit(project.files, entry, {
-        jsxImportSource: jsxSourceOf(environments(project)),
-        needsLegacyDecorators: (path) => needsLegacyDecorators(analyse(environments, project, path)),
-        isType(path, name) {
-          const { checker, source } = analyse(environments, project, path);
-          return [...nodesIn(source)].some(
-            (node) => importsTypeAsValue(checker, node) && node.getLastToken()?.getText() === name,
-          );
-        },
-      }),
+    emit: (project: Project, entry: string) => emit(environments, project, entry),
     /** What a tsconfig.json must say for other tools to compile the file as we do. */
-    inferredOptions: (project: Project, path: string) => ({
-      jsxImportSource: jsxSourceOf(environments(project)),
-      ...(needsLegacyDecorators(analyse(environments, project, path)) && LEGACY_DECORATORS),
-    }),
+    async inferredOptions(project: Project, path: string) {
+      await loadComponentTools(project);
+      const analysis = analyse(environments, project, path);
+      const { name, jsxSource } = analysis.target;
+      return {
+        ...(name !== 'node' && { module: 'preserve' }),
+        jsxImportSource: jsxSource,
+        ...(needsLegacyDecorators(analysis) && LEGACY_DECORATORS),
+      };
+    },
+    targetName: (project: Project, path: string) => targetOf(environments(project), project, path).name,
     entryPoints: (project: Project, name: string) => environments(project).entryPointsOf(name),
     readInstalledFile(project: Project, path: string) {
       const env = environments(project);
       return readText(env.view, env.absolute(path));
     },
-    needsJsx: (code: string) => syntaxErrorsIn('a.ts', code) > syntaxErrorsIn('a.tsx', code),
-    topLevelNames,
+    arrange,
     /** Parses the standard library before anyone waits for it. */
     warmUp() {
       const { service, source } = analyse(

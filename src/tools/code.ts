@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { RunResult } from '../runtime/runtime.ts';
-import { bySeverity, isError } from '../verify/finding.ts';
+import { TARGET_CHOICES } from '../symbols/project.ts';
+import { isError, worded, type Finding } from '../verify/finding.ts';
+import { projectOf } from '../verify/subject.ts';
 import { fitFindings } from './fit-findings.ts';
 import { maxChars, timeoutMs, withSource } from './inputs.ts';
 import { defineTool } from './tool.ts';
@@ -14,29 +16,59 @@ const driftWaitMs = z
   .optional()
   .describe('How long to look for a missing name in other versions');
 
-/** The uncaught error is in `stderr` already. */
-const shown = (result: RunResult) => ({ ...result, error: undefined });
+const setting = {
+  target: z
+    .enum(TARGET_CHOICES)
+    .optional()
+    .describe('What the code is for. auto decides from tsconfig.json and the code'),
+  fragment: z.boolean().optional().describe('Whether it may use names and files that it does not show'),
+  env: z
+    .record(z.string().regex(/^[^=\0]+$/), z.string().max(LIMITS.outputChars))
+    .optional()
+    .describe('Environment variables'),
+  routes: z
+    .array(z.looseObject({ method: z.string(), url: z.string(), status: z.int() }))
+    .optional()
+    .describe('Recorded replies. Not replayed by this version'),
+  block: z.int().min(1).optional().describe('In Markdown, only the block that has this line'),
+};
+
+/** The uncaught error is in `stderr` already, and the gaps are in `unsupported`. */
+const shown = (result: RunResult) => ({ ...result, error: undefined, gaps: undefined });
+
+/** Findings take the room that the rest of an answer leaves. */
+const fitted = <Rest extends object>(
+  findings: Finding[],
+  rest: Rest,
+  maxChars: number = LIMITS.answerChars,
+) => ({
+  ...fitFindings(findings, maxChars - JSON.stringify(rest).length),
+  ...rest,
+});
 
 export const check = defineTool({
   description: 'Find invented or misused APIs in code, without running it.',
-  input: withSource({ maxChars, driftWaitMs }),
+  input: withSource({ ...setting, maxChars, driftWaitMs }),
   readOnly: true,
   async run(input, { workspace, signal }) {
-    const { subject, notes } = await workspace.open(input, signal);
-    const findings = await workspace.verifier.check(subject, { ...input, signal });
-    return fitFindings([...notes, ...findings].sort(bySeverity), input.maxChars);
+    const { findings, target, versions } = await workspace.check(input, { ...input, signal });
+    return fitted(findings, { target, versions }, input.maxChars);
   },
 });
 
 export const run = defineTool({
   description: 'Run code as Node would, with the installed packages.',
-  input: withSource({ timeoutMs }),
+  input: withSource({ ...setting, timeoutMs }),
   readOnly: true,
   async run(input, { workspace, signal }) {
     const { subject, notes } = await workspace.open(input, signal);
     const refusal = notes.find(isError);
-    if (refusal) throw new Failure('NOT_INSTALLED', refusal.message);
-    return shown(await workspace.verifier.run(subject, { ...input, signal }));
+    if (refusal) throw new Failure('NOT_INSTALLED', worded(refusal).message);
+    const result = await workspace.verifier.run(subject, { ...input, signal });
+    return {
+      ...shown(result),
+      target: await workspace.services.compiler.targetName(projectOf(subject), subject.path),
+    };
   },
 });
 
@@ -44,6 +76,7 @@ export const verify = defineTool({
   description:
     'Check code, then run it. The verdict is verified, refuted or unverified, with findings and fixes.',
   input: withSource({
+    ...setting,
     expectStdout: z.string().max(LIMITS.outputChars).optional(),
     timeoutMs,
     maxChars,
@@ -51,7 +84,7 @@ export const verify = defineTool({
   }),
   readOnly: true,
   async run(input, { workspace, signal }) {
-    const { verdict, findings, run } = await workspace.verify(input, { ...input, signal });
-    return { verdict, ...fitFindings(findings, input.maxChars), run: run && shown(run) };
+    const { verdict, findings, run, ...rest } = await workspace.verify(input, { ...input, signal });
+    return { verdict, ...fitted(findings, rest, input.maxChars), run: run && shown(run) };
   },
 });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
 import { parseSpec } from '../packages/spec.ts';
-import { specsIn } from '../packages/wanted.ts';
+import { specsIn } from '../pasted/package-specs.ts';
 import { name } from './inputs.ts';
 import { defineTool } from './tool.ts';
 

@@ -30,7 +30,7 @@ export const complete = defineTool({
   input: withSource({ line: z.int().min(1), column: z.int().min(1) }),
   readOnly: true,
   async run({ line, column, ...source }, { workspace, signal }) {
-    const { subject } = await workspace.open(source, signal);
+    const subject = await workspace.openAt(source, line, signal);
     return workspace.services.compiler.complete(projectOf(subject), subject.path, { line, column });
   },
 });

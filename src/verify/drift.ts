@@ -3,23 +3,10 @@ import semver from 'semver';
 import { throwIfCancelled } from '../core/failure.ts';
 import type { Packages } from '../packages/service.ts';
 import type { Compiler } from './compiler.ts';
-import type { StaticFinding } from './static/check.ts';
+import type { Drift, RawFinding } from './finding.ts';
 import { projectOf, type Subject } from './subject.ts';
 
 const OLDER_MAJORS = 3;
-
-/** What is known so far about a name in the package's other versions. A search fills it in as it goes. */
-export interface Drift {
-  /** The package as `install` names it, and the version that the workspace has. */
-  spec: string;
-  installed: string;
-  /** A version that has the name. */
-  foundIn?: string;
-  /** The first version that has it, or for an older `foundIn`, the first that lacks it. */
-  boundary?: string;
-  /** The deprecation note that it had there. */
-  note?: string;
-}
 
 /** Under 1.0.0 each minor is a major. */
 const majorOf = (version: string) => /^0\.\d+|^\d+/.exec(version)![0];
@@ -40,13 +27,6 @@ async function firstLikeLast(versions: string[], isLikeLast: (version: string) =
   return versions[high]!;
 }
 
-export function driftSentence({ installed, foundIn, boundary }: Drift) {
-  if (!foundIn) return undefined;
-  if (!boundary) return `It exists in ${foundIn}; you have ${installed}.`;
-  if (semver.gt(foundIn, installed)) return `It was added in ${boundary}; you have ${installed}.`;
-  return `It was removed in ${boundary.replace(/\.0\.0$/, '')}; you have ${installed}.`;
-}
-
 /** Asks the same question of the same snippet on other versions. `compiler` is not the one that users wait for. */
 export function createDriftFinder(packages: Packages, compiler: Compiler) {
   const searches = new LRUCache<string, { drift: Drift; done: Promise<void> }>({ max: 200 });
@@ -55,7 +35,7 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
     drift: Drift,
     name: string,
     subject: Subject,
-    found: StaticFinding,
+    found: RawFinding,
     signal: AbortSignal,
   ) {
     const position = { line: found.line!, column: found.column! };
@@ -63,7 +43,7 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
       throwIfCancelled(signal);
       const request = { lockfile: subject.installation.lockfile, add: [`${drift.spec}@${version}`] };
       const installation = await packages.install(request, undefined, signal);
-      return compiler.lookUp(projectOf({ ...subject, installation }), subject.path, position);
+      return compiler.lookUp(projectOf({ ...subject, installation }), found.path ?? subject.path, position);
     }
     async function has(version: string) {
       const { exists } = await lookUp(version);
@@ -74,7 +54,7 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
     const stable = (await packages.versions(name)).filter((version) => !semver.prerelease(version)).reverse();
     const newer = stable.filter((version) => semver.gt(version, drift.installed));
     if (newer.length && (await lookUp(newer.at(-1)!)).exists) {
-      drift.foundIn = newer.at(-1);
+      Object.assign(drift, { foundIn: newer.at(-1), change: 'added' });
       drift.boundary = await firstLikeLast([drift.installed, ...newer], has);
       return;
     }
@@ -87,7 +67,7 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
       const { exists, note } = await lookUp(version);
       if (exists === undefined) return;
       if (exists) {
-        Object.assign(drift, { foundIn: version, note });
+        Object.assign(drift, { foundIn: version, change: 'removed', note });
         const span = older.slice(older.indexOf(version), older.indexOf(lacking) + 1);
         drift.boundary = await firstLikeLast(span, async (other) => !(await has(other)));
         return;
@@ -96,11 +76,11 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
     }
   }
 
-  return function findDrift(subject: Subject, found: StaticFinding, signal: AbortSignal) {
+  return function findDrift(subject: Subject, found: RawFinding, signal: AbortSignal) {
     const dependency = subject.installation.dependencies.find(({ name }) => name === found.lacking);
     if (!dependency || dependency.private || !found.line) return undefined;
     const { name, aliasOf, version } = dependency;
-    const key = JSON.stringify([aliasOf ?? name, version, found.message]);
+    const key = JSON.stringify([aliasOf ?? name, version, found.kind, found.facts]);
     if (!searches.has(key)) {
       const drift = { spec: aliasOf ? `${name}@npm:${aliasOf}` : name, installed: version };
       // Drift only adds to a finding that stands without it. A search that failed is tried again next time.

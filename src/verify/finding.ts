@@ -32,11 +32,33 @@ export interface Finding extends Partial<Range> {
   drift?: { change: 'added' | 'removed'; version: string };
 }
 
+/** What is known so far about a name in the package's other versions. A search fills it in as it goes. */
+export interface Drift {
+  /** The package as `install` names it, and the version that the workspace has. */
+  spec: string;
+  installed: string;
+  /** A version that has the name, and whether the name came or went between that one and ours. */
+  foundIn?: string;
+  change?: 'added' | 'removed';
+  /** The first version that has it, or for an older `foundIn`, the first that lacks it. */
+  boundary?: string;
+  /** The deprecation note that it had there. */
+  note?: string;
+}
+
 /** `symbol` is the name at fault, `owner` what it was looked for in, and `detail` the evidence. */
 export interface Facts {
   symbol?: string;
   owner?: string;
   detail?: string;
+  drift?: Drift;
+}
+
+/** A finding as data. It gets its message from `worded` only when it leaves the verifier. */
+export interface RawFinding extends Omit<Finding, 'message' | 'symbol' | 'drift'> {
+  facts: Facts;
+  /** The installed package that lacks the name, and that may have it in another version. */
+  lacking?: string;
 }
 
 interface Wording {
@@ -57,7 +79,9 @@ export const KINDS = {
   'syntax-error': error(({ detail }) => `Syntax error: ${detail}`),
   'unknown-package': error(({ symbol }) => `There is no package named "${symbol}" in the registry.`),
   'cannot-install': error(asGiven),
-  'unknown-subpath': error(({ symbol, owner }) => `${owner} has no module "${symbol}" that Node can import.`),
+  'unknown-subpath': error(
+    ({ symbol, owner, detail = 'Node' }) => `${owner} has no module "${symbol}" that ${detail} can import.`,
+  ),
   'unknown-export': error(({ symbol, owner }) => `${owner} has no export "${symbol}".`),
   'unknown-member': error(({ symbol, owner }) => `"${symbol}" does not exist on ${owner}.`),
   'not-a-method': error(
@@ -69,6 +93,9 @@ export const KINDS = {
   'wrong-arguments': error(({ symbol, detail }) => `Wrong arguments for ${symbol}: ${detail}`),
   'type-error': error(asGiven),
   'types-lie': error(({ symbol, owner, detail }) => `The types declare "${symbol}", but ${owner} ${detail}.`),
+  'only-throws': error(
+    ({ symbol, owner }) => `"${symbol}" is gone from ${owner}: what is left of it only throws an error.`,
+  ),
   'runtime-error': error(({ detail }) => `The run failed with ${detail}`),
   'exit-code': error(({ detail }) => `The run ended with exit code ${detail}.`),
   'wrong-output': error(({ detail }) => `The output is not what was expected: ${detail}`),
@@ -83,16 +110,46 @@ export const KINDS = {
     ({ symbol, owner }) => `The types omit "${symbol}" on ${owner}, but the run found it there.`,
   ),
   'mistyped-import': warning(
-    ({ owner }) =>
-      `The types of ${owner} put its function under ".default", where its JavaScript does not. Only a run can check its use.`,
+    ({ owner, detail }) =>
+      `The types of ${owner} put its function under ".${detail}", where its JavaScript does not. Its use was checked against that.`,
+  ),
+  'untyped-call': warning(
+    ({ symbol }) => `The types say that ${symbol} cannot be called, but the run found a function there.`,
   ),
   strictness: warning(asGiven),
 
   'not-installed': unknown(
     ({ symbol }) => `"${symbol}" is not installed, so its use was not checked. Install it.`,
   ),
+  'undeclared-name': unknown(
+    ({ symbol }) => `"${symbol}" is not declared in this code, so its use was not checked.`,
+  ),
+  'missing-file': unknown(
+    ({ symbol }) =>
+      `"${symbol}" comes from a project or a framework that is not here, so its use was not checked.`,
+  ),
+  'partial-code': unknown(
+    ({ detail }) => `This is a piece of a larger program, so it cannot run by itself: ${detail}`,
+  ),
+  'no-code': unknown(() => 'There are only comments here, so there is nothing to verify.'),
+  'needs-bundler': unknown(
+    ({ detail }) =>
+      `This works with a bundler or a compiler to CommonJS, and not in Node alone: ${detail}. Give the target to settle it.`,
+  ),
+  'not-generated': unknown(
+    ({ symbol, owner }) =>
+      `"${symbol}" could not be checked: the types of ${owner} build on files that are not here, such as those that a generator writes.`,
+  ),
+  'added-elsewhere': unknown(
+    ({ symbol, owner }) =>
+      `"${symbol}" is not in the types of ${owner}. A plugin or a set-up that the code does not show may add it.`,
+  ),
   'unchecked-use': unknown(
     ({ symbol, owner }) => `"${symbol}" could not be checked: ${owner} and the run did not reach it.`,
+  ),
+  'unread-option': unknown(
+    ({ symbol, owner }) =>
+      `"${symbol}" may be ignored: no types describe it, and the code of ${owner} never spells it.`,
   ),
   'checks-off': unknown(
     ({ symbol }) => `${symbol} hides what the compiler says, so that code was not checked. Remove it.`,
@@ -104,6 +161,13 @@ export const KINDS = {
   'needs-input': unknown(
     ({ detail }) => `The run needed a file or a setting that the workspace lacks: ${detail}`,
   ),
+  'needs-page': unknown(
+    ({ symbol }) => `The run needed a page, for "${symbol}", and Touchstone runs code as Node does.`,
+  ),
+  'inconclusive-run': unknown(
+    ({ owner, detail }) => `The run failed, which proves nothing because ${owner}: ${detail}`,
+  ),
+  'logged-error': unknown(({ detail }) => `The run went on after an error that it printed: ${detail}`),
   timeout: unknown(
     ({ detail }) =>
       `The run was stopped after ${detail}: a loop that never ends, or a server or timer left open.`,
@@ -112,8 +176,8 @@ export const KINDS = {
   'not-run': unknown(({ detail }) => `The code was not run: ${detail}`),
 
   'untyped-import': info(({ symbol }) => `"${symbol}" has no types, so only a run can check its use.`),
-  'borrowed-package': info(
-    ({ detail }) => `Checked against ${detail}, as the code asks. The workspace was not changed.`,
+  'borrowed-package': info(({ owner, detail }) =>
+    `Checked against ${owner}, as the code asks. The workspace was not changed. ${detail}`.trim(),
   ),
   'needs-compiler': info(
     ({ detail }) => `Node cannot run ${detail} by stripping types alone. It was compiled first.`,
@@ -122,26 +186,52 @@ export const KINDS = {
 
 export type Kind = keyof typeof KINDS;
 
-export const finding = (kind: Kind, facts: Facts, more: Partial<Finding> = {}): Finding => ({
+export const finding = (kind: Kind, facts: Facts, more: Partial<RawFinding> = {}): RawFinding => ({
   kind,
   severity: KINDS[kind].severity,
-  symbol: facts.symbol && clip(facts.symbol, 200),
-  message: clip(KINDS[kind].say(facts), 500),
+  facts: { symbol: facts.symbol, owner: facts.owner, detail: facts.detail },
   suggestions: [],
   ...more,
 });
 
-/** The same place and suggestions under another kind. */
-export const reworded = (old: Finding, kind: Kind, facts: Facts): Finding => {
-  const { severity, message } = finding(kind, { symbol: old.symbol, ...facts });
-  return { ...old, kind, severity, message };
-};
+/** The same place under another kind. */
+export const recast = (
+  { line, column, endLine, endColumn, path, facts }: RawFinding,
+  kind: Kind,
+  more: Facts = {},
+) => finding(kind, { ...facts, ...more }, { line, column, endLine, endColumn, path });
 
-export const isError = ({ severity }: Finding) => severity === 'error';
+function driftSentence({ installed, foundIn, boundary, change }: Drift) {
+  if (!boundary) return `It exists in ${foundIn}; you have ${installed}.`;
+  return `It was ${change} in ${change === 'added' ? boundary : boundary.replace(/\.0\.0$/, '')}; you have ${installed}.`;
+}
 
-export function verdictOf(findings: Finding[], exitCode: number | null | undefined): Verdict {
+export function worded({ facts, lacking: _lacking, kind, severity, ...rest }: RawFinding): Finding {
+  const drift = facts.drift?.foundIn ? facts.drift : undefined;
+  return {
+    kind,
+    severity,
+    symbol: facts.symbol && clip(facts.symbol, 200),
+    message: clip(KINDS[kind].say(facts), 500) + (drift ? ` ${driftSentence(drift)}` : ''),
+    ...rest,
+    ...(drift && { install: `${drift.spec}@${drift.foundIn}` }),
+    ...(drift?.boundary && { drift: { change: drift.change!, version: drift.boundary } }),
+  };
+}
+
+/** All that is needed to weigh a finding, worded or not. */
+type Weighed = Pick<Finding, 'kind' | 'severity' | 'line' | 'column' | 'path'>;
+
+export const isError = ({ severity }: Pick<Finding, 'severity'>) => severity === 'error';
+
+export const withholds = ({ kind }: Pick<Finding, 'kind'>) => KINDS[kind].withholds === true;
+
+export const isSameFinding = (a: Weighed, b: Weighed) =>
+  a.kind === b.kind && a.path === b.path && a.line === b.line && a.column === b.column;
+
+export function verdictOf(findings: Weighed[], exitCode: number | null | undefined): Verdict {
   if (findings.some(isError)) return 'refuted';
-  return exitCode === 0 && !findings.some(({ kind }) => KINDS[kind].withholds) ? 'verified' : 'unverified';
+  return exitCode === 0 && !findings.some(withholds) ? 'verified' : 'unverified';
 }
 
 export const WORST_FIRST: Verdict[] = ['refuted', 'unverified', 'verified'];
@@ -151,9 +241,9 @@ export const worstOf = (verdicts: Verdict[]) =>
 
 const RANK = { error: 0, warning: 1, info: 2 };
 
-export const bySeverity = (a: Finding, b: Finding) =>
+export const bySeverity = (a: Weighed, b: Weighed) =>
   RANK[a.severity] - RANK[b.severity] ||
-  Number(Boolean(KINDS[b.kind].withholds)) - Number(Boolean(KINDS[a.kind].withholds)) ||
+  Number(withholds(b)) - Number(withholds(a)) ||
   Number(a.kind === 'strictness') - Number(b.kind === 'strictness') ||
   (a.line ?? Infinity) - (b.line ?? Infinity) ||
   (a.column ?? 0) - (b.column ?? 0);

@@ -1,6 +1,6 @@
 import type { Installation } from '../packages/installer.ts';
 import { npmFiles } from '../packages/lockfile.ts';
-import type { RunRequest, RunResult, Runtime } from '../runtime/runtime.ts';
+import { toldGaps, type RunRequest, type RunResult, type Runtime } from '../runtime/runtime.ts';
 import type { Project } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
 
@@ -11,14 +11,24 @@ export interface Setting {
 }
 
 /** One file to judge, in its setting. */
-export interface Subject extends Setting {
+export interface Subject extends Setting, Pick<Project, 'target' | 'fragment'> {
   path: string;
+  env?: Record<string, string>;
+  /** It was cut out of a longer text, so a failed run proves nothing. */
+  isExcerpt?: boolean;
 }
 
-export const projectOf = ({ installation, files }: Setting): Project => ({
+export const projectOf = ({
+  installation,
+  files,
+  target,
+  fragment,
+}: Setting & Partial<Subject>): Project => ({
   packages: installation.packages,
   direct: installation.dependencies.map(({ name }) => name),
   files,
+  target,
+  fragment,
 });
 
 export async function execute(
@@ -27,14 +37,18 @@ export async function execute(
   subject: Subject,
   options: Pick<RunRequest, 'timeoutMs' | 'signal'>,
 ): Promise<RunResult> {
-  const { installation, path } = subject;
+  const { installation, path, env } = subject;
   const compiled = await compiler.emit(projectOf(subject), path);
+  const { syntaxError, needs } = compiled;
   // The compiler emits its best guess for broken code. Node would refuse it, so that guess must not run.
-  const refusal = `process.stderr.write(${JSON.stringify(compiled.syntaxError)}); process.exitCode = 1;`;
+  const refusal = syntaxError ?? (needs && `Touchstone cannot run this without ${needs}.\n`);
   const files = {
     ...compiled.files,
-    ...(compiled.syntaxError && { [compiled.entry]: refusal }),
+    ...(refusal && {
+      [compiled.entry]: `process.stderr.write(${JSON.stringify(refusal)}); process.exitCode = 1;`,
+    }),
     ...npmFiles(installation.lockfile),
   };
-  return runtime.run({ installation, program: { ...compiled, files }, ...options });
+  const result = await runtime.run({ installation, program: { ...compiled, files }, env, ...options });
+  return needs ? { ...result, ...toldGaps([{ kind: 'tool', what: needs }]) } : result;
 }

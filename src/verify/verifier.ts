@@ -1,32 +1,35 @@
-import semver from 'semver';
 import { within } from '../core/async.ts';
 import { hasCode } from '../core/failure.ts';
 import { DEFAULT_TIMEOUT_MS } from '../core/limits.ts';
 import type { Packages } from '../packages/service.ts';
-import { isPackageName } from '../packages/spec.ts';
 import type { RunResult, Runtime } from '../runtime/runtime.ts';
+import type { TargetName } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
-import { driftSentence, type Drift, type DriftFinder } from './drift.ts';
+import type { DriftFinder } from './drift.ts';
 import type { RunInSandbox } from './dynamic/probe.ts';
-import { checkRealValues } from './dynamic/real-values.ts';
-import { findingsOfRun } from './dynamic/run-findings.ts';
-import {
-  bySeverity,
-  finding,
-  isError,
-  KINDS,
-  reworded,
-  verdictOf,
-  type Finding,
-  type Verdict,
-} from './finding.ts';
-import type { StaticFinding } from './static/check.ts';
+import { checkRealValues, type Cover } from './dynamic/real-values.ts';
+import { findingsOfRun, type RunContext } from './dynamic/run-findings.ts';
+import { finding, isError, isSameFinding, recast, withholds, type Kind, type RawFinding } from './finding.ts';
+import type { CheckResult } from './static/check.ts';
+import type { Doubts } from './static/doubts.ts';
 import { execute, projectOf, type Setting, type Subject } from './subject.ts';
 
 /** How long an answer waits for other versions. The search goes on, and the next answer has its result. */
 const DRIFT_WAIT_MS = 2500;
 const DRIFT_SEARCHES = 2;
 const REGISTRY_WAIT_MS = 5000;
+
+/** With one of these the program cannot start. */
+const STOPS_AT_ONCE: Kind[] = ['syntax-error', 'not-installed', 'unknown-package', 'partial-code'];
+/** With one of these a run fails for a reason that is already told. */
+const EXPLAINS_FAILURE: Kind[] = [
+  ...STOPS_AT_ONCE,
+  'undeclared-name',
+  'missing-file',
+  'needs-bundler',
+  'not-generated',
+  'added-elsewhere',
+];
 
 export interface VerifierParts {
   packages: Packages;
@@ -46,90 +49,96 @@ export interface VerifyOptions {
   signal?: AbortSignal;
 }
 
-export interface Verification {
-  verdict: Verdict;
-  findings: Finding[];
+/** What is known of one program. */
+export interface Evidence {
+  findings: RawFinding[];
+  target: TargetName;
+  /** The packages that the code stands on, as `name@version`. */
+  versions: string[];
+  cover?: Cover;
   run?: RunResult;
 }
 
-function withDrift(found: StaticFinding, drift: Drift | undefined): Finding {
-  const sentence = drift && driftSentence(drift);
-  const plain = { ...found, lacking: undefined };
-  if (!sentence) return plain;
-  const change = semver.gt(drift.foundIn!, drift.installed) ? 'added' : 'removed';
+function joinedDoubts(all: Doubts[], { env = {}, isExcerpt = false }: Subject): Doubts {
+  const inAny = (key: keyof Doubts) => all.some((doubts) => doubts[key]);
   return {
-    ...plain,
-    message: `${found.message} ${sentence}`,
-    install: `${drift.spec}@${drift.foundIn}`,
-    ...(drift.boundary && { drift: { change, version: drift.boundary } }),
+    settings: all.flatMap(({ settings }) => settings).filter((name) => !Object.hasOwn(env, name)),
+    pageGlobals: all.flatMap(({ pageGlobals }) => pageGlobals),
+    readsArguments: inAny('readsArguments'),
+    setsExitCode: inAny('setsExitCode'),
+    hasPlaceholder: inAny('hasPlaceholder'),
+    isExcerpt: isExcerpt || inAny('isExcerpt'),
   };
 }
 
 export function createVerifier({ packages, compiler, findDrift, runtime, sandbox, lifetime }: VerifierParts) {
   const sandboxFor =
-    ({ installation }: Pick<Setting, 'installation'>, signal?: AbortSignal): RunInSandbox =>
+    (setting: Pick<Setting, 'installation'> & Partial<Subject>, signal?: AbortSignal): RunInSandbox =>
     (files, path) =>
-      execute(compiler, sandbox, { installation, files, path }, { timeoutMs: DEFAULT_TIMEOUT_MS, signal });
+      execute(compiler, sandbox, { ...setting, files, path }, { timeoutMs: DEFAULT_TIMEOUT_MS, signal });
 
   /** Only the registry can tell a package that is not installed from one that was invented. */
-  async function askRegistry(found: StaticFinding): Promise<StaticFinding> {
+  async function askRegistry(found: RawFinding) {
     if (found.kind !== 'not-installed' || !found.install) return found;
-    // Such as `@/lib/db`, which only a bundler's settings give a meaning.
-    if (!isPackageName(found.install))
-      return {
-        ...reworded(found, 'not-run', {
-          detail: `"${found.symbol}" is a path alias, and tsconfig.json is not read.`,
-        }),
-        install: undefined,
-      };
     const refusal = await within(
       REGISTRY_WAIT_MS,
       packages.versions(found.install).catch((error: unknown) => error),
     );
-    return hasCode(refusal, 'PACKAGE_NOT_FOUND')
-      ? { ...reworded(found, 'unknown-package', {}), install: undefined }
-      : found;
+    return hasCode(refusal, 'PACKAGE_NOT_FOUND') ? recast(found, 'unknown-package') : found;
   }
 
-  async function examine(subject: Subject, options: VerifyOptions, withUses: boolean) {
+  /** Asks the compiler about a file and about each one that it imports. */
+  async function examine(subject: Subject, options: VerifyOptions, uses: boolean) {
     const project = projectOf(subject);
-    const checked = await compiler.check(project, subject.path, { uses: withUses });
-    const searches = new Map(
-      checked.findings
-        .filter((found) => isError(found) && found.lacking)
-        .slice(0, DRIFT_SEARCHES)
-        .map((found) => [found.message, findDrift(subject, found, lifetime)]),
-    );
+    const { path: entry, isExcerpt } = subject;
+    const own = await compiler.check(project, entry, { uses, isExcerpt });
+    const all: CheckResult[] = [own];
+    for (const path of own.imported) {
+      const other = await compiler.check(project, path, { uses, quick: true, target: own.target });
+      const findings = other.findings.filter(
+        (found) => (isError(found) || withholds(found)) && found.kind !== 'no-code',
+      );
+      all.push({
+        ...other,
+        findings: findings.map((found) => ({ ...found, path })),
+        uses: other.uses.map((use) => ({ ...use, file: path })),
+      });
+    }
+    const findings = await Promise.all(all.flatMap((each) => each.findings).map(askRegistry));
+    const searches = findings
+      .filter((found) => isError(found) && found.lacking)
+      .slice(0, DRIFT_SEARCHES)
+      .map((found) => ({ found, ...findDrift(subject, found, lifetime) }));
     const searched = within(
       options.driftWaitMs ?? DRIFT_WAIT_MS,
-      Promise.all([...searches.values()].map((search) => search?.done)),
+      Promise.all(searches.map(({ done }) => done)),
     );
+    const used = [...new Set(all.flatMap((each) => each.packages))].map((name) => {
+      const { version } = subject.installation.packages.find(({ path }) => path === `node_modules/${name}`)!;
+      return `${name}@${version}`;
+    });
 
     /** Adds what other versions say, once the searches have ended or had their time. */
-    async function conclude(findings: StaticFinding[]) {
-      await searched;
-      const driftOf = ({ message }: Finding) => searches.get(message)?.drift;
+    async function conclude(final: RawFinding[]): Promise<Evidence> {
+      const driftOf = ({ kind, facts }: RawFinding) =>
+        searches.find(
+          ({ found }) =>
+            found.kind === kind && found.facts.symbol === facts.symbol && found.facts.owner === facts.owner,
+        )?.drift;
+      if (final.some(driftOf)) await searched;
       const hints = Object.fromEntries(
-        findings.flatMap((found) => (driftOf(found)?.note ? [[found.symbol, driftOf(found)!.note]] : [])),
+        final.flatMap((found) => (driftOf(found)?.note ? [[found.facts.symbol, driftOf(found)!.note]] : [])),
       );
       const hinted = Object.keys(hints).length
-        ? await compiler.check(project, subject.path, { hints })
-        : undefined;
-      const better = (found: Finding) =>
-        hinted?.findings.find(({ message, line }) => message === found.message && line === found.line);
-      return findings.map((found) => withDrift(better(found) ?? found, driftOf(found))).sort(bySeverity);
+        ? (await compiler.check(project, entry, { hints, isExcerpt })).findings
+        : [];
+      const withDrift = final.map((found) => ({
+        ...(hinted.find((other) => isSameFinding(other, found)) ?? found),
+        facts: { ...found.facts, drift: driftOf(found) && { ...driftOf(found)! } },
+      }));
+      return { findings: withDrift, target: own.target.name, versions: used };
     }
-
-    const all = [...checked.findings];
-    for (const path of checked.imported) {
-      const { findings } = await compiler.check(project, path, { quick: true });
-      all.push(
-        ...findings
-          .filter((found) => isError(found) || KINDS[found.kind].withholds)
-          .map((found) => ({ ...found, path })),
-      );
-    }
-    return { findings: await Promise.all(all.map(askRegistry)), uses: checked.uses, conclude };
+    return { findings, all, target: own.target, usesPackages: used.length > 0, conclude };
   }
 
   async function check(subject: Subject, options: VerifyOptions = {}) {
@@ -137,37 +146,63 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
     return conclude(findings);
   }
 
-  async function verify(subject: Subject, options: VerifyOptions = {}): Promise<Verification> {
+  /** WebContainers fails for reasons of its own, such as CORS or its older Node, so the sandbox must agree. */
+  async function findingsOfFailure(
+    subject: Subject,
+    run: RunResult,
+    known: RawFinding[],
+    context: RunContext,
+    signal?: AbortSignal,
+  ) {
+    const found = await findingsOfRun(run, known, context);
+    if (run.runtime !== 'webcontainer' || !found.some(isError) || known.some(isError)) return found;
+    const again = await execute(compiler, sandbox, subject, { timeoutMs: context.timeoutMs, signal });
+    if ((await findingsOfRun(again, known, context)).some(isError)) return found;
+    const owner = 'it was in WebContainers, and the sandbox does not fail in that way';
+    return found.map((each) => (isError(each) ? recast(each, 'inconclusive-run', { owner }) : each));
+  }
+
+  async function verify(subject: Subject, options: VerifyOptions = {}): Promise<Evidence> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, expectStdout, signal } = options;
-    const { files, path } = subject;
+    const { files, path: entry } = subject;
     // The run starts first, so that it goes on while the compiler checks.
     const running = execute(compiler, runtime, subject, { timeoutMs, signal });
     running.catch(() => {});
-    const { findings, uses, conclude } = await examine(subject, options, true);
-    const judge = async (all: StaticFinding[], run?: RunResult) => {
-      const concluded = await conclude(all);
-      return { verdict: verdictOf(concluded, run?.exitCode), findings: concluded, run };
-    };
-
+    const { findings, all, target, usesPackages, conclude } = await examine(subject, options, true);
     let run: RunResult;
     try {
       run = await running;
     } catch (error) {
       if (!hasCode(error, 'RUNTIME_UNAVAILABLE')) throw error;
-      return judge([...findings, finding('not-run', { detail: error.message })]);
+      return conclude([...findings, finding('not-run', { detail: error.message })]);
     }
-    // Such a run fails for a reason that is already told, and shows nothing else.
-    if (
-      findings.some(({ kind }) =>
-        ['syntax-error', 'not-installed', 'unknown-package', 'not-run'].includes(kind),
-      )
-    )
-      return judge(findings, run);
 
-    const runInSandbox = sandboxFor(subject, signal);
-    const probed = await checkRealValues(runInSandbox, files, path, uses, findings, run);
-    const context = { entry: path, files, timeoutMs, expectStdout, runInSandbox };
-    return judge([...probed, ...(await findingsOfRun(run, probed, context))], run);
+    const has = (kinds: Kind[]) => findings.some(({ kind }) => kinds.includes(kind));
+    const doubts = joinedDoubts(
+      all.map((each) => each.doubts!),
+      subject,
+    );
+    const runInSandbox = sandboxFor({ ...subject, target: target.name }, signal);
+    const probing = {
+      run: runInSandbox,
+      files,
+      entry,
+      canRun: !has([...STOPS_AT_ONCE, 'missing-file']) && !run.gaps.some(({ kind }) => kind === 'tool'),
+      isPiece: has(EXPLAINS_FAILURE) || doubts.isExcerpt,
+    };
+    const probed = await checkRealValues(
+      probing,
+      all.flatMap(({ uses }) => uses),
+      findings,
+      run,
+    );
+    const context = { entry, files, timeoutMs, expectStdout, runInSandbox, target, doubts, usesPackages };
+    const isExplained =
+      has(EXPLAINS_FAILURE) &&
+      run.exitCode !== 0 &&
+      probed.findings.some((found) => withholds(found) || isError(found));
+    const ofRun = isExplained ? [] : await findingsOfFailure(subject, run, probed.findings, context, signal);
+    return { ...(await conclude([...probed.findings, ...ofRun])), cover: probed.cover, run };
   }
 
   const run = (subject: Subject, { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: VerifyOptions = {}) =>

@@ -1,20 +1,56 @@
+import { dirname, join } from 'pathe';
 import semver from 'semver';
 import { Failure, hasCode } from '../core/failure.ts';
+import { LIMITS } from '../core/limits.ts';
 import type { Installation } from '../packages/installer.ts';
 import type { Packages } from '../packages/service.ts';
 import { parseSpec } from '../packages/spec.ts';
+import { splitSpecifier } from '../packages/names.ts';
+import { readPastedCode } from '../pasted/code.ts';
+import { specifiersIn } from '../pasted/imports.ts';
+import type { Part } from '../symbols/arrange.ts';
 import { isSourceFile } from '../symbols/project.ts';
+import { localFileOf, usualAliases } from '../symbols/setting/specifiers.ts';
 import type { Compiler } from '../verify/compiler.ts';
-import { finding, type Finding } from '../verify/finding.ts';
+import { finding, type RawFinding } from '../verify/finding.ts';
+import type { PastedPart } from '../verify/judgement.ts';
 import type { Setting, Subject } from '../verify/subject.ts';
 import { assertFits, fileNotFound } from './contents.ts';
-import { readPastedCode } from './pasted-code.ts';
 import { workspacePath } from './paths.ts';
 
-/** Code given in the call, or a file of the workspace. */
-export interface Source {
+/** Code given in the call, or a file of the workspace, and the setting that the caller says it is for. */
+export interface Source extends Pick<Subject, 'target' | 'fragment' | 'env'> {
   code?: string;
   path?: string;
+  /** In Markdown, only the block that has this line. */
+  block?: number;
+}
+
+export interface Opened {
+  parts: (PastedPart & Pick<Part, 'redeclares'>)[];
+  /** What it took to open it. */
+  notes: RawFinding[];
+}
+
+/** The one program to run, for a tool that cannot give an answer for each. */
+export function soleSubjectOf({ parts }: Opened) {
+  const twice = parts.find(({ redeclares }) => redeclares)?.redeclares;
+  if (twice)
+    throw new Failure(
+      'INVALID_INPUT',
+      `The text has ${parts.length} code blocks, and more than one declares "${twice}", so they are not one program. Give one block at a time.`,
+    );
+  return (parts.findLast((part) => !isImported(part, parts)) ?? parts.at(-1)!).subject;
+}
+
+/** Whether another of the files in a text imports this one. */
+export function isImported({ subject: { path, files } }: PastedPart, parts: PastedPart[]) {
+  const has = (file: string) => Object.hasOwn(files, file);
+  return parts.some(({ subject: other }) =>
+    specifiersIn(other.files[other.path]!).some(
+      (each) => localFileOf(has, other.path, each, usualAliases(''))?.path === path,
+    ),
+  );
 }
 
 export function isMetBy({ dependencies }: Installation, spec: string) {
@@ -25,17 +61,6 @@ export function isMetBy({ dependencies }: Installation, spec: string) {
 
 /** Turns a tool's input into what the verifier judges, with `notes` on what that took. */
 export function createSourceOpener(install: Packages['install'], compiler: Compiler) {
-  async function assertOneProgram(blocks: string[]) {
-    if (blocks.length < 2) return;
-    const names = (await Promise.all(blocks.map((block) => compiler.topLevelNames(block)))).flat();
-    const twice = names.find((name, at) => names.indexOf(name) !== at);
-    if (twice)
-      throw new Failure(
-        'INVALID_INPUT',
-        `The text has ${blocks.length} code blocks, and more than one declares "${twice}", so they are not one program. Give one block at a time.`,
-      );
-  }
-
   /** The packages that the code itself asks for serve this call only: checking code never changes a workspace. */
   async function borrow(own: Installation, specs: string[], signal?: AbortSignal) {
     const add = specs.filter((spec) => !isMetBy(own, spec));
@@ -46,12 +71,8 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
         add.some((spec) => parseSpec(spec).alias === name),
       );
       const notes = taken.map(({ name, version, warnings = [] }) => {
-        const note = finding(
-          'borrowed-package',
-          { detail: `${name}@${version}` },
-          { install: `${name}@${version}` },
-        );
-        return { ...note, message: [note.message, ...warnings].join(' ') };
+        const owner = `${name}@${version}`;
+        return finding('borrowed-package', { owner, detail: warnings.join(' ') }, { install: owner });
       });
       return { installation, notes };
     } catch (error) {
@@ -64,27 +85,69 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
     { installation, files }: Setting,
     source: Source,
     { signal, mayBorrow = true }: { signal?: AbortSignal; mayBorrow?: boolean },
-  ): Promise<{ subject: Subject; notes: Finding[] }> {
+  ): Promise<Opened> {
+    const { target, fragment, env, block } = source;
     const named = source.path === undefined ? undefined : workspacePath(source.path);
     if (named && !Object.hasOwn(files, named)) throw fileNotFound(named);
     const text = named ? files[named]! : source.code!;
     assertFits('The code', text);
 
-    const { code, blocks, specs } = readPastedCode(text);
-    if (!blocks.length)
-      throw new Failure('INVALID_INPUT', 'The text has fenced blocks, but none of TypeScript or JavaScript.');
-    await assertOneProgram(blocks);
-    const path = await pathFor(named, code);
-    const borrowed = await borrow(installation, mayBorrow ? specs : [], signal);
-    return {
-      subject: { installation: borrowed.installation, files: { ...files, [path]: code }, path },
-      notes: borrowed.notes,
-    };
-  };
+    const { pieces, data, specs, isMarkdown } = readPastedCode(text);
+    const holder = named && isSourceFile(named) ? named : undefined;
+    const host = holder ?? join(dirname(named ?? ''), 'main.ts');
+    const { [holder ?? '']: _pasted, ...others } = files;
+    const installed = installation.dependencies.map(({ name }) => name);
+    const isFile = Boolean(holder) && !isMarkdown;
+    const arranged = await compiler.arrange(
+      pieces,
+      { path: host, isFile, paths: Object.keys(others), installed },
+      block,
+    );
+    if (!arranged.length)
+      throw new Failure(
+        'INVALID_INPUT',
+        block
+          ? `Line ${block} is in no block of code.`
+          : 'The text has fenced blocks, but none of TypeScript or JavaScript.',
+      );
+    const chosen = arranged.filter(({ isChosen }) => isChosen);
+    if (chosen.length > LIMITS.pastedParts)
+      throw new Failure(
+        'LIMIT_EXCEEDED',
+        `The text has ${chosen.length} separate programs, and the limit is ${LIMITS.pastedParts}. Give fewer, or name one with block.`,
+      );
 
-  async function pathFor(named: string | undefined, code: string) {
-    const path = named && isSourceFile(named) ? named : 'main.ts';
-    const needsJsx = path.endsWith('.ts') && /<\/|\/>/.test(code) && (await compiler.needsJsx(code));
-    return needsJsx ? `${path}x` : path;
-  }
+    // A document's install lines are for all of it, and one block takes only what it imports and the workspace lacks.
+    const lacking = chosen
+      .flatMap(({ code }) => specifiersIn(code))
+      .map((each) => splitSpecifier(each).name)
+      .filter((name) => !installed.includes(name));
+    const wanted = block
+      ? specs.filter((spec) => lacking.some((name) => `${spec}@`.startsWith(`${name}@`)))
+      : specs;
+    const borrowed = await borrow(installation, mayBorrow ? wanted : [], signal);
+    const shown = Object.entries(data).map(([name, content]) => [join(dirname(host), name), content]);
+
+    const parts = chosen.map((part) => {
+      // Of two versions of a file, a part sees the nearest one before it.
+      const at = arranged.indexOf(part);
+      const beside = [...arranged.slice(at + 1).reverse(), ...arranged.slice(0, at)].filter(
+        ({ isNamed }) => isNamed,
+      );
+      const pasted = [...beside, part].map(({ path, code }) => [path, code]);
+      const { path, spans, isExcerpt, redeclares, isNamed } = part;
+      const all = { ...others, ...Object.fromEntries([...shown, ...pasted]) };
+      const subject = {
+        installation: borrowed.installation,
+        files: all,
+        path,
+        target,
+        fragment,
+        env,
+        isExcerpt,
+      };
+      return { subject, spans, redeclares, name: isNamed ? path : undefined };
+    });
+    return { parts, notes: borrowed.notes };
+  };
 }

@@ -3,16 +3,15 @@ import type { Packages } from '../packages/service.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { ListRequest } from '../symbols/listing.ts';
 import { describeUntyped, listUntyped } from '../verify/dynamic/real-exports.ts';
-import { bySeverity, verdictOf } from '../verify/finding.ts';
+import { judge } from '../verify/judgement.ts';
 import { projectOf } from '../verify/subject.ts';
-import {
-  createVerifier,
-  type Verification,
-  type VerifierParts,
-  type VerifyOptions,
-} from '../verify/verifier.ts';
+import { createVerifier, type VerifierParts, type VerifyOptions } from '../verify/verifier.ts';
 import type { Contents } from './contents.ts';
-import { createSourceOpener, type Source } from './open-source.ts';
+import { createSourceOpener, isImported, soleSubjectOf, type Opened, type Source } from './open-source.ts';
+
+const partAt = ({ parts }: Opened, line = 1) =>
+  (parts.findLast(({ spans }) => spans.some(([first, last]) => line >= first && line <= last)) ?? parts[0]!)
+    .subject;
 
 /** The two ways in which a workspace reaches beyond itself. */
 export interface Reach {
@@ -29,26 +28,59 @@ export function operationsOn(
   const { compiler } = parts;
   const verifier = createVerifier({ ...parts, runtime });
   const openSource = createSourceOpener(install, compiler);
-  const open = async (source: Source, signal?: AbortSignal) =>
+  const openParts = async (source: Source, signal?: AbortSignal) =>
     openSource(await contents.settled(), source, { signal });
+
+  /** A file as it is now, for the editor, which neither waits for an install nor starts one. */
+  const peekParts = (source: Source) => openSource(contents.get(), source, { mayBorrow: false });
+
+  async function judgeEach({ parts, notes }: Opened, how: 'check' | 'verify', options: VerifyOptions) {
+    const evidence = [];
+    for (const part of parts) {
+      const expectStdout = parts.length > 1 && isImported(part, parts) ? undefined : options.expectStdout;
+      evidence.push(await verifier[how](part.subject, { ...options, expectStdout }));
+    }
+    return judge(parts, evidence, notes, how === 'verify');
+  }
 
   return {
     contents,
     verifier,
     install,
     runtime,
-    open,
 
-    /** A file as it is now, for the editor, which neither waits for an install nor starts one. */
-    peek: async (path: string) => (await openSource(contents.get(), { path }, { mayBorrow: false })).subject,
+    async open(source: Source, signal?: AbortSignal) {
+      const opened = await openParts(source, signal);
+      return { subject: soleSubjectOf(opened), notes: opened.notes };
+    },
 
-    async verify(source: Source, options: VerifyOptions): Promise<Verification> {
-      const { subject, notes } = await open(source, options.signal);
-      if (!subject.files[subject.path]!.trim())
+    openAt: async (source: Source, line: number, signal?: AbortSignal) =>
+      partAt(await openParts(source, signal), line),
+
+    peek: async (source: Source, line: number) => partAt(await peekParts(source), line),
+
+    /** What the compiler alone says of a file, for the editor's marks. */
+    async marksIn(source: Source, quick: boolean) {
+      const { parts } = await peekParts(source);
+      const evidence = [];
+      for (const { subject } of parts) {
+        const { findings, target } = await compiler.check(projectOf(subject), subject.path, {
+          quick,
+          isExcerpt: subject.isExcerpt,
+        });
+        evidence.push({ findings, target: target.name, versions: [] });
+      }
+      return judge(parts, evidence, [], false);
+    },
+
+    check: async (source: Source, options: VerifyOptions) =>
+      judgeEach(await openParts(source, options.signal), 'check', options),
+
+    async verify(source: Source, options: VerifyOptions) {
+      const opened = await openParts(source, options.signal);
+      if (opened.parts.every(({ subject }) => !subject.files[subject.path]!.trim()))
         throw new Failure('INVALID_INPUT', 'There is no code to verify.');
-      const { findings, run } = await verifier.verify(subject, options);
-      const all = [...notes, ...findings].sort(bySeverity);
-      return { verdict: verdictOf(all, run?.exitCode), findings: all, run };
+      return judgeEach(opened, 'verify', options);
     },
 
     async listSymbols(request: ListRequest, signal?: AbortSignal) {

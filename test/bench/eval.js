@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { streamText } from 'ai';
 import { connectModel } from '../../src/agent/models/connect.ts';
 import { addressOf, modelSettings } from '../../src/agent/models/settings.ts';
-import { readPastedCode } from '../../src/workspace/pasted-code.ts';
+import { readPastedCode } from '../../src/pasted/code.ts';
 import { workspaceIn } from '../support/page.js';
 import { realProject } from '../support/real-node.js';
 import { openApp } from './open-app.js';
@@ -44,8 +44,8 @@ async function keepRegistryTo(context, workspace) {
 }
 
 async function judge(project, workspace, answer = '', expected) {
-  const { blocks } = readPastedCode(answer);
-  const code = answer.includes('```') ? blocks.join('\n') : '';
+  const pasted = readPastedCode(answer);
+  const code = pasted.isMarkdown ? pasted.code : '';
   if (!code.trim()) return { right: false, invented: false };
   const entry = /\brequire\(/.test(code) && !/^import /m.test(code) ? 'main.cts' : 'main.ts';
   project.write({ [entry]: code });

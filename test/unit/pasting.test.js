@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { specsIn } from '../../src/packages/wanted.ts';
+import { specsIn } from '../../src/pasted/package-specs.ts';
 import { readSamples } from '../../src/verify/contracts/samples.ts';
-import { readPastedCode } from '../../src/workspace/pasted-code.ts';
+import { readPastedCode } from '../../src/pasted/code.ts';
 
 const FENCE = '```';
 

@@ -1,13 +1,13 @@
+import { fencedBlocks, type Block } from '../../pasted/markdown.ts';
 import { newId, type Action } from '../events.ts';
 import { CODE_ACTION, inputsInBrief, LOOKUP_TOOLS } from '../offered-tools.ts';
 import { writeAction } from './json.ts';
 import { OBSERVATION, recallInText, type Style } from './style.ts';
 
-const BLOCK = /^[ \t]*(`{3,})([^\n`]*)\n([^]*?)(?:^[ \t]*\1[ \t]*\r?$|(?![^]))/gm;
-
 /** A block that calls `tools` can only be an action, whatever its label. */
-const isAction = ([, , label, body]: RegExpExecArray) =>
-  /\brun\b/.test(label!) || new RegExp(`\\btools\\.(${LOOKUP_TOOLS.join('|')})\\(`).test(body!);
+const isAction = ({ language, meta, value }: Block) =>
+  /\brun\b/.test(`${language} ${meta}`) ||
+  new RegExp(`\\btools\\.(${LOOKUP_TOOLS.join('|')})\\(`).test(value);
 
 const write = (action: Action) =>
   action.tool === CODE_ACTION.name
@@ -29,10 +29,10 @@ export const code: Style = {
   }),
 
   read({ text }) {
-    const block = [...text.matchAll(BLOCK)].find(isAction);
+    const block = fencedBlocks(text).find(isAction);
     if (!block) return { text: text.trim(), actions: [] };
-    const action = { id: newId(8), tool: CODE_ACTION.name, input: { code: block[3]!.trimEnd() } };
-    return { text: text.slice(0, block.index).trim(), actions: [action] };
+    const action = { id: newId(8), tool: CODE_ACTION.name, input: { code: block.value.trimEnd() } };
+    return { text: text.slice(0, block.offsets[0]).trim(), actions: [action] };
   },
 
   recall: recallInText(write),

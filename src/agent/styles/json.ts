@@ -1,6 +1,7 @@
 import { createScanner } from 'jsonc-parser';
 import { z } from 'zod';
 import { messageOf } from '../../core/failure.ts';
+import { fencedBlocks } from '../../pasted/markdown.ts';
 import { newId, type Action } from '../events.ts';
 import { inputsInBrief } from '../offered-tools.ts';
 import { OBSERVATION, recallInText, type Style } from './style.ts';
@@ -10,9 +11,6 @@ const written = z.strictObject({ tool: z.string(), input: z.unknown().optional()
 
 /** The label, in bold or not, or an object that has plainly been meant as an action. */
 const ACTION_START = /^[ \t*]*Action[ *]*:[\s*]*(?:```\w*\s*)?|^(?:```json\s*)?(?=\{\s*"tool"\s*:)/m;
-
-/** Whether `text` ends inside a fenced block, where a line that looks like an action is only code. */
-const endsInFence = (text: string) => (text.match(/^\s*```/gm)?.length ?? 0) % 2 === 1;
 
 /** Up to the brace that closes the first, or all of the text if none does. */
 function firstObjectIn(text: string) {
@@ -54,8 +52,10 @@ export const json: Style = {
   }),
 
   read({ text }) {
+    // Inside a fenced block, a line that looks like an action is only code.
+    const fenced = fencedBlocks(text).map(({ offsets }) => offsets);
     const start = [...text.matchAll(new RegExp(ACTION_START, 'gm'))].find(
-      ({ index }) => !endsInFence(text.slice(0, index)),
+      ({ index }) => !fenced.some(([from, to]) => index > from && index < to),
     );
     if (!start) return { text: text.trim(), actions: [] };
     const rest = text.slice(start.index + start[0].length).split(OBSERVATION)[0]!;

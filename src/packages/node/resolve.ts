@@ -30,10 +30,12 @@ export function* foldersAbove(path: string) {
   }
 }
 
+const nodeConditions = (mode: Mode) => ['node', mode, 'module-sync'];
+
 export type NodeResolver = ReturnType<typeof createNodeResolver>;
 
 /** Node's module resolution, with its error codes. Built-ins resolve to `node:name`. */
-export function createNodeResolver(view: FileView) {
+export function createNodeResolver(view: FileView, conditionsFor = nodeConditions) {
   const manifests = new Map<string, PackageJson | undefined>();
 
   function manifestIn(folder: string) {
@@ -78,10 +80,9 @@ export function createNodeResolver(view: FileView) {
 
   function mapped(lookup: typeof resolveExports, manifest: PackageJson, entry: string, mode: Mode) {
     try {
-      const conditions = ['node', mode, 'module-sync'];
       const targets = lookup({ ...manifest, name: manifest.name ?? '' } as Package, entry, {
         unsafe: true,
-        conditions,
+        conditions: conditionsFor(mode),
       });
       return targets ? targets[0] : undefined;
     } catch {

@@ -28,6 +28,7 @@ export interface Job {
   /** Binaries for one platform: in the lockfile, but never fetched. */
   skipped: string[];
   deniedBuiltins: string[];
+  env: Record<string, string>;
   extras: Extra[];
   brotli?: ArrayBuffer;
 }

@@ -2,7 +2,7 @@ import { sleep } from '../../core/async.ts';
 import { throwIfCancelled } from '../../core/failure.ts';
 import { aliasAt } from '../../packages/lockfile.ts';
 import { createOutput } from '../output.ts';
-import type { RunRequest, RunResult, Runtime } from '../runtime.ts';
+import { toldGaps, type Gap, type RunRequest, type RunResult, type Runtime } from '../runtime.ts';
 import { withSourcePositions } from '../stack-traces.ts';
 import type { Frame } from './frame.ts';
 import { WORKSPACE_FOLDER, type Extra, type Job } from './job.ts';
@@ -21,7 +21,7 @@ export interface SandboxOptions {
 }
 
 async function jobFor(
-  { installation: { lockfile, packages }, program, deniedBuiltins = [] }: RunRequest,
+  { installation: { lockfile, packages }, program, deniedBuiltins = [], env = {} }: RunRequest,
   extras: Extra[],
   transforms: TransformCache,
 ): Promise<Job> {
@@ -40,6 +40,7 @@ async function jobFor(
       .filter((path) => path && !fetched.has(path))
       .map(aliasAt),
     deniedBuiltins,
+    env,
     extras,
   };
 }
@@ -48,13 +49,13 @@ type Ending = Pick<RunResult, 'exitCode' | 'error' | 'crashed'> & { timedOut?: t
 
 async function supervise(frame: Frame, job: Job, { timeoutMs, signal }: RunRequest) {
   const { output, write } = createOutput();
-  const gaps = new Set<string>();
+  const gaps = new Map<string, Gap>();
   const transformed: { owner: string; path: string }[] = [];
   const { promise: ended, resolve: end } = Promise.withResolvers<Ending>();
   frame.guest.onmessage = ({ data }) => {
     const message = guestMessage.safeParse(data).data;
     if (message?.type === 'write') write(message.stream, message.text);
-    if (message?.type === 'gap' && gaps.size < MAX_GAPS) gaps.add(message.feature);
+    if (message?.type === 'gap' && gaps.size < MAX_GAPS) gaps.set(message.gap.what, message.gap);
     if (message?.type === 'transformed' && transformed.length < MAX_TRANSFORMED) transformed.push(message);
     if (message?.type === 'needs' && !job.extras.includes(message.extra))
       end({ exitCode: null, needs: message.extra });
@@ -81,7 +82,7 @@ async function supervise(frame: Frame, job: Job, { timeoutMs, signal }: RunReque
     timedOut: false,
     ...ending,
     runtime: 'sandbox' as const,
-    unsupported: [...gaps],
+    ...toldGaps([...gaps.values()]),
     transformed,
   };
 }

@@ -4,7 +4,8 @@ import { Failure } from '../../core/failure.ts';
 import { jsonIfValid } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { createOutput } from '../output.ts';
-import { uncaughtError, type RunRequest, type RunResult } from '../runtime.ts';
+import { gap, toldGaps, uncaughtError, type RunRequest, type RunResult } from '../runtime.ts';
+import { SETTING_NAME } from '../settings.ts';
 import { withSourcePositions } from '../stack-traces.ts';
 import { readIfThere, writeFiles, type Container } from './container.ts';
 import supervisor from './supervisor-program.js?raw';
@@ -21,14 +22,18 @@ const ending = z.object({ exitCode: z.int().nullable() });
 export async function runProgram(
   container: Container,
   folder: string,
-  { program, timeoutMs, signal }: Omit<RunRequest, 'installation'>,
+  { program, timeoutMs, signal, env = {} }: Omit<RunRequest, 'installation'>,
 ): Promise<{ result: RunResult; stuck: boolean }> {
   const { fs, workdir } = container;
   await fs.mkdir(folder, { recursive: true });
   const leftOver = (await fs.readdir(folder)).filter((name) => name !== 'node_modules');
   const stale = [RECORDS, ...leftOver.map((name) => `${folder}/${name}`)];
   await Promise.all(stale.map((path) => fs.rm(path, { recursive: true, force: true })));
-  await writeFiles(container, RECORDS, { 'supervisor.mjs': supervisor, 'witness.cjs': witness });
+  await writeFiles(container, RECORDS, {
+    'supervisor.mjs': supervisor,
+    'witness.cjs': witness,
+    'settings.json': JSON.stringify({ env, names: SETTING_NAME.source }),
+  });
   await writeFiles(container, folder, program.files);
 
   const absolute = `${workdir}/${folder}`;
@@ -57,7 +62,7 @@ export async function runProgram(
     exitCode: endedInTime ? recorded!.exitCode : null,
     timedOut: endedInTime === undefined,
     runtime: 'webcontainer',
-    unsupported: [...new Set(gaps?.split('\n').filter(Boolean))],
+    ...toldGaps([...new Set(gaps?.split('\n'))].flatMap((line) => jsonIfValid(gap, line) ?? [])),
     error: jsonIfValid(uncaughtError, error),
     ...(endedInTime && recorded!.exitCode === null && { crashed: true }),
   };

@@ -2,7 +2,21 @@
 const { AsyncLocalStorage } = require('node:async_hooks');
 const { appendFileSync, writeFileSync } = require('node:fs');
 
-const gap = (feature) => appendFileSync(`${__dirname}/gaps`, `${feature}\n`);
+const settings = require('./settings.json');
+
+const gap = (what, kind = 'feature') =>
+  appendFileSync(`${__dirname}/gaps`, `${JSON.stringify({ kind, what })}\n`);
+
+// The variables are set here, so that they steer the program and not Node's own start.
+const unset = new Set();
+process.env = new Proxy(Object.assign(process.env, settings.env), {
+  get(env, name) {
+    if (typeof name === 'string' && !(name in env) && new RegExp(settings.names).test(name)) unset.add(name);
+    return env[name];
+  },
+  set: (env, name, value) => Reflect.set(env, name, value),
+});
+process.on('exit', (code) => code && unset.forEach((name) => gap(name, 'setting')));
 
 process.on('uncaughtExceptionMonitor', (thrown) => {
   if (process.listenerCount('uncaughtException')) return;

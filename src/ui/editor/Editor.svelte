@@ -26,8 +26,8 @@
   }
 
   $effect(() => {
-    const { path, setting, verifying, installing } = playground;
-    void [editor, path, setting, verifying.value, installing.busy];
+    const { path, setting, target, verifying, installing } = playground;
+    void [editor, path, setting, target, verifying.value, installing.busy];
     untrack(() => editor?.sync());
   });
 </script>

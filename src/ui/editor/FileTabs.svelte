@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { TARGET_CHOICES } from '../../symbols/project.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
@@ -39,6 +40,15 @@
     {/if}
     {#if !fixed}<button aria-label="New file" title="New file" onclick={add}>+</button>{/if}
   </nav>
+  {#if !fixed}
+    <select aria-label="Target" title="What the code is meant to run in" bind:value={playground.target}>
+      {#each TARGET_CHOICES as choice (choice)}
+        <option value={choice}>
+          {choice === 'auto' && playground.guessedTarget ? `auto: ${playground.guessedTarget}` : choice}
+        </option>
+      {/each}
+    </select>
+  {/if}
   {#if playground.verifying.busy}
     <button onclick={() => playground.verifying.cancel()}>Stop</button>
   {/if}

@@ -129,6 +129,6 @@ export function createEditor(
     },
   };
 
-  const parts = [editor, marks, opener, ...provideLanguage(playground.workspace)];
+  const parts = [editor, marks, opener, ...provideLanguage(playground)];
   return { sync, dispose: () => [...parts, ...monaco.editor.getModels()].forEach((part) => part.dispose()) };
 }

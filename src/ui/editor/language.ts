@@ -1,6 +1,6 @@
 import { isSourceFile, type Position, type Project } from '../../symbols/project.ts';
 import { projectOf } from '../../verify/subject.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import type { Playground } from '../state/playground.svelte.ts';
 import * as monaco from './monaco.ts';
 import { modelOf, pathOf, toMonacoRange, uriOf } from './places.ts';
 
@@ -25,7 +25,8 @@ const markdown = (docs: string) => ({ value: docs.replaceAll('![', '!\u200b[') }
 const code = (text: string) => ({ value: `~~~~~typescript\n${text.replaceAll('~~~~~', '')}\n~~~~~` });
 
 /** Hover, completion, signature help and definitions, from the compiler that the tools use. */
-export function provideLanguage(workspace: Workspace) {
+export function provideLanguage(playground: Playground) {
+  const { workspace } = playground;
   const { compiler } = workspace.services;
 
   async function ask<T>(
@@ -37,7 +38,10 @@ export function provideLanguage(workspace: Workspace) {
     const setting = workspace.contents.get();
     if (!isSourceFile(path)) return undefined;
     try {
-      const subject = path in setting.files ? await workspace.peek(path) : { ...setting, path };
+      const subject =
+        path in setting.files
+          ? await workspace.peek({ path, target: playground.target }, line)
+          : { ...setting, path };
       return await query(projectOf(subject), subject.path, { line, column });
     } catch {
       // Verifying tells what is wrong; a hover has no room to.

@@ -1,6 +1,5 @@
 import { isSourceFile } from '../../symbols/project.ts';
 import type { Finding } from '../../verify/finding.ts';
-import { projectOf } from '../../verify/subject.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 import * as monaco from './monaco.ts';
 import { pathOf, toMonacoRange } from './places.ts';
@@ -23,10 +22,12 @@ export function createMarks(playground: Playground) {
   /** A run finds more than the compiler, so its findings stand for as long as nothing has changed. */
   async function findingsIn(path: string, quick: boolean): Promise<Finding[]> {
     const verified = playground.verifying.value;
-    if (verified?.path === path && verified.setting === playground.setting) return verified.findings;
+    if (playground.isCurrent(verified) && verified.path === path) return verified.findings;
     if (!isSourceFile(path) || !(path in playground.setting.files) || playground.installing.busy) return [];
-    const subject = await workspace.peek(path);
-    return (await workspace.services.compiler.check(projectOf(subject), subject.path, { quick })).findings;
+    const { target } = playground;
+    const checked = await workspace.marksIn({ path, target }, quick);
+    if (target === 'auto' && path === playground.path) playground.guessedTarget = checked.target;
+    return checked.findings;
   }
 
   const placedIn = async (model: monaco.editor.ITextModel, quick: boolean) =>

@@ -17,7 +17,7 @@ export function modelOf(path: string, text: string) {
     monaco.editor.getModel(uriOf(path)) ??
     monaco.editor.createModel(
       text,
-      /\.([cm]?[jt]sx?|json)$/.test(path) ? 'typescript' : 'plaintext',
+      /\.([cm]?[jt]sx?|json|vue|svelte)$/.test(path) ? 'typescript' : 'plaintext',
       uriOf(path),
     );
   if (

@@ -31,7 +31,7 @@
       const other = await valueOf(
         copy,
         'verify',
-        { path: result.path, driftWaitMs: 0, ...WHOLE },
+        { path: result.path, target: result.chosenTarget, driftWaitMs: 0, ...WHOLE },
         { signal },
       );
       const taken = installed[0]!.version;

@@ -15,18 +15,15 @@
   const { verifying, recorded } = $derived(playground);
   const isFixed = $derived(embedded?.readOnly);
   const result = $derived(verifying.value);
-  const outdated = $derived(result && result.setting !== playground.setting);
+  const outdated = $derived(result && !playground.isCurrent(result));
   const hasGap = $derived(
     !embedded &&
       result?.run?.runtime === 'sandbox' &&
       result.findings.some(({ kind }) => kind === 'runtime-gap' || kind === 'needs-network'),
   );
 
-  function detailOf({ verdict, findings, path, setting }: NonNullable<typeof result>) {
-    const versions = setting.installation.dependencies.map(({ name, version }) => `${name}@${version}`);
-    const against = versions.length
-      ? ` with ${versions.slice(0, 4).join(', ')}${versions.length > 4 ? '…' : ''}`
-      : '';
+  function detailOf({ verdict, findings, path, versions }: NonNullable<typeof result>) {
+    const against = versions.length ? ` with ${versions.join(', ')}` : '';
     if (verdict === 'refuted')
       return `${plural(findings.filter(isError).length, 'error')} in ${path}${against}.`;
     if (verdict === 'unverified')
@@ -42,12 +39,33 @@
 {#if verifying.busy}
   <p class="soft" role="status">{playground.installing.busy ? 'Installing…' : 'Checking and running…'}</p>
 {:else if outdated}
-  <Notice tone="warning" text="The code or the packages have changed since this result. Verify again." />
+  <Notice
+    tone="warning"
+    text="The code, the packages or the target have changed since this result. Verify again."
+  />
 {/if}
 
 {#if result}
   <div class={['stack wide', { faded: verifying.busy }]}>
     <VerdictBanner verdict={result.verdict} detail={detailOf(result)} />
+    <p class="soft">Target: {result.target}. {result.cover?.text}.</p>
+    {#if result.parts && !embedded?.verdictOnly}
+      <ul class="parts" aria-label="Parts">
+        {#each result.parts as part (part.line)}
+          <li>
+            <button
+              onclick={() => (
+                (playground.path = result.path),
+                playground.editor?.reveal({ line: part.line })
+              )}
+            >
+              {part.path ?? `Lines ${part.line} to ${part.endLine}`}
+            </button>
+            <b class={part.verdict}>{part.verdict}</b>
+          </li>
+        {/each}
+      </ul>
+    {/if}
     {#each embedded?.verdictOnly ? [] : result.findings as finding, at (at)}
       <FindingCard
         {finding}
@@ -92,6 +110,17 @@
 {/if}
 
 <style>
+  .parts {
+    display: grid;
+    gap: 6px;
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+  .parts b {
+    margin-left: 6px;
+    color: var(--tone);
+  }
   .faded {
     opacity: 0.5;
   }

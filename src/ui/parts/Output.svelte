@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { RunResult } from '../../runtime/runtime.ts';
 
-  let { run, brief }: { run: RunResult; brief?: boolean } = $props();
+  let { run, brief }: { run: Omit<RunResult, 'gaps'>; brief?: boolean } = $props();
   const ending = $derived(run.timedOut ? 'timed out' : run.crashed ? 'crashed' : `exit code ${run.exitCode}`);
 </script>
 

@@ -8,10 +8,10 @@ import { integrityOf } from '../../packages/unpack.ts';
 import type { RuntimeChoice } from '../../runtime/runtime.ts';
 import { recordedResult, type Session } from '../../session/format.ts';
 import { loadInto, restorePackages } from '../../session/restore.ts';
-import type { Range } from '../../symbols/project.ts';
+import type { Range, TargetChoice, TargetName } from '../../symbols/project.ts';
 import { callTool, type InputOf, type ToolName, type ValueOf } from '../../tools/table.ts';
 import type { CallOptions } from '../../tools/tool.ts';
-import type { Edit } from '../../verify/finding.ts';
+import { isSameFinding, type Edit } from '../../verify/finding.ts';
 import type { Setting } from '../../verify/subject.ts';
 import type { InstallOptions } from '../../workspace/contents.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -29,7 +29,7 @@ export interface EditorHandle {
   apply(edits: Edit[]): void;
 }
 
-export type Result = ValueOf<'verify'> & { path: string; setting: Setting };
+export type Result = ValueOf<'verify'> & { path: string; setting: Setting; chosenTarget: TargetChoice };
 
 /** A tool's value, for the page, which shows a failure as an error. */
 export async function valueOf<Name extends ToolName>(
@@ -54,6 +54,9 @@ export class Playground {
   /** A package's own file, opened by going to a definition. */
   packageFile = $state.raw<{ path: string; text: string }>();
   panel = $state<(typeof PANELS)[number]>('Result');
+  target = $state<TargetChoice>('auto');
+  /** What `auto` makes of the open file. */
+  guessedTarget = $state<TargetName>();
   progress = $state.raw<InstallProgress>();
   editor?: EditorHandle;
   readonly installing = new Operation<{ warnings?: string[] }>();
@@ -68,6 +71,7 @@ export class Playground {
     this.#opened = session;
     this.#tarballs = $state.raw(session.tarballs);
     this.name = session.name;
+    this.target = session.target ?? 'auto';
     this.path = session.open ?? 'main.ts';
     this.conversation = new Conversation(workspace, session.events);
     loadInto(workspace, session);
@@ -94,10 +98,17 @@ export class Playground {
 
   /** The verdict that the session came with, for as long as it is about what is shown. */
   get recorded() {
-    const { files, lockfile, recorded } = this.#opened;
-    return files === this.setting.files && String(specsOf(lockfile)) === String(this.wanted)
+    const { files, lockfile, recorded, target = 'auto' } = this.#opened;
+    return files === this.setting.files &&
+      target === this.target &&
+      String(specsOf(lockfile)) === String(this.wanted)
       ? recorded
       : undefined;
+  }
+
+  /** Whether a result is about the code, the packages and the target as they are now. */
+  isCurrent(result: Result | undefined): result is Result {
+    return result?.setting === this.setting && result.chosenTarget === this.target;
   }
 
   call<Name extends ToolName>(name: Name, input: InputOf<Name>, options?: CallOptions) {
@@ -152,23 +163,24 @@ export class Playground {
     this.panel = 'Result';
     void this.verifying.start(async (signal) => {
       const setting = await this.workspace.contents.settled();
+      const { target } = this;
       // The verdict comes first, and what other versions say follows it.
-      const verdict = await this.call('verify', { path, driftWaitMs: 0, ...WHOLE }, { signal });
+      const verdict = await this.call('verify', { path, target, driftWaitMs: 0, ...WHOLE }, { signal });
       if (verdict.verdict === 'refuted') void this.#addDrift(path, setting, signal);
-      return { ...verdict, path, setting };
+      return { ...verdict, path, setting, chosenTarget: target };
     });
   }
 
   async #addDrift(path: string, setting: Setting, signal: AbortSignal) {
-    const later = await this.call('check', { path, driftWaitMs: 60_000, ...WHOLE }, { signal }).catch(
-      () => undefined,
-    );
+    const later = await this.call(
+      'check',
+      { path, target: this.target, driftWaitMs: 60_000, ...WHOLE },
+      { signal },
+    ).catch(() => undefined);
     const shown = this.verifying.value;
     if (signal.aborted || shown?.setting !== setting) return;
     const findings = shown.findings.map(
-      (old) =>
-        later?.findings.find(({ line, message }) => line === old.line && message.startsWith(old.message)) ??
-        old,
+      (old) => later?.findings.find((found) => isSameFinding(found, old)) ?? old,
     );
     this.verifying.value = { ...shown, findings };
   }
@@ -206,14 +218,14 @@ export class Playground {
       name: this.name,
       files,
       open: this.path in files ? this.path : undefined,
+      target: this.target === 'auto' ? undefined : this.target,
       lockfile,
       pins: isRestored ? undefined : this.#opened.pins,
       tarballs: Object.fromEntries(Object.entries(this.#tarballs).filter(inUse)),
       events: this.conversation.events,
-      recorded:
-        result?.setting === this.setting
-          ? recordedResult.parse({ ...result, stdout: result.run?.stdout.slice(0, 4000) })
-          : this.recorded,
+      recorded: this.isCurrent(result)
+        ? recordedResult.parse({ ...result, stdout: result.run?.stdout.slice(0, 4000) })
+        : this.recorded,
     };
   }
 

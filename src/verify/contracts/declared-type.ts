@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { Failure } from '../../core/failure.ts';
 import type { Environments } from '../../symbols/environment.ts';
 import type { Project } from '../../symbols/project.ts';
-import { analyse } from '../../symbols/service.ts';
+import { analyse } from '../../symbols/analyse.ts';
 import { compareWithShape } from './compare.ts';
 import { createShapes, type Shape } from './shape.ts';
 
@@ -25,7 +25,10 @@ export const createSampleComparer =
     const code = project.files[path]!;
     const asked = (expression: string) => {
       const files = { ...project.files, [path]: `${code}\n;type __Contract = ${expression};` };
-      const { service, source, checker } = analyse(environments, { ...project, files }, path, 'lookup');
+      const { service, source, checker } = analyse(environments, { ...project, files }, path, {
+        purpose: 'lookup',
+        asWritten: true,
+      });
       const problem =
         service.getSyntacticDiagnostics(source.fileName)[0] ??
         service

@@ -2,6 +2,7 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { z } from 'zod';
 import { Failure } from '../../core/failure.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { withoutFences } from '../../pasted/markdown.ts';
 import { assertFewEnough } from './compare.ts';
 import { harSchema, samplesInHar } from './har.ts';
 
@@ -54,10 +55,7 @@ function documentsInText(pasted: string) {
       'LIMIT_EXCEEDED',
       `The samples are over the limit of ${LIMITS.sampleChars} characters.`,
     );
-  const text = pasted
-    .replace(/^\uFEFF/gm, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(/^```.*/gm, '');
+  const text = withoutFences(pasted.replace(/^\uFEFF/gm, ''));
   return text.trim() ? documentsIn(text) : [];
 }
 

@@ -38,21 +38,48 @@ export const report = (data) => writeSync(2, `\n@@touchstone ${JSON.stringify(da
 
 const seen = new Set();
 
-export function watch(receiver, id, name) {
-  if (receiver === null || receiver === undefined || seen.has(id)) return receiver;
-  seen.add(id);
-  let present = true;
+/** What is left of a removed function: one statement, which throws and says so. */
+const STUB = /^[^{]*\{\s*throw\b[^;]*\b(removed|no longer|renamed|deprecated|instead)\b[^;]*;?\s*\}$/i;
+
+function onlyThrows(receiver, name) {
+  const getter = Object.getOwnPropertyDescriptor(Object(receiver), name)?.get;
+  const texts = [() => getter, () => (name === null ? receiver : receiver[name])].map((read) => {
+    try {
+      return typeof read() === 'function' ? Function.prototype.toString.call(read()) : '';
+    } catch {
+      return '';
+    }
+  });
+  return texts.some((text) => text.length < 1000 && STUB.test(text));
+}
+
+function has(receiver, name) {
   try {
     // A proxy may answer for names that it does not list.
-    present = name in Object(receiver) || receiver[name] !== undefined;
+    return name in Object(receiver) || receiver[name] !== undefined;
   } catch {
     // The program is about to meet the same error.
+    return true;
   }
-  const isData =
-    typeof receiver !== 'function' &&
-    [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(receiver));
-  const onDefault = !present && receiver[Symbol.toStringTag] === 'Module' && name in Object(receiver.default);
-  report({ id, present, ...(!present && { isData, onDefault, members: membersOf(receiver) }) });
+}
+
+/** Reports whether `receiver` has the member `name`, or with `null` for a name, whether it is a function. */
+export function watch(receiver, id, name) {
+  if (seen.has(id) || (name !== null && (receiver === null || receiver === undefined))) return receiver;
+  const present = name === null ? typeof receiver === 'function' : has(receiver, name);
+  seen.add(id);
+  if (present) {
+    const answersAll = name !== null && !(name in Object(receiver));
+    const isStub = onlyThrows(receiver, name);
+    report({ id, present, answersAll, isStub, members: isStub && name !== null ? membersOf(receiver) : [] });
+  } else if (name === null) report({ id, present });
+  else {
+    const isData =
+      typeof receiver !== 'function' &&
+      [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(receiver));
+    const onDefault = receiver[Symbol.toStringTag] === 'Module' && name in Object(receiver.default);
+    report({ id, present, isData, onDefault, members: membersOf(receiver) });
+  }
   return receiver;
 }
 

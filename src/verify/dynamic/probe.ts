@@ -6,9 +6,12 @@ import probeProgram from './probe-program.js?raw';
 export const PROBE_FILE = '__probe__.js';
 
 /** One statement that gives the file at `path` the probe, as `__probe`. */
-export function probeImportFor(path: string) {
+export function probeImportFor(path: string, code = '') {
   const probe = JSON.stringify(`./${'../'.repeat(path.split('/').length - 1)}${PROBE_FILE}`);
-  return /\.c[jt]s$/.test(path) ? `const __probe = require(${probe});` : `import * as __probe from ${probe};`;
+  // An import would turn a file that is written as CommonJS into an ES module.
+  const isCommonJs =
+    /\.c[jt]s$/.test(path) || (/\brequire\(|\bexports\b/.test(code) && !/^\s*(import|export)\b/m.test(code));
+  return isCommonJs ? `const __probe = require(${probe});` : `import * as __probe from ${probe};`;
 }
 
 /** Runs `entry` of `files` in the sandbox, with the workspace's packages. */

@@ -1,47 +1,17 @@
-import MagicString from 'magic-string';
-import { z } from 'zod';
 import { isIdentifier } from '../../core/text.ts';
 import type { RunResult } from '../../runtime/runtime.ts';
 import type { Range } from '../../symbols/project.ts';
-import { finding, reworded, type Finding, type Suggestion } from '../finding.ts';
+import { finding, isError, recast, type RawFinding, type Suggestion } from '../finding.ts';
 import { likeness } from '../likeness.ts';
-import type { StaticFinding } from '../static/check.ts';
 import type { Use } from '../static/uses.ts';
-import {
-  probeImportFor,
-  realMember,
-  runProbe,
-  signatureOf,
-  type RealMember,
-  type RunInSandbox,
-} from './probe.ts';
+import { signatureOf, type RealMember } from './probe.ts';
+import { sightingsInModules, sightingsInProgram, type Probing, type Sighting } from './sightings.ts';
 
-/** A server that never ends by itself has shown its values long before this. */
-const PROBE_MS = 1500;
-
-const sighting = z.object({
-  id: z.int(),
-  present: z.boolean(),
-  isData: z.boolean().optional(),
-  onDefault: z.boolean().optional(),
-  members: z.array(realMember).default([]),
-});
-type Sighting = z.infer<typeof sighting>;
-
-/** The same program, with each receiver passed through `watch` on the way. */
-function instrumented(code: string, path: string, uses: Use[]) {
-  const text = new MagicString(code);
-  // Inner receivers first, so that the brackets of those that start at the same place nest.
-  const inOrder = [...uses.entries()].sort(([, a], [, b]) => a.receiver.end - b.receiver.end);
-  for (const [id, { receiver, name }] of inOrder) {
-    const constructed = /\bnew\s*$/.test(code.slice(Math.max(0, receiver.start - 12), receiver.start));
-    text.prependRight(receiver.start, constructed ? '(__probe.watch(' : ' __probe.watch(');
-    text.appendLeft(receiver.end, `, ${id}, ${JSON.stringify(name)})${constructed ? ')' : ''}`);
-  }
-  const readers = uses.flatMap(({ path: read, name }, id) =>
-    read ? `[${id}, ${JSON.stringify(name)}, () => ${read}]` : [],
-  );
-  return `${probeImportFor(path)} __probe.watchLater(() => [${readers.join(', ')}], ${PROBE_MS}); ${text.toString().replace(/^#!/, '//')}`;
+/** How many uses of packages the code has, and what vouches for them. */
+export interface Cover {
+  uses: number;
+  byTypes: number;
+  byRun: number;
 }
 
 export function realSuggestions(
@@ -70,73 +40,132 @@ export function realSuggestions(
     }));
 }
 
-function missingAtRunTime(use: Use, { isData, onDefault, members }: Sighting): StaticFinding | undefined {
+const placeOf = ({ range, file }: Use) => ({ ...range, path: file });
+
+function missingAtRunTime(
+  use: Use,
+  { isData, onDefault, members, isStub }: Sighting,
+): RawFinding | undefined {
   const { name: symbol, owner, range, called, types, onModule, unspelled } = use;
+  const others = members.filter(({ name }) => name !== symbol);
+  const more = { ...placeOf(use), suggestions: realSuggestions(symbol, others, range, called) };
+  if (isStub) return called || onModule ? finding('only-throws', { symbol, owner }, more) : undefined;
   if (onDefault) {
     const detail = `has "${symbol}" only on its default export, where Node is concerned`;
     return finding(
       'default-vs-named',
       { symbol, owner, detail },
-      { ...range, suggestions: [{ name: 'default' }] },
+      { ...more, suggestions: [{ name: 'default' }] },
     );
   }
   // Reading a property that is not set is ordinary, unless the package has never heard of it.
   if (!called && !(onModule || (unspelled && !isData))) return undefined;
-  const more = { ...range, suggestions: realSuggestions(symbol, members, range, called) };
-  if (types === 'declared')
-    return finding('types-lie', { symbol, owner, detail: 'does not have it at run time' }, more);
+  // A hook that may or may not be set is called in this way too.
+  if (use.optional && !unspelled && !onModule) return undefined;
+  if (types === 'unknown')
+    return isData
+      ? undefined
+      : finding('unknown-member', { symbol, owner: 'the value that the run had here' }, more);
+  if (types === 'declared') {
+    const detail = use.pluginUnused
+      ? 'has it only once its plugin is loaded, and the code never loads it'
+      : 'does not have it at run time';
+    return finding('types-lie', { symbol, owner, detail }, more);
+  }
+  if (use.isCallee)
+    return finding('default-vs-named', { symbol, owner, detail: `gives no function as "${symbol}"` }, more);
   return onModule
     ? finding('unknown-export', { symbol, owner }, more)
     : finding('unknown-member', { symbol, owner: `this value from ${owner}` }, more);
 }
 
-function neverSeen({ name: symbol, owner, range, types, unspelled, called }: Use) {
-  if (types === 'none' && called)
-    return finding('unchecked-use', { symbol, owner: `${owner} has no types` }, range);
-  if (types === 'declared' && unspelled && called)
-    return finding('unchecked-use', { symbol, owner: `the code of ${owner} never spells it` }, range);
+/** Why a use that the run did not reach has nothing to vouch for it. */
+function lackOfCover({ types, called, isCallee, receiver, owner, unspelled, pluginUnused }: Use) {
+  // That a module has a name which it is imported by is a use of its own.
+  if (!called || (isCallee && !receiver)) return undefined;
+  if (types === 'unknown') return owner;
+  if (types === 'none') return `no types of ${owner} describe it`;
+  if (types !== 'declared') return undefined;
+  return pluginUnused
+    ? 'its plugin is imported but never loaded,'
+    : unspelled
+      ? `the code of ${owner} never spells it`
+      : undefined;
 }
 
-const samePlace = (a: Partial<Range>, b: Partial<Range>) => a.line === b.line && a.column === b.column;
+const isAt = (use: Use, { line, column, path }: RawFinding) =>
+  use.file === path && use.range.line === line && use.range.column === column;
 
-/** Holds what the snippet uses against the packages' real values, and mends `findings` by what that shows. */
+/** The sightings that can be trusted. A second run is made only for uses where it can tell something new. */
+async function sightingsOf(probing: Probing, all: Use[], result: RunResult) {
+  const ended = result.exitCode === 0;
+  const isWorthIt = (use: Use) =>
+    use.types === 'disputed'
+      ? !use.unspelled && (ended || !result.error?.message.includes(use.name))
+      : (use.called || use.onModule || use.unspelled) && !(ended && use.unconditional);
+  const uses = result.crashed ? [] : all.filter(isWorthIt);
+  const inProgram = await sightingsInProgram(
+    probing,
+    probing.canRun ? uses.filter(({ receiver }) => receiver) : [],
+  );
+  const isOpen = (use: Use) => !inProgram.has(use) && (use.types !== 'declared' || use.unspelled);
+  const inModules = await sightingsInModules(
+    probing,
+    uses.filter((use) => use.fromModule && isOpen(use)),
+  );
+  // A module that was loaded apart lacks what the rest of a project would have added to it.
+  const holds = ([use, { present }]: [Use, Sighting]) =>
+    present || use.unspelled || use.isCallee || !probing.isPiece;
+  return new Map([...inProgram, ...[...inModules].filter(holds)]);
+}
+
+/** Holds what the code uses against the packages' real values, and mends `findings` by what that shows. */
 export async function checkRealValues(
-  run: RunInSandbox,
-  files: Record<string, string>,
-  path: string,
-  all: Use[],
-  findings: StaticFinding[],
+  probing: Probing,
+  uses: Use[],
+  findings: RawFinding[],
   result: RunResult,
 ) {
   const ended = result.exitCode === 0;
-  // A probe is a second run, which is not worth making for a plain read of a property that the package spells.
-  const isTelling = (use: Use) => use.types === 'disputed' || use.called || use.onModule || use.unspelled;
-  const uses = all
-    .filter(isTelling)
-    .filter(
-      (use) =>
-        !(ended && use.unconditional && use.types !== 'disputed') && (ended || use.types !== 'disputed'),
-    );
-  if (!uses.length || result.crashed) return findings;
-  const probed = await runProbe(
-    run,
-    { ...files, [path]: instrumented(files[path]!, path, uses) },
-    path,
-    sighting,
-  );
-  const sightings = new Map(probed.reports.map((report) => [report.id, report]));
-  // Where the sandbox lacks something, a package may well have been left half built.
-  const trusted = (use: Use) => !probed.result.unsupported.length || use.unspelled;
+  const sightings = await sightingsOf(probing, uses, result);
+  function isReached(use: Use) {
+    const seen = sightings.get(use);
+    if (seen) return seen.present && !seen.isStub && (ended || !seen.answersAll);
+    return ended && use.unconditional && use.types !== 'disputed';
+  }
 
-  const confirmed = uses.filter((use, id) => use.types === 'disputed' && sightings.get(id)?.present);
-  const kept = findings.map((old): StaticFinding => {
-    const use = old.path ? undefined : confirmed.find(({ range }) => samePlace(range, old));
-    return use ? { ...reworded(old, 'untyped-member', use), suggestions: [], lacking: undefined } : old;
+  const kept = findings.map((old) => {
+    const use = uses.find((each) => each.types === 'disputed' && isAt(each, old));
+    if (!use || !isReached(use) || !(isError(old) || old.kind === 'added-elsewhere')) return old;
+    return recast(old, use.isCallee ? 'untyped-call' : 'untyped-member', {
+      symbol: use.name,
+      owner: use.owner,
+    });
   });
-  const found = uses.flatMap((use, id): Finding | [] => {
-    const seen = sightings.get(id);
-    if (use.types === 'disputed' || seen?.present) return [];
-    return (seen ? trusted(use) && missingAtRunTime(use, seen) : ended && neverSeen(use)) || [];
+  const found = uses.flatMap((use) => {
+    if (use.types === 'disputed' || isReached(use) || findings.some((old) => isError(old) && isAt(use, old)))
+      return [];
+    const seen = sightings.get(use);
+    const owner = ended && lackOfCover(use);
+    return (
+      (seen && (!seen.present || seen.isStub) && missingAtRunTime(use, seen)) ||
+      (owner ? finding('unchecked-use', { symbol: use.name, owner }, placeOf(use)) : [])
+    );
   });
-  return [...kept, ...found];
+
+  const counted = uses.filter((use) => use.types !== 'unknown' || !isReached(use));
+  const sound = counted.filter(
+    (use) =>
+      ![...kept, ...found].some(
+        (each) => isAt(use, each) && (isError(each) || each.kind === 'unchecked-use'),
+      ),
+  );
+  const cover: Cover = {
+    uses: counted.length,
+    byTypes: sound.filter(({ types }) => types === 'declared').length,
+    // A value that is only read or passed on was there if the program got through.
+    byRun: sound.filter((use) => use.types !== 'declared' && (isReached(use) || (ended && !lackOfCover(use))))
+      .length,
+  };
+  return { findings: [...kept, ...found], cover };
 }

@@ -1,19 +1,17 @@
 import { clip, oneLine, wholeWord } from '../../core/text.ts';
-import type { RunResult, UncaughtError } from '../../runtime/runtime.ts';
-import { finding, isError, type Finding } from '../finding.ts';
+import type { Gap, RunResult, UncaughtError } from '../../runtime/runtime.ts';
+import { finding, isError, type RawFinding } from '../finding.ts';
+import { excuseFor, isAboutApi, type Circumstances } from './excuses.ts';
 import { realExports } from './real-exports.ts';
 import { realSuggestions } from './real-values.ts';
 import type { RunInSandbox } from './probe.ts';
-
-const NEEDS_SETTING =
-  /environment variable|\b(api[ _-]?key|credentials|access token)\b.*\b(missing|required|not set|not found)|\b(missing|no)\b.*\b(api[ _-]?key|credentials)/i;
 
 /** The innermost place in the workspace's own files. */
 function placeOf(
   { stack }: UncaughtError,
   entry: string,
   files: Record<string, string>,
-): Pick<Finding, 'line' | 'column' | 'path'> {
+): Pick<RawFinding, 'line' | 'column' | 'path'> {
   const frames = [...stack.matchAll(/^\s+at (?:.*\()?(?:async )?([^\s():]+):(\d+):(\d+)\)?/gm)];
   const [, path, line, column] = frames.find(([, file]) => Object.hasOwn(files, file!)) ?? [];
   return path ? { line: Number(line), column: Number(column), ...(path !== entry && { path }) } : {};
@@ -31,7 +29,7 @@ async function refusedImport(
   { message, stack }: UncaughtError,
   code: string,
   run: RunInSandbox,
-  findings: Finding[],
+  findings: RawFinding[],
 ) {
   const symbol = /(?:Named export|export named) '([^']+)'/.exec(message)?.[1];
   const specifier = /requested module '([^']+)'/.exec(message)?.[1];
@@ -57,7 +55,9 @@ async function refusedImport(
     : [];
   const alike = realSuggestions(symbol, members, range, false);
   const more = { ...range, suggestions: [...alike.slice(0, 2), ...whole, ...alike.slice(2)] };
-  const untyped = findings.some((other) => other.kind === 'untyped-import' && other.symbol === specifier);
+  const untyped = findings.some(
+    (other) => other.kind === 'untyped-import' && other.facts.symbol === specifier,
+  );
   return untyped
     ? finding('unknown-export', facts, more)
     : finding('types-lie', { ...facts, detail: 'does not export it' }, more);
@@ -74,7 +74,7 @@ function firstDifference(printed: string, expected: string) {
   return at < 0 ? undefined : `line ${at + 1} is ${show(actual[at])} where ${show(wanted[at])} was expected.`;
 }
 
-export interface RunContext {
+export interface RunContext extends Circumstances {
   entry: string;
   files: Record<string, string>;
   timeoutMs: number;
@@ -82,44 +82,71 @@ export interface RunContext {
   runInSandbox: RunInSandbox;
 }
 
+/** An error that the program caught and printed, as Node prints one: its name, its message and its stack. */
+function loggedError({ stderr }: RunResult): UncaughtError | undefined {
+  const found = [
+    ...stderr.matchAll(
+      /(\w*(?:Error|Exception))(?: \[(\w+)\])?(?:: |(?=\n))((?:.*\n){1,40}?)((?: +at .*\n?)+)/g,
+    ),
+  ];
+  const errors = found.map(([, name, code, message, stack]) => ({
+    name: name!,
+    code,
+    message: message!.trim(),
+    stack: stack!,
+  }));
+  return errors.find(isAboutApi) ?? errors[0];
+}
+
+function gapsOf({ gaps, timedOut, crashed }: RunResult, timeoutMs: number) {
+  const told = (sort: Gap['kind'], kind: Parameters<typeof finding>[0], say = (list: string) => list) => {
+    const list = gaps.filter((gap) => gap.kind === sort).map(({ what }) => what);
+    return list.length ? [finding(kind, { detail: say(list.join(', ')) })] : [];
+  };
+  return [
+    ...told('tool', 'not-run', (list) => `it needs ${list}.`),
+    ...told('network', 'needs-network'),
+    ...told('feature', 'runtime-gap'),
+    ...(timedOut ? [finding('timeout', { detail: `${timeoutMs / 1000} s` })] : []),
+    ...(crashed ? [finding('crashed', {})] : []),
+  ];
+}
+
+function findingsOfOutput({ stdout, truncated }: RunResult, expectStdout: string | undefined) {
+  if (expectStdout === undefined) return [];
+  if (truncated) return [finding('runtime-gap', { detail: 'room for all of its output' })];
+  const detail = firstDifference(stdout, expectStdout);
+  return detail ? [finding('wrong-output', { detail })] : [];
+}
+
 /** What the run adds to the `findings` so far. Nothing that the runtime lacks is blamed on the code. */
 export async function findingsOfRun(
   result: RunResult,
-  findings: Finding[],
+  findings: RawFinding[],
   context: RunContext,
-): Promise<Finding[]> {
+): Promise<RawFinding[]> {
   const { entry, files, timeoutMs, expectStdout, runInSandbox } = context;
-  const { error, exitCode, unsupported } = result;
-  const isNetwork = (gap: string) => /^(the network|a server outside)/.test(gap);
-  const [network, gaps] = [unsupported.filter(isNetwork), unsupported.filter((gap) => !isNetwork(gap))];
-  const unknowns = [
-    ...(network.length ? [finding('needs-network', { detail: network.join(', ') })] : []),
-    ...(gaps.length ? [finding('runtime-gap', { detail: gaps.join(', ') })] : []),
-    ...(result.timedOut ? [finding('timeout', { detail: `${timeoutMs / 1000} s` })] : []),
-    ...(result.crashed ? [finding('crashed', {})] : []),
-  ];
-  if (unknowns.length) return unknowns;
-
-  if (exitCode === 0) {
-    if (expectStdout !== undefined && result.truncated)
-      return [finding('runtime-gap', { detail: 'room for all of its output' })];
-    const detail = expectStdout === undefined ? undefined : firstDifference(result.stdout, expectStdout);
-    return detail ? [finding('wrong-output', { detail })] : [];
+  const { exitCode } = result;
+  const gaps = gapsOf(result, timeoutMs);
+  if (gaps.length) return gaps;
+  const error = result.error ?? loggedError(result);
+  if (!error) {
+    if (exitCode === 0) return findingsOfOutput(result, expectStdout);
+    return [
+      excuseFor(result, undefined, `exit code ${exitCode}`, context) ??
+        finding('exit-code', { detail: String(exitCode) }),
+    ];
   }
-  if (!error) return [finding('exit-code', { detail: String(exitCode) })];
 
   const place = placeOf(error, entry, files);
   const detail = `${error.name}: ${clip(oneLine(error.message), 300)}`;
-  const failingLine = files[place.path ?? entry]?.split('\n')[(place.line ?? 0) - 1] ?? '';
-  const readsSettings =
-    /\bprocess\.env\b/.test(failingLine) && !/is not a (function|constructor)/.test(error.message);
-  if (error.code === 'ENOENT' || readsSettings || NEEDS_SETTING.test(error.message))
-    return [finding('needs-input', { detail }, place)];
-  const isEchoOf = (known: Finding) =>
-    known.line === place.line ||
-    place.line === undefined ||
-    (known.symbol && error.message.includes(known.symbol));
+  const isEchoOf = ({ line, facts }: RawFinding) =>
+    line === place.line || place.line === undefined || (facts.symbol && error.message.includes(facts.symbol));
   if (findings.filter(isError).some(isEchoOf)) return [];
+  if (exitCode === 0 && !isAboutApi(error))
+    return [finding('logged-error', { detail }, place), ...findingsOfOutput(result, expectStdout)];
+  const excuse = excuseFor(result, error, detail, context);
+  if (excuse) return [{ ...excuse, ...place }];
   return [
     (await refusedImport(error, files[entry]!, runInSandbox, findings)) ??
       finding('runtime-error', { detail }, place),

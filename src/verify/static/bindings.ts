@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { isRequireCall } from '../../symbols/commonjs-style.ts';
-import type { Checked } from './draft.ts';
+import { calleeName, isCall, type Checked } from './draft.ts';
 
 export interface ImportBinding {
   specifier: string;
@@ -25,7 +25,8 @@ export function unwrapped(node: ts.Expression): ts.Expression {
     ts.isAwaitExpression(node) ||
     ts.isNonNullExpression(node) ||
     ts.isSatisfiesExpression(node) ||
-    ts.isAsExpression(node);
+    ts.isAsExpression(node) ||
+    ts.isTypeAssertionExpression(node);
   return wraps ? unwrapped(node.expression) : node;
 }
 
@@ -60,7 +61,7 @@ export function importOf(checked: Checked, name: ts.Node): ImportBinding | undef
 }
 
 /** `a` in `a.b().c`. */
-function rootOf(node: ts.Expression): ts.Expression {
+export function rootOf(node: ts.Expression): ts.Expression {
   const inner = unwrapped(node);
   if (isRequireCall(inner) || isDynamicImport(inner)) return inner;
   const steps =
@@ -80,6 +81,9 @@ export function sourceModuleOf(checked: Checked, node: ts.Expression, depth = 0)
   if (direct) return direct.specifier;
   let declaration = declarationOf(checked, root);
   if (declaration?.getSourceFile() !== checked.source) return undefined;
+  const given =
+    ts.isParameter(declaration) || isEmptyVariable(declaration) ? valuesGivenTo(checked, declaration) : [];
+  if (given.length) return sourceModuleOf(checked, given[0]!, depth + 1);
   if (ts.isBindingElement(declaration)) declaration = ts.walkUpBindingElementsAndPatterns(declaration);
   const owner = declaration.parent.parent;
   const from = ts.isVariableDeclaration(declaration)
@@ -88,6 +92,34 @@ export function sourceModuleOf(checked: Checked, node: ts.Expression, depth = 0)
       ? owner.expression
       : undefined;
   return from && sourceModuleOf(checked, from, depth + 1);
+}
+
+const isEmptyVariable = (node: ts.Node): node is ts.VariableDeclaration =>
+  ts.isVariableDeclaration(node) && !node.initializer && !ts.isForOfStatement(node.parent.parent);
+
+/** What the file's own calls pass for a parameter, or what it assigns to a variable. */
+export function valuesGivenTo(
+  checked: Checked,
+  declaration: ts.ParameterDeclaration | ts.VariableDeclaration,
+) {
+  if (ts.isVariableDeclaration(declaration)) {
+    const uses = ts.isIdentifier(declaration.name) ? usesOf(checked, declaration.name) : [];
+    const assigned = uses.filter(isAssigned).map(({ parent }) => (parent as ts.BinaryExpression).right);
+    return [declaration.initializer ?? [], assigned]
+      .flat()
+      .filter((value) => !/^(null|undefined)$/.test(value.getText()));
+  }
+  const { parent: owner, dotDotDotToken } = declaration;
+  const at = owner.parameters.indexOf(declaration);
+  const named =
+    ts.isConstructorDeclaration(owner) || ts.isVariableDeclaration(owner.parent) ? owner.parent : owner;
+  const name = ts.getNameOfDeclaration(named as ts.Declaration)?.getText();
+  if (!name || dotDotDotToken) return [];
+  return checked.nodes
+    .filter(isCall)
+    .filter((call) => ts.isIdentifier(calleeName(call)) && calleeName(call).getText() === name)
+    .filter((call) => checked.checker.getResolvedSignature(call)?.declaration === owner)
+    .flatMap((call) => call.arguments?.[at] ?? []);
 }
 
 /** Every use of the variable that `local` declares. */
@@ -127,7 +159,7 @@ export function isTested(node: ts.Node): boolean {
   if (ts.isPrefixUnaryExpression(parent)) return parent.operator === ts.SyntaxKind.ExclamationToken;
   if (ts.isIfStatement(parent)) return parent.expression === node;
   if (ts.isConditionalExpression(parent)) return parent.condition === node;
-  if (ts.isCallExpression(parent) || ts.isPropertyAccessExpression(parent))
+  if (ts.isPropertyAccessExpression(parent))
     return parent.expression === node && Boolean(parent.questionDotToken);
   if (!ts.isBinaryExpression(parent) || parent.left !== node) return false;
   return (
@@ -135,3 +167,13 @@ export function isTested(node: ts.Node): boolean {
     /^(undefined|null)$/.test(parent.right.getText())
   );
 }
+
+export type MemberAccess = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+
+/** `a.b`, or `a['b']`. */
+export const isAccess = (node: ts.Node): node is MemberAccess =>
+  ts.isPropertyAccessExpression(node) ||
+  (ts.isElementAccessExpression(node) && ts.isStringLiteralLike(node.argumentExpression));
+
+export const accessedName = (node: MemberAccess) =>
+  ts.isPropertyAccessExpression(node) ? node.name : (node.argumentExpression as ts.StringLiteralLike);

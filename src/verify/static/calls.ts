@@ -1,11 +1,9 @@
 import ts from 'typescript';
-import { readText } from '../../packages/file-view.ts';
-import { commonJsExports } from '../../packages/node/commonjs-exports.ts';
+import { namesNodeSees } from '../../symbols/module.ts';
 import { printSignature } from '../../symbols/print.ts';
 import { coverage, nameSimilarity } from '../../symbols/similarity.ts';
-import { isCallableType } from '../../symbols/symbol-facts.ts';
 import { stemsOf } from '../../symbols/words.ts';
-import { importOf, unwrapped, type ImportBinding } from './bindings.ts';
+import { importOf, unwrapped } from './bindings.ts';
 import {
   calleeName,
   isCall,
@@ -21,22 +19,27 @@ import {
 } from './draft.ts';
 import { changeSpecifier } from './edits.ts';
 import { otherImportForms, packageOf } from './imports.ts';
+import { typedModule } from './modules.ts';
 import { overloadsOf } from './signatures.ts';
 
 const swap = (a: ts.Node, b: ts.Node) => [replace(a, b.getText()), replace(b, a.getText())];
 
 /** The callee with the signature to follow, and the swap of two arguments where that is all it needs. */
-function sameCallee({ checker }: Checked, call: Call, changes: Candidate['changes'] = []): Candidate {
+function sameCallee(checked: Checked, call: Call, changes: Candidate['changes'] = []): Candidate {
+  const { checker } = checked;
   const name = shortText(calleeName(call));
-  const overloads = overloadsOf(checker, call);
+  const overloads = overloadsOf(checked, call);
   const { declaration } = checker.getResolvedSignature(call) ?? {};
   const shown = overloads.find((overload) => overload.declaration === declaration) ?? overloads[0];
   return { name, score: 1, changes, signature: shown && printSignature(checker, name, shown, 200) };
 }
 
 /** For `mode: "fast"` where only certain strings are allowed. */
-function allowedStrings({ checker }: Checked, node: ts.Node): Candidate[] {
-  const value = ts.isPropertyAssignment(node.parent) ? node.parent.initializer : node;
+export function allowedStrings({ checker }: Checked, node: ts.Node): Candidate[] {
+  const value =
+    ts.isPropertyAssignment(node.parent) || ts.isJsxAttribute(node.parent)
+      ? (node.parent.initializer ?? node)
+      : node;
   const wanted = ts.isStringLiteralLike(value) && checker.getContextualType(value);
   if (!wanted) return [];
   return partsOf(checker.getBaseConstraintOfType(wanted) ?? wanted)
@@ -55,27 +58,26 @@ export function wrongArguments(checked: Checked, call: Call, node: ts.Node, deta
   const reordered =
     first && second ? [{ ...sameCallee(checked, call, swap(first, second)), onlyIfClears: true }] : [];
   const candidates = () => [...allowedStrings(checked, node), ...reordered, sameCallee(checked, call)];
-  return { kind: 'wrong-arguments', node, symbol: shortText(calleeName(call)), detail, candidates };
-}
-
-/** Whether the types say `.default` where Node gives the value itself, as one set of types for two builds does. */
-function isMistyped({ checker, env }: Checked, call: Call, { form, specifier }: ImportBinding) {
-  const declared = checker.getTypeAtLocation(call.expression).getProperty('default');
-  const file = env.runtimeFileOf(specifier, form === 'require' ? 'require' : 'import');
-  if (form === 'namespace' || !declared || !file || !isCallableType(checker.getTypeOfSymbol(declared)))
-    return false;
-  return commonJsExports(file, env.packages, env.resolver)
-    ? /\bmodule\.exports\s*=\s*(?![\s{]|__toCommonJS)/.test(readText(env.packages, file) ?? '')
-    : form === 'default';
+  return {
+    kind: 'wrong-arguments',
+    node,
+    symbol: shortText(calleeName(call)),
+    detail,
+    candidates,
+    about: call.expression,
+  };
 }
 
 /** An import that is called, although what it gives cannot be. */
 export function wrongImportForm(checked: Checked, call: Call): Draft | undefined {
-  const binding = importOf(checked, call.expression);
+  const callee = call.expression;
+  const binding = importOf(checked, callee);
   if (!binding || binding.form === 'named') return undefined;
   const owner = labelOf(checked.env, binding.specifier);
-  if (isMistyped(checked, call, binding))
-    return { kind: 'mistyped-import', node: binding.literal, symbol: binding.specifier, owner };
+  const isCommonJs = namesNodeSees(checked.env, binding.specifier) !== undefined;
+  const takesWhole = typedModule(checked, binding.literal)?.exports?.has(
+    binding.form === 'namespace' ? ts.InternalSymbolName.ExportEquals : ts.InternalSymbolName.Default,
+  );
   const what = {
     namespace: 'a namespace import',
     default: 'its default import',
@@ -89,6 +91,12 @@ export function wrongImportForm(checked: Checked, call: Call): Draft | undefined
     detail: `cannot be ${ts.isNewExpression(call) ? 'constructed' : 'called'} through ${what}`,
     lacking: packageOf(checked, binding.specifier),
     candidates: () => otherImportForms(checked, binding),
+    about: callee,
+    ...(isCommonJs &&
+      takesWhole &&
+      binding.form !== 'require' && {
+        onlyInNode: `${owner} is CommonJS, which Node does not let you call through ${what}`,
+      }),
   };
 }
 
@@ -96,6 +104,8 @@ function nameOfArgument(argument: ts.Expression) {
   const inner = unwrapped(argument);
   return ts.isIdentifier(inner) ? inner.text : ts.isPropertyAccessExpression(inner) ? inner.name.text : '';
 }
+
+const SAYS_ONLY_ITS_TYPE = /^(ur[li]|path|input|string|text|value|data|date|number)$/i;
 
 const matches = (argument: string, parameter: string) =>
   argument !== '' && coverage(stemsOf(parameter), stemsOf(argument)) >= 0.7;
@@ -107,11 +117,13 @@ export function checkArgumentOrder(checked: Checked): Draft[] {
     const given = call.arguments ?? ([] as ts.Expression[]);
     const signature = given.length > 1 ? checker.getResolvedSignature(call) : undefined;
     if (!signature || !isOutside(signature.declaration)) return [];
-    // `new URL('./file', import.meta.url)` is right, although its names say otherwise.
-    const names = given.map((each) => (each.getText().startsWith('import.meta') ? '' : nameOfArgument(each)));
+    const names = given.map(nameOfArgument);
     const parameters = signature.parameters.map(({ name }) => name);
+    // A name such as `url` or `path` tells what a value is and not which part it plays, so it may suit either place.
     const misplaced = (at: number, other: number) =>
-      parameters[other]!.length > 2 && matches(names[at]!, parameters[other]!);
+      parameters[other]!.length > 2 &&
+      !SAYS_ONLY_ITS_TYPE.test(parameters[other]!) &&
+      matches(names[at]!, parameters[other]!);
     for (let b = 1; b < Math.min(given.length, parameters.length); b++) {
       for (let a = 0; a < b; a++) {
         if (

@@ -47,10 +47,10 @@ function replacements(checked: Checked, name: ts.Node, note: string): Candidate[
 
 /** One finding for each deprecated name, at its first use. */
 export function checkDeprecations(checked: Checked): Draft[] {
-  const { service, source, end } = checked;
+  const { service, source, rendition } = checked;
   const drafts = new Map<string, Draft>();
   for (const { code, start } of service.getSuggestionDiagnostics(source.fileName)) {
-    if (!DEPRECATED.includes(code) || start >= end) continue;
+    if (!DEPRECATED.includes(code) || rendition.writtenAt(start) === undefined) continue;
     const node = nodeAt(source, start);
     const symbol = node.getText();
     const note = noteFor(checked, node);

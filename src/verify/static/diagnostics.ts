@@ -3,8 +3,9 @@ import { clip, oneLine } from '../../core/text.ts';
 import { isDecoratorMisfit } from '../../symbols/decorators.ts';
 import { nodeAt } from '../../symbols/positions.ts';
 import { printType, withoutImportPaths } from '../../symbols/print.ts';
-import { importsTypeAsValue } from '../../symbols/symbol-facts.ts';
-import { importOf, sourceModuleOf } from './bindings.ts';
+import { isComponentFile } from '../../symbols/project.ts';
+import { importsTypeAsValue, isCallableType, originOf, originOfFile } from '../../symbols/symbol-facts.ts';
+import { accessedName, importOf, isAccess, sourceModuleOf } from './bindings.ts';
 import { wrongArguments, wrongImportForm } from './calls.ts';
 import {
   calleeName,
@@ -12,34 +13,22 @@ import {
   isCall,
   isOutside,
   partsOf,
+  placeOf,
   shortText,
   type Call,
   type Checked,
   type Draft,
 } from './draft.ts';
-import { importsOffering } from './imports.ts';
+import { callOf } from './candidates.ts';
+import { isCode, isImplicitAny } from './diagnostic-codes.ts';
 import { argumentsMayFit, mayFit } from './leniency.ts';
 import { accessAt, calledProperty, missingMember } from './members.ts';
 import { distinctOptions, unknownOption } from './options.ts';
+import { everydayGlobalAt, undeclaredName } from './names.ts';
+import { checkProps } from './props.ts';
 import { overloadsOf } from './signatures.ts';
-
-const CODES = {
-  member: [2339, 2551, 2576, 2694, 2724],
-  name: [2304, 2552, 2582, 2593, 18004],
-  excess: [2353, 2561],
-  arguments: [2345, 2554, 2555, 2556, 2559, 2560, 2575, 2769],
-  assignment: [2322, 2739, 2740, 2741, 2820],
-  uncallable: [2349, 2351, 6234],
-  module: [2307, 2834, 2835, 2882],
-  // Possibly undefined, unknown, used before it is assigned, a needless comparison, and their like.
-  strictness: [
-    2367, 2454, 2531, 2532, 2533, 2538, 2564, 2571, 2578, 2612, 2683, 2721, 2722, 2774, 2790, 2794, 2810,
-    2869, 2872, 2873, 4111, 4114, 18046, 18047, 18048, 18049,
-  ],
-  // What the code's own author can see is wrong without any types.
-  always: [2300, 2348, 2448, 2449, 2451, 2588, 2632, 2693, 2511],
-};
-const isImplicitAny = (code: number) => code >= 7000 && code < 7100;
+import { isAny } from './type-behind.ts';
+import { hasUnresolvedBase } from './incomplete-types.ts';
 
 export function textOf({ env }: Checked, { messageText }: ts.Diagnostic) {
   const lines = withoutImportPaths(env.relative(ts.flattenDiagnosticMessageText(messageText, '\n'))).split(
@@ -74,7 +63,12 @@ function excessProperty(checked: Checked, name: ts.Node, call: Call | undefined)
         partsOf(wanted).filter(({ flags }) => flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)),
       )
     : [];
-  if (!wanted || !options.some((option) => isOutside(option.declarations?.[0]))) return undefined;
+  if (
+    !wanted ||
+    hasUnresolvedBase(checker, wanted) ||
+    !options.some((option) => isOutside(option.declarations?.[0]))
+  )
+    return undefined;
   const user = call
     ? shortText(calleeName(call))
     : printType(checker, checker.getNonNullableType(wanted), 60);
@@ -97,73 +91,172 @@ function assignedValue({ parent }: ts.Node) {
   return (assignment as ts.BinaryExpression | undefined)?.right;
 }
 
-function classify(checked: Checked, diagnostic: ts.DiagnosticWithLocation): Draft {
-  const { checker, source, hasTypes } = checked;
-  const { code, start, length } = diagnostic;
-  const node = nodeAt(source, start);
-  const detail = textOf(checked, diagnostic);
-  const strictness: Draft = { kind: 'strictness', node, detail };
-  const typeError: Draft = { kind: 'type-error', node, detail };
-  const is = (group: keyof typeof CODES) => CODES[group].includes(code);
-  const call = callAt(node, start, length);
-  const callsApi =
-    call &&
-    (importOf(checked, call.expression) ||
-      overloadsOf(checker, call).some(({ declaration }) => isOutside(declaration)));
-
-  if (is('strictness') || isImplicitAny(code)) return strictness;
-  if (is('module'))
-    return { kind: 'unknown-subpath', node, symbol: node.getText().slice(1, -1), owner: 'The workspace' };
-  if (is('name') && ts.isIdentifier(node))
-    return {
-      kind: 'unknown-name',
-      node,
-      symbol: node.text,
-      candidates: () => importsOffering(checked, node),
-    };
-  const access = is('member') && accessAt(checked, node);
-  if (access) return missingMember(checked, access) ?? strictness;
-  if (is('uncallable') && call)
-    return (
-      wrongImportForm(checked, call) ??
-      calledProperty(checked, call) ??
-      (hasTypes || sourceModuleOf(checked, call.expression) ? typeError : strictness)
-    );
-  const excess =
-    (is('excess') || (code === 2769 && /only specify known/.test(detail))) &&
-    excessProperty(checked, node, call);
-  if (excess) return excess;
-  if ((is('arguments') || is('assignment')) && call && callsApi)
-    return argumentsMayFit(checked, call) ? strictness : wrongArguments(checked, call, node, detail);
-  if (is('arguments') && call && argumentsMayFit(checked, call)) return strictness;
-  const value = is('assignment') && assignedValue(node);
-  const wanted = value && checker.getContextualType(value);
-  if (value && wanted && mayFit(checked, value, wanted)) return strictness;
-  return hasTypes || is('always') || code < 2000 ? typeError : strictness;
+/** Whether a value is given where a package's own declaration says what belongs there. */
+function isHeldToPackage({ checker }: Checked, node: ts.Node, wanted: ts.Type | undefined) {
+  const literal = node.parent.parent;
+  const holder = ts.isObjectLiteralExpression(literal) ? checker.getContextualType(literal) : wanted;
+  return partsOf(holder ?? checker.getAnyType()).some(
+    (part) => originOf(part.getProperty(node.getText())) === 'package',
+  );
 }
 
-const ABOUT_OPTIONS = [...CODES.excess, 2345, 2559, 2560, 2769];
+/** Two declarations with a comment between them are a before and an after, or a right way and a wrong one. */
+function isOneOfTwoWays({ nodes, source }: Checked, node: ts.Node) {
+  const places = nodes
+    .filter((other) => other.kind === node.kind && other.getText() === node.getText())
+    .map(({ pos }) => pos);
+  return (
+    /\/\/|\/\*/.test(source.text.slice(Math.min(...places), Math.max(...places) + 1)) ||
+    /^\s*\/[/*]/.test(source.text)
+  );
+}
 
-/** The compiler's complaints, less those that a finding of ours already explains. */
-export function checkDiagnostics(checked: Checked, known: Draft[]): Draft[] {
-  const { service, source, end } = checked;
+function classifyMember(checked: Checked, node: ts.Node, code: number) {
+  const element = isCode(code, 'element') && ts.findAncestor(node, ts.isElementAccessExpression);
+  const outermost = (each: ts.Node): ts.Node =>
+    isAccess(each.parent) &&
+    each.parent.expression === each &&
+    !isAny(checked.checker.getTypeAtLocation(each))
+      ? outermost(each.parent)
+      : each;
+  const found =
+    element &&
+    (node.parent === element && element.argumentExpression === node ? element : outermost(element));
+  const name = found ? isAccess(found) && accessedName(found) : isCode(code, 'member') && node;
+  const access = name && accessAt(checked, name);
+  if (!access) return undefined;
+  // A template's names are members of a context that the tooling makes up.
+  if (access.receiver && !placeOf(checked, access.receiver) && ts.isIdentifier(access.name))
+    return undeclaredName(checked, access.name);
+  // Brackets are how people read what they know the types to lack.
+  return element && !callOf(access.value!) ? undefined : missingMember(checked, access);
+}
+
+function classifyCall(checked: Checked, call: Call, typeError: Draft) {
+  const callee = checked.checker.getTypeAtLocation(call.expression);
+  // One part of a union that can be called may well be the one that is there.
+  if (callee.isUnion() && callee.types.some(isCallableType)) return undefined;
+  const isOfPackage = sourceModuleOf(checked, call.expression);
+  const isHeldToTypes = checked.hasTypes && !checked.isPiece;
+  return (
+    wrongImportForm(checked, call) ??
+    calledProperty(checked, call) ??
+    (isOfPackage || isHeldToTypes || everydayGlobalAt(checked, call.expression)
+      ? { ...typeError, about: call.expression }
+      : undefined)
+  );
+}
+
+/** What a complaint of the compiler's comes to. `undefined` if it is only a matter of strictness. */
+function classify(
+  checked: Checked,
+  { code, start, length }: ts.DiagnosticWithLocation,
+  node: ts.Node,
+  detail: string,
+): Draft | Draft[] | undefined {
+  const { checker, hasTypes, isPiece, project } = checked;
+  const typeError: Draft = { kind: 'type-error', node, detail };
+  const partial: Draft = project.fragment === false ? typeError : { kind: 'partial-code', node, detail };
+  const is = (...groups: Parameters<typeof isCode>[1][]) => isCode(code, ...groups);
+  if (is('member', 'element')) return classifyMember(checked, node, code);
+  if (is('strictness') || isImplicitAny(code)) return undefined;
+  if (is('name') && ts.isIdentifier(node)) return undeclaredName(checked, node);
+  if (is('outOfPlace')) return partial;
+  if (is('twice')) return isPiece || isOneOfTwoWays(checked, node) ? partial : typeError;
+
+  const element = ts.findAncestor(
+    node,
+    (above) =>
+      ts.isJsxOpeningLikeElement(above) || (ts.isFunctionLike(above) || isCall(above) ? 'quit' : false),
+  );
+  const isAboutProps =
+    element && !ts.findAncestor(node, (above) => ts.isJsxExpression(above) || (above === element && 'quit'));
+  if (isAboutProps) {
+    const drafts = checkProps(checked, element as ts.JsxOpeningLikeElement, detail);
+    return drafts.length ? drafts : undefined;
+  }
+
+  const found = callAt(node, start, length);
+  // A template's elements become calls that nobody wrote.
+  const call = found && placeOf(checked, found.expression) ? found : undefined;
+  if (is('uncallable') && call) return classifyCall(checked, call, typeError);
+  const excess =
+    (is('excess') || (is('arguments') && /only specify known/.test(detail))) &&
+    !/^svelteHTML\b/.test(found?.getText() ?? '') &&
+    excessProperty(checked, node, call);
+  if (excess) return excess;
+  if (found && !call) return undefined;
+
+  const declarations = call ? overloadsOf(checked, call).map(({ declaration }) => declaration) : [];
+  if (
+    is('arguments', 'assignment') &&
+    call &&
+    (importOf(checked, call.expression) || declarations.some(isOutside))
+  ) {
+    // The language's own functions convert what they are given, which plain JavaScript relies on.
+    const converts =
+      !hasTypes &&
+      declarations.some((each) => each && originOfFile(each.getSourceFile().fileName) === 'language');
+    const isOwn = !declarations.some(isOutside) && (!hasTypes || isPiece);
+    return converts || isOwn || argumentsMayFit(checked, call)
+      ? undefined
+      : wrongArguments(checked, call, node, detail);
+  }
+  if (is('arguments') && call && argumentsMayFit(checked, call)) return undefined;
+  const value = is('assignment') && assignedValue(node);
+  const wanted = value ? checker.getContextualType(value) : undefined;
+  if (value && wanted && mayFit(checked, value, wanted)) return undefined;
+  if (is('misuse') || (value && isHeldToPackage(checked, node, wanted)))
+    return { ...typeError, about: call?.expression };
+  if (isPiece) return code < 2000 || is('always') ? partial : undefined;
+  return hasTypes || is('always') || code < 2000 ? typeError : undefined;
+}
+
+/**
+ * The compiler's complaints, less those that a finding of ours already explains. `holdsLoosely` tells whether one
+ * stays when `strict` is off: a project may well be set up that way.
+ */
+export function checkDiagnostics(
+  checked: Checked,
+  known: Draft[],
+  holdsLoosely: (diagnostic: ts.Diagnostic) => boolean,
+): Draft[] {
+  const { service, source, rendition, hasTypes } = checked;
   const explained = ({ code, start }: ts.DiagnosticWithLocation) =>
     known.some(
       ({ kind, explains }) =>
-        explains && contains(explains, start) && (!kind.endsWith('-option') || ABOUT_OPTIONS.includes(code)),
+        explains &&
+        contains(explains, start) &&
+        (!kind.endsWith('-option') || isCode(code, 'excess', 'arguments')),
     );
   return service
     .getSemanticDiagnostics(source.fileName)
+    .filter((diagnostic): diagnostic is ts.DiagnosticWithLocation => diagnostic.start !== undefined)
     .filter(
-      (diagnostic): diagnostic is ts.DiagnosticWithLocation =>
-        diagnostic.start !== undefined && diagnostic.start < end,
+      ({ code, start, length }) => !isCode(code, 'ours') && rendition.writtenSpan(start, start + length),
     )
     .filter((diagnostic) => !explained(diagnostic) && !isDecoratorMisfit(diagnostic))
-    .map((diagnostic) => classify(checked, diagnostic));
+    .flatMap((diagnostic) => {
+      const node = nodeAt(source, diagnostic.start);
+      const detail = textOf(checked, diagnostic);
+      const strictness: Draft = { kind: 'strictness', node, detail };
+      const isOfTypes = ({ kind }: Draft) =>
+        (kind === 'type-error' || kind === 'wrong-arguments') && diagnostic.code > 2000;
+      const drafts = [classify(checked, diagnostic, node, detail) ?? strictness].flat();
+      // In a piece, most of what is `any` is so because of what was left out.
+      if (
+        drafts[0] === strictness &&
+        isImplicitAny(diagnostic.code) &&
+        (checked.isPiece || (!hasTypes && isComponentFile(rendition.path)))
+      )
+        return [];
+      return drafts.map((draft) => (isOfTypes(draft) && !holdsLoosely(diagnostic) ? strictness : draft));
+    });
 }
 
 /** Syntax that Node's own type stripping refuses. */
-export function checkErasable({ nodes, checker }: Checked): Draft[] {
+export function checkErasable({ nodes, checker, target }: Checked): Draft[] {
+  if (target.name !== 'node') return [];
   const describe = (node: ts.Node) =>
     ts.isEnumDeclaration(node)
       ? 'an enum'

@@ -2,15 +2,13 @@ import ts from 'typescript';
 import { NODE_VERSION } from '../../core/limits.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { packageTypedBy, splitSpecifier } from '../../packages/names.ts';
-import type { Analysis, Environment } from '../../symbols/environment.ts';
+import type { Environment } from '../../symbols/environment.ts';
+import type { FileAnalysis } from '../../symbols/analyse.ts';
+import type { Change } from '../../symbols/renditions/rendition.ts';
 import { originOfFile, packageOfFile } from '../../symbols/symbol-facts.ts';
 import type { Facts, Kind } from '../finding.ts';
 
-export interface Change {
-  start: number;
-  end: number;
-  text: string;
-}
+export type { Change };
 
 /** Something real that the user may have meant. */
 export interface Candidate {
@@ -37,15 +35,24 @@ export interface Draft extends Facts {
   /** The compiler's own complaints inside this node say the same thing. */
   explains?: ts.Node;
   install?: string;
+  /** The value that the finding is about: a receiver or a callee. */
+  about?: ts.Expression;
+  /** Why Node refuses what a bundler, or a compiler to CommonJS, would accept. */
+  onlyInNode?: string;
+  /** Changes that let the compiler see the type that the value really has. */
+  amend?: Change[];
 }
 
-export interface Checked extends Analysis {
-  /** Where the user's text ends. Declarations of ours may follow it. */
-  end: number;
+export interface Checked extends FileAnalysis {
   nodes: ts.Node[];
-  /** False for plain JavaScript, whose author never promised that its own types add up. */
   hasTypes: boolean;
+  /** The code leans on something that it does not show. */
+  isPiece: boolean;
 }
+
+/** Where the user wrote a node. Code that we or a framework's tooling generated has no place. */
+export const placeOf = ({ rendition }: Checked, node: ts.Node) =>
+  rendition.rangeOf(node.getStart(), node.end);
 
 export const replace = (node: ts.Node, text: string): Change => ({
   start: node.getStart(),
@@ -84,4 +91,4 @@ export const calleeName = ({ expression }: Call) =>
   ts.isPropertyAccessExpression(expression) ? expression.name : expression;
 
 export const shortText = (node: ts.Node) =>
-  node.getWidth() <= 60 && !node.getText().includes('\n') ? node.getText() : 'this call';
+  node.getWidth() <= 60 && !/\n|^(__|\$\$)/.test(node.getText()) ? node.getText() : 'this call';

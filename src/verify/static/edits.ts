@@ -113,7 +113,7 @@ export function changeImportForm(checked: Checked, local: ts.Identifier, name: s
 }
 
 export function renameProperty(name: ts.Node, to: string) {
-  const key = isIdentifier(to) ? to : JSON.stringify(to);
+  const key = isIdentifier(to) && !ts.isStringLiteralLike(name) ? to : JSON.stringify(to);
   const { parent } = name;
   const shorthand =
     ts.isShorthandPropertyAssignment(parent) || (ts.isBindingElement(parent) && !parent.propertyName);

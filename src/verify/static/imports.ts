@@ -1,15 +1,16 @@
 import ts from 'typescript';
 import { lastPart } from '../../core/text.ts';
-import { isRelative } from '../../packages/node/resolve.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { localNameFor } from '../../symbols/import-line.ts';
 import { exportsOf, namesNodeSees, type Export } from '../../symbols/module.ts';
+import { isAsset } from '../../symbols/setting/specifiers.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
 import { isCallableType, isValue, resolveAlias } from '../../symbols/symbol-facts.ts';
 import { usesOf, type ImportBinding } from './bindings.ts';
 import { amongExports, amongSymbols, callOf, inOtherEntryPoints } from './candidates.ts';
 import { labelOf, replace, type Candidate, type Checked, type Draft } from './draft.ts';
 import { changeImportForm, reference, retargetImport } from './edits.ts';
+import { hasUnresolvedExports } from './incomplete-types.ts';
 import { typedModule } from './modules.ts';
 import { mentionsIn } from './package-source.ts';
 
@@ -123,9 +124,12 @@ function checkNamed(
     )
       return undefined;
     const declared = checker.getAliasedSymbol(checker.getSymbolAtLocation(element.name)!).declarations;
+    const isCommonJs = namesNodeSees(env, specifier) !== undefined;
+    const onlyInNode = `${base.owner} is CommonJS, and Node sees "${name}" only on its default import`;
     if (!declared)
       return {
         ...base,
+        ...(isCommonJs && checked.target.name === 'node' && { onlyInNode }),
         kind: 'default-vs-named',
         detail: `has "${name}" on its default export, not as a named export`,
         candidates: viaDefault(member.name),
@@ -139,14 +143,17 @@ function checkNamed(
         candidates: () =>
           replacementsForImport(checked, element, specifier).filter((each) => lastPart(each.name) !== name),
       };
+    if (checked.target.name !== 'node') return undefined;
     return {
       ...base,
+      onlyInNode,
       kind: 'types-lie',
       detail: 'is CommonJS, and Node cannot see that name in it. Use the default import',
       candidates: viaDefault(member.name),
     };
   }
 
+  if (hasUnresolvedExports(checked, literal)) return { ...base, kind: 'not-generated' };
   const whole = has('default');
   const ownNames = [localNameFor(specifier), whole && resolveAlias(checker, whole.symbol).name];
   if (whole && ownNames.some((own) => own && nameSimilarity(name, own) > 0.9))
@@ -223,7 +230,8 @@ export function checkImports(checked: Checked): Draft[] {
     if (
       !clause ||
       !typedModule(checked, literal) ||
-      (isRelative(literal.text) && literal.text.endsWith('.json'))
+      /\.(json|vue|svelte)$/.test(literal.text) ||
+      isAsset(literal.text)
     )
       return [];
     const exports = exportsAt(checked, literal);
@@ -231,7 +239,11 @@ export function checkImports(checked: Checked): Draft[] {
       clause.namedBindings && ts.isNamedImports(clause.namedBindings) ? clause.namedBindings.elements : [];
     const drafts = named.flatMap((element) => checkNamed(checked, element, literal, exports) ?? []);
     const local = clause.name;
-    if (!local || checked.checker.getAliasedSymbol(checked.checker.getSymbolAtLocation(local)!).declarations)
+    if (
+      !local ||
+      hasUnresolvedExports(checked, literal) ||
+      checked.checker.getAliasedSymbol(checked.checker.getSymbolAtLocation(local)!).declarations
+    )
       return drafts;
     const binding = { specifier: literal.text, form: 'default', local, literal, declaration } as const;
     const owner = labelOf(checked.env, literal.text);

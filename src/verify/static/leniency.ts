@@ -1,4 +1,6 @@
 import ts from 'typescript';
+import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
+import { originOf } from '../../symbols/symbol-facts.ts';
 import { literalBehind } from './bindings.ts';
 import { partsOf, type Call, type Checked } from './draft.ts';
 import { overloadsOf, parameterAt, takesCount } from './signatures.ts';
@@ -20,6 +22,8 @@ export function mayFit(checked: Checked, expression: ts.Expression, given: ts.Ty
   const declared = checker.getTypeAtLocation(expression);
   if (
     !target ||
+    // What an empty array or an untyped mock is inferred to take.
+    target.flags & Flags.Never ||
     depth > 5 ||
     declared.flags & Flags.Unknown ||
     [type, ...partsOf(declared)].some(
@@ -50,7 +54,13 @@ export function mayFit(checked: Checked, expression: ts.Expression, given: ts.Ty
       [type, part].every((each) =>
         /^(Buffer|Uint8Array|ArrayBufferView)$/.test(each.getSymbol()?.name ?? ''),
       ) && part.getSymbol()?.name !== 'Buffer';
-    return widened || bytes;
+    // A package's declarations for `import` and for `require` are two copies, which the compiler holds apart.
+    const needed = part.getProperties().filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
+    const isCopy =
+      needed.length > 2 &&
+      originOf(needed[0]) === 'package' &&
+      needed.every(({ name }) => originOf(type.getProperty(name)) === 'package');
+    return widened || bytes || isCopy;
   });
 }
 
@@ -62,7 +72,11 @@ function objectMayFit(checked: Checked, value: ts.ObjectLiteralExpression, targe
   const required = checker
     .getPropertiesOfType(target)
     .filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
-  if (!required.every(({ name }) => given.some((property) => property.name === name))) return false;
+  if (
+    !saysLeftOut(value.getText()) &&
+    !required.every(({ name }) => given.some((property) => property.name === name))
+  )
+    return false;
   return given.every(({ name, valueDeclaration: declaration }) => {
     const slot = target.getProperty(name);
     const wanted = slot ? checker.getTypeOfSymbol(slot) : target.getStringIndexType();
@@ -81,13 +95,31 @@ export function argumentsMayFit(checked: Checked, call: Call) {
   const { checker } = checked;
   const given = [...(call.arguments ?? [])];
   if (given.some(ts.isSpreadElement)) return true;
-  const overloads = overloadsOf(checker, call);
+  const hasGap = saysLeftOut(call.getText().slice((given.at(-1) ?? call.expression).end - call.getStart()));
+  const overloads = overloadsOf(checked, call);
   // A lone signature has had its type parameters inferred, which makes the comparison sharper.
   const signatures =
     overloads.length === 1 ? [checker.getResolvedSignature(call) ?? overloads[0]!] : overloads;
   return signatures.some(
     (signature) =>
-      takesCount(checker, signature, given.length) &&
-      given.every((argument, at) => mayFit(checked, argument, parameterAt(checker, signature, at)!.type)),
+      (takesCount(checker, signature, given.length) ||
+        (hasGap && given.length < signature.parameters.length)) &&
+      given.every(
+        (argument, at) =>
+          (!checked.hasTypes &&
+            takesWhatWasInferred(checker, signature.parameters[at] ?? signature.parameters.at(-1)!)) ||
+          mayFit(checked, argument, parameterAt(checker, signature, at)!.type),
+      ),
   );
+}
+
+/** `set(value: T)`, where nothing but an earlier value of the user's own says what T is. */
+function takesWhatWasInferred(checker: ts.TypeChecker, { valueDeclaration: declared }: ts.Symbol) {
+  const isOpen = (node: ts.TypeNode): boolean => {
+    if (ts.isUnionTypeNode(node)) return node.types.some(isOpen);
+    if (ts.isArrayTypeNode(node)) return isOpen(node.elementType);
+    const type = checker.getTypeFromTypeNode(node);
+    return type.isTypeParameter() && !type.getConstraint();
+  };
+  return Boolean(declared && ts.isParameter(declared) && declared.type && isOpen(declared.type));
 }

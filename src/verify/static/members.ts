@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { printType } from '../../symbols/print.ts';
 import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
-import { importOf, isAssigned, isTested, sourceModuleOf } from './bindings.ts';
+import { accessedName, importOf, isAccess, sourceModuleOf } from './bindings.ts';
 import { amongExports, amongSymbols, best, scoreOf } from './candidates.ts';
 import {
   calleeName,
@@ -17,6 +17,9 @@ import {
 } from './draft.ts';
 import { changeImportForm, reference, renameProperty } from './edits.ts';
 import { exportsAt, packageOf } from './imports.ts';
+import { excuseForMember } from './member-excuses.ts';
+import { typeOf } from './type-behind.ts';
+import { namesNodeSees } from '../../symbols/module.ts';
 
 /** `name` in `receiver.name`, or in `const { name } = receiver`. */
 export interface Access {
@@ -25,17 +28,18 @@ export interface Access {
   type: ts.Type;
   receiver?: ts.Expression;
   /** The expression that has the member's value. */
-  value?: ts.PropertyAccessExpression;
+  value?: ts.PropertyAccessExpression | ts.ElementAccessExpression;
 }
 
-export function accessAt({ checker }: Checked, name: ts.Node): Access | undefined {
+export function accessAt(checked: Checked, name: ts.Node): Access | undefined {
+  const { checker } = checked;
   const { parent } = name;
-  const written = name.getText();
-  if (ts.isPropertyAccessExpression(parent) && parent.name === name)
+  const written = ts.isStringLiteralLike(name) ? name.text : name.getText();
+  if (isAccess(parent) && accessedName(parent) === name)
     return {
       name,
       written,
-      type: checker.getTypeAtLocation(parent.expression),
+      type: typeOf(checked, parent.expression),
       receiver: parent.expression,
       value: parent,
     };
@@ -59,7 +63,7 @@ export function accessAt({ checker }: Checked, name: ts.Node): Access | undefine
 /** `a.old.name` where `name` has moved to `a.name`, to `a.new.name`, or out of `a.old` into a sibling. */
 function movedMembers(checked: Checked, { value, type, written, name }: Access, note?: string): Candidate[] {
   const { checker } = checked;
-  if (!value) return [];
+  if (!value || !ts.isPropertyAccessExpression(value)) return [];
   const inside = (owner: ts.Type, member: string) =>
     propertiesOf(checker, owner)
       .filter((property) => originOf(property) !== 'language')
@@ -199,38 +203,6 @@ function describeOwner(checked: Checked, { type, receiver }: Access) {
   };
 }
 
-/** Whether a complaint about a missing member says nothing about an API. */
-function isMereStrictness(checked: Checked, { type, written, value, receiver }: Access) {
-  const { checker, nodes } = checked;
-  const parts = partsOf(checker.getNonNullableType(type));
-  const expando = nodes.some(
-    (node) => ts.isPropertyAccessExpression(node) && node.name.text === written && isAssigned(node),
-  );
-  const inherits = checker
-    .getPropertiesOfType(checker.getApparentType(checker.getNonNullableType(type)))
-    .some((member) => isOutside(member.declarations?.[0]));
-  const opaque = parts.every(
-    (part) =>
-      part.flags & (ts.TypeFlags.Never | ts.TypeFlags.NonPrimitive) || checker.typeToString(part) === '{}',
-  );
-  const onError = parts.some((part) => part.getSymbol()?.name === 'Error');
-  const ownShape = !inherits && !(receiver && importOf(checked, receiver));
-  return (
-    expando ||
-    opaque ||
-    onError ||
-    (ownShape && !checked.hasTypes) ||
-    parts.some((part) => checker.getApparentType(part).getProperty(written) ?? part.getStringIndexType()) ||
-    Boolean(
-      value &&
-      isTested(value) &&
-      nodes.some(
-        (node) => node !== value && ts.isPropertyAccessExpression(node) && node.getText() === value.getText(),
-      ),
-    )
-  );
-}
-
 /** A finding for a member that the compiler could not find, or `undefined` if that is only strictness. */
 export function missingMember(checked: Checked, access: Access): Draft | undefined {
   const { name, written } = access;
@@ -244,9 +216,15 @@ export function missingMember(checked: Checked, access: Access): Draft | undefin
       owner,
       detail: `has "${written}" on its default export, not on its namespace`,
       candidates: viaDefault,
+      ...(namesNodeSees(checked.env, importOf(checked, access.receiver!)!.specifier) && {
+        onlyInNode: `${owner} is CommonJS, and Node sees "${written}" only on its default import`,
+      }),
     };
-  if (isMereStrictness(checked, access)) return undefined;
+  const excuse = excuseForMember(checked, access);
+  if (excuse)
+    return excuse === 'strictness' ? undefined : { kind: excuse, node: name, symbol: written, owner };
   return {
+    about: access.receiver,
     kind: isModule ? 'unknown-export' : 'unknown-member',
     node: name,
     symbol: written,
@@ -273,6 +251,7 @@ export function calledProperty(checked: Checked, call: Call): Draft | undefined 
   };
   return {
     kind: 'not-a-method',
+    about: access.receiver,
     node: access.name,
     symbol: access.written,
     ...describeOwner(checked, access),

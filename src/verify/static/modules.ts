@@ -1,8 +1,21 @@
+import { dirname, relative } from 'pathe';
 import ts from 'typescript';
 import { BUILTIN_MODULES, isBuiltin } from '../../packages/node/builtin-names.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { isRequireCall } from '../../symbols/commonjs-style.ts';
+import { isComponentFile } from '../../symbols/project.ts';
+import { frameworkOf } from '../../symbols/renditions/components.ts';
+import { USUAL_JSX_SOURCE } from '../../symbols/setting/frameworks.ts';
+import {
+  isAsset,
+  isNoPackage,
+  localFileOf,
+  looksLikeOwnFolder,
+  placesOfAlias,
+  withoutQuery,
+} from '../../symbols/setting/specifiers.ts';
+import { isJsx } from '../../symbols/setting/target.ts';
 import { closestEntryPoints, closestNames } from '../../symbols/similarity.ts';
 import { isValue, originOfFile } from '../../symbols/symbol-facts.ts';
 import { isDynamicImport } from './bindings.ts';
@@ -26,8 +39,9 @@ function onlyTypesImported({ checker }: Checked, { importClause: clause }: ts.Im
   return !clause.name && named.length > 0 && named.every(isType);
 }
 
-function* modulesUsed(checked: Checked): Generator<ModuleUse> {
+export function* modulesUsed(checked: Checked): Generator<ModuleUse> {
   for (const node of checked.nodes) {
+    if (checked.rendition.writtenAt(node.getStart()) === undefined) continue;
     if (isRequireCall(node)) yield { literal: node.arguments[0], mode: 'require', typesOnly: false };
     else if (isDynamicImport(node)) yield { literal: node.arguments[0], mode: 'import', typesOnly: false };
     else if (
@@ -82,16 +96,52 @@ function subpathCandidates({ env }: Checked, literal: ts.StringLiteralLike, entr
   return distinct.slice(0, 4);
 }
 
-function checkModule(checked: Checked, { literal, mode, typesOnly }: ModuleUse): Draft | undefined {
-  const { env } = checked;
+/** An import of one of the project's own files, or `undefined` if the file is there and the target can load it. */
+function checkLocal(
+  { project, rendition, target }: Checked,
+  { literal, mode, typesOnly }: ModuleUse,
+): Draft | undefined {
+  const specifier = literal.text;
+  const base = { node: literal, explains: literal, symbol: specifier };
+  const local = localFileOf(
+    (path) => Object.hasOwn(project.files, path),
+    rendition.path,
+    specifier,
+    target.aliases,
+  );
+  const bundles = target.name !== 'node';
+  const notThere: Draft = {
+    ...base,
+    kind: 'unknown-subpath',
+    owner: 'The workspace',
+    detail: bundles ? 'a bundler' : 'Node',
+  };
+  if (local) {
+    if (bundles || local.exact || mode === 'require') return undefined;
+    const complete = `./${relative(dirname(rendition.path), local.path)}`;
+    const candidates = () => [{ name: complete, score: 1, changes: [changeSpecifier(literal, complete)] }];
+    return typesOnly ? undefined : { ...notThere, candidates, onlyInNode: `Node needs "${complete}"` };
+  }
+  if (project.fragment === false) return notThere;
+  // Styles and images say nothing about an API, so the code is whole without them.
+  return bundles && isAsset(specifier) ? undefined : { ...base, kind: 'missing-file' };
+}
+
+function checkModule(checked: Checked, use: ModuleUse): Draft | undefined {
+  const { env, target, project, rendition } = checked;
+  const { literal, mode, typesOnly } = use;
   const specifier = literal.text;
   const module = typedModule(checked, literal);
   const base = { node: literal, explains: literal, symbol: specifier };
   const offer = (names: () => string[]) => () =>
     names().map((name, at) => ({ name, score: 1 - 0.1 * at, changes: [changeSpecifier(literal, name)] }));
-  // The compiler knows the workspace's own files.
-  if (isRelative(specifier) || /^(data|file):/.test(specifier)) return undefined;
-  if (isBuiltin(specifier)) return undefined;
+  if (/^(data|file):/.test(specifier)) return undefined;
+  if (isBuiltin(specifier)) {
+    const isAbsent = target.name === 'browser' && target.certain && !typesOnly && !env.installed(specifier);
+    return isAbsent
+      ? { ...base, kind: 'unknown-subpath', owner: 'A page', detail: 'the browser' }
+      : undefined;
+  }
   if (specifier.startsWith('node:')) {
     const builtins = BUILTIN_MODULES.filter((name) => !name.startsWith('_')).map((name) =>
       name.replace('node:', ''),
@@ -104,9 +154,24 @@ function checkModule(checked: Checked, { literal, mode, typesOnly }: ModuleUse):
     };
   }
 
-  const { name } = splitSpecifier(specifier);
-  if (module && typesOnly && originOfFile(module.declarations![0]!.getSourceFile().fileName) !== 'workspace')
+  const { name } = splitSpecifier(withoutQuery(specifier));
+  const isOwn = localFileOf(
+    (path) => Object.hasOwn(project.files, path),
+    rendition.path,
+    specifier,
+    target.aliases,
+  );
+  if (
+    module &&
+    !isOwn &&
+    typesOnly &&
+    originOfFile(module.declarations![0]!.getSourceFile().fileName) !== 'workspace'
+  )
     return undefined;
+  const isAliased =
+    placesOfAlias({ ...target.aliases, '*': [] }, specifier).length > 0 || looksLikeOwnFolder(specifier);
+  if (isRelative(specifier) || isOwn || (!env.installed(name) && (isNoPackage(specifier) || isAliased)))
+    return module && !isOwn ? { ...base, kind: 'missing-file' } : checkLocal(checked, use);
   if (isBuiltin(name) && !env.installed(name))
     return {
       ...base,
@@ -115,16 +180,50 @@ function checkModule(checked: Checked, { literal, mode, typesOnly }: ModuleUse):
       candidates: offer(() => closestNames(specifier, BUILTIN_MODULES)),
     };
   if (!env.installed(name)) return { ...base, kind: 'not-installed', symbol: name, install: name };
-  if (env.runtimeFileOf(specifier, mode)) return module ? undefined : { ...base, kind: 'untyped-import' };
+
+  const bundled = env.bundledFileOf(withoutQuery(specifier), mode);
+  const isStyleOrData = bundled && (isAsset(bundled) || isAsset(specifier) || bundled.endsWith('.json'));
+  const loaded: Draft | undefined = module || isStyleOrData ? undefined : { ...base, kind: 'untyped-import' };
+  if (env.runtimeFileOf(specifier, mode) || (bundled && target.name !== 'node' && target.certain))
+    return loaded;
+  if (
+    !bundled &&
+    module &&
+    ts.isModuleDeclaration(module.declarations![0]!) &&
+    target.name !== 'node' &&
+    !env.resolver.manifestIn(env.folderOf(name))?.exports
+  )
+    return { ...base, kind: 'missing-file' };
+  const exact =
+    bundled && env.entryPointsOf(name).find((entry) => env.runtimeFileOf(entry, mode) === bundled);
   return {
     ...base,
     kind: 'unknown-subpath',
     owner: labelOf(env, name),
-    lacking: name,
-    candidates: offer(() => subpathCandidates(checked, literal, env.entryPointsOf(name))),
+    detail: target.name === 'node' ? 'Node' : 'a bundler',
+    lacking: bundled ? undefined : name,
+    candidates: offer(() => (exact ? [exact] : subpathCandidates(checked, literal, env.entryPointsOf(name)))),
+    onlyInNode: bundled && (exact ? `Node needs "${exact}"` : `Node cannot ${mode} "${specifier}"`),
   };
 }
 
-/** Node's resolution decides whether a module is there: types can promise one that it cannot load. */
-export const checkModules = (checked: Checked) =>
-  [...modulesUsed(checked)].flatMap((use) => checkModule(checked, use) ?? []);
+/** The packages that the code needs without importing them: its components' framework, or a library for its JSX. */
+function checkImplied({ env, rendition, target, nodes }: Checked): Draft[] {
+  const jsx = nodes.find(isJsx);
+  const name = isComponentFile(rendition.path)
+    ? frameworkOf(rendition.path)
+    : jsx && !target.jsxSource && USUAL_JSX_SOURCE;
+  const node = jsx ?? nodes.find((each) => rendition.writtenAt(each.getStart()) !== undefined);
+  return name && node && !env.installed(name)
+    ? [{ kind: 'not-installed', node, symbol: name, install: name }]
+    : [];
+}
+
+/** The target's own resolution decides whether a module is there: types can promise one that it cannot load. */
+export function checkModules(checked: Checked) {
+  const drafts = [...modulesUsed(checked)].flatMap((use) => checkModule(checked, use) ?? []);
+  return [
+    ...drafts,
+    ...checkImplied(checked).filter(({ symbol }) => !drafts.some((draft) => draft.symbol === symbol)),
+  ];
+}

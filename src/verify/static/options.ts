@@ -1,5 +1,7 @@
 import ts from 'typescript';
-import { deprecationOf, propertiesOf } from '../../symbols/symbol-facts.ts';
+import { wholeWord } from '../../core/text.ts';
+import { nodesIn } from '../../symbols/positions.ts';
+import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
 import { sourceModuleOf, unwrapped } from './bindings.ts';
 import { amongSymbols, best } from './candidates.ts';
 import {
@@ -17,9 +19,11 @@ import {
   type Draft,
 } from './draft.ts';
 import { renameProperty } from './edits.ts';
+import { hasUnresolvedBase } from './incomplete-types.ts';
 import { packageOf } from './imports.ts';
 import { readsOption } from './package-source.ts';
 import { overloadsOf, parameterAt } from './signatures.ts';
+import { typeOf } from './type-behind.ts';
 
 const MAX_DEPTH = 4;
 const OPTIONS_NAME = /opt(ion)?s?$|conf(ig(uration)?)?$|settings$|params$|init$|cfg$/i;
@@ -55,6 +59,7 @@ function shapesOf(checker: ts.TypeChecker, { types, named }: Target) {
         (part as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped;
       if (
         checker.getIndexInfosOfType(part).length ||
+        hasUnresolvedBase(checker, part) ||
         !checker.getPropertiesOfType(part).length ||
         (mapsGeneric && !named)
       )
@@ -77,7 +82,10 @@ function optionCandidates(
   options: ts.Symbol[],
   note?: string,
 ): Candidate[] {
-  const value = ts.isPropertyAssignment(name.parent) ? name.parent.initializer : undefined;
+  const value =
+    ts.isPropertyAssignment(name.parent) || ts.isJsxAttribute(name.parent)
+      ? name.parent.initializer
+      : undefined;
   const given = checker.getTypeAtLocation(value ?? name);
   const fit = (option: ts.Symbol) =>
     checker.isTypeAssignableTo(given, checker.getTypeOfSymbol(option)) ? 1 : 0.7;
@@ -90,11 +98,45 @@ function optionCandidates(
   const nested = others.flatMap((option) => {
     const symbol = checker.getNonNullableType(checker.getTypeOfSymbol(option)).getProperty(written);
     const changes = [replace(name.parent, `${option.name}: { ${name.parent.getText()} }`)];
-    return symbol && packageDeclaring(symbol.declarations?.[0])
-      ? [{ name: `${option.name}.${written}`, symbol, score: 0.85, changes }]
+    return symbol && originOf(symbol) !== 'language'
+      ? [
+          {
+            name: `${option.name}.${written}`,
+            symbol,
+            score: 0.85,
+            changes: ts.isJsxAttribute(name.parent) ? [] : changes,
+          },
+        ]
       : [];
   });
   return best([...renamed, ...nested.slice(0, 2)]);
+}
+
+/** Whether the types know the name as something else's option, which explains why the package's code reads it. */
+function isDeclaredElsewhere(
+  { checker, program, env }: Checked,
+  holder: string,
+  name: string,
+  options: ts.Symbol[],
+) {
+  const declares = new RegExp(`^\\s*(readonly )?${wholeWord(name).source}\\??[:(]`, 'm');
+  const owners = [holder, ...options.map((option) => packageDeclaring(option.declarations?.[0]))];
+  return (
+    options.some((option) =>
+      partsOf(checker.getTypeOfSymbol(option)).some(
+        (part) =>
+          originOf(part.getProperty(name)) === 'node' || originOf(part.getProperty(name)) === 'package',
+      ),
+    ) ||
+    program
+      .getSourceFiles()
+      .some(
+        (file) =>
+          file.fileName.startsWith(env.root) &&
+          owners.includes(packageDeclaring(file) ?? '') &&
+          declares.test(file.text),
+      )
+  );
 }
 
 export function unknownOption(
@@ -116,6 +158,7 @@ export function unknownOption(
       holder,
       written,
       options.map((option) => option.name),
+      isDeclaredElsewhere(checked, holder, written, options),
     );
   const owner = holder && env.installed(holder) ? `${user} in ${labelOf(env, holder)}` : user;
   const base = { node: name, symbol: written, owner };
@@ -136,7 +179,7 @@ export const distinctOptions = (checker: ts.TypeChecker, shapes: ts.Type[]) => [
 
 function* checkValue(
   checked: Checked,
-  call: Call,
+  call: Call | ts.TypeNode,
   given: ts.Type,
   target: Target,
   depth: number,
@@ -155,6 +198,18 @@ function* checkValue(
         ? [{ property, name: declaration.name }]
         : [];
     });
+  const entries = target.types.flatMap((type) =>
+    type.getProperties().length ? [] : (type.getNonNullableType().getStringIndexType() ?? []),
+  );
+  // Under keys of the user's own, such as the names of environments, there may be a set of options each.
+  for (const { property } of depth < MAX_DEPTH && entries.length === target.types.length ? written : [])
+    yield* checkValue(
+      checked,
+      call,
+      checker.getTypeOfSymbol(property),
+      { ...target, types: entries },
+      depth + 1,
+    );
   const shapes = written.length ? shapesOf(checker, target) : undefined;
   const options = shapes ? distinctOptions(checker, shapes) : [];
   if (!shapes || !isBagOfOptions(options, target.named)) return;
@@ -163,10 +218,14 @@ function* checkValue(
     const known = shapes.flatMap((shape) => shape.getProperty(property.name) ?? []);
     const notes = known.map((option) => deprecationOf(checker, option));
     if (!known.length) {
-      const from = sourceModuleOf(checked, call.expression);
+      const [callee, user] = isCall(call)
+        ? [call.expression, shortText(calleeName(call))]
+        : [undefined, 'this configuration'];
+      const from = callee && sourceModuleOf(checked, callee);
       yield {
-        ...unknownOption(checked, name, property.name, options, shortText(calleeName(call)), from),
-        explains: call,
+        ...unknownOption(checked, name, property.name, options, user, from),
+        explains: callee ? call : name,
+        about: callee,
       };
     } else if (notes.every((note) => note !== undefined)) {
       const note = notes.find(Boolean);
@@ -188,30 +247,68 @@ function* checkValue(
   }
 }
 
+/** `f<T extends Handlers>(given: T): T['done']` reads what it knows from T, and passes nothing else on. */
+function onlyPicksFrom({ declaration }: ts.Signature, at: number) {
+  const given = (declaration?.parameters[at] as ts.ParameterDeclaration | undefined)?.type;
+  if (
+    !declaration?.type ||
+    !given ||
+    !declaration.typeParameters?.some(
+      (each) => (each as ts.TypeParameterDeclaration).name?.text === given.getText(),
+    )
+  )
+    return false;
+  const mentions = [...nodesIn(declaration)].filter(
+    (node) => node !== given && ts.isTypeReferenceNode(node) && node.getText() === given.getText(),
+  );
+  return (
+    mentions.length > 0 &&
+    mentions.every(
+      ({ parent }) => ts.isIndexedAccessTypeNode(parent) && ts.isLiteralTypeNode(parent.indexType),
+    )
+  );
+}
+
 /** The compiler looks for unknown options only in a literal written right in the call. This looks everywhere. */
 export function checkOptions(checked: Checked): Draft[] {
   const { checker } = checked;
   const drafts = checked.nodes.filter(isCall).flatMap((call) => {
     const overloads = call.arguments?.length
-      ? overloadsOf(checker, call).filter(({ declaration }) => isOutside(declaration))
+      ? overloadsOf(checked, call).filter(({ declaration }) => isOutside(declaration))
       : [];
     return (overloads.length ? call.arguments! : []).flatMap((argument, at) => {
+      // A cast to a type of the user's own says that the extra options are meant.
       if (
         ts.isAsExpression(argument) &&
-        !ts.isConstTypeReference(argument.type) &&
-        argument.type.kind !== ts.SyntaxKind.AnyKeyword
+        ts.isTypeReferenceNode(argument.type) &&
+        originOf(checker.getTypeAtLocation(argument.type).getSymbol()) === 'workspace' &&
+        !ts.isConstTypeReference(argument.type)
       )
         return [];
+      if (ts.isAsExpression(argument) && ts.isIntersectionTypeNode(argument.type)) return [];
       const parameters = overloads.flatMap((overload) => parameterAt(checker, overload, at) ?? []);
       const target = {
         types: parameters.map(({ type }) => type),
-        named: parameters.some(({ name }) => OPTIONS_NAME.test(name)),
+        named:
+          parameters.some(({ name }) => OPTIONS_NAME.test(name)) ||
+          (overloads.length === 1 && onlyPicksFrom(overloads[0]!, at)),
       };
       const value = ts.isAsExpression(argument) ? unwrapped(argument) : argument;
-      return [...checkValue(checked, call, checker.getTypeAtLocation(value), target, 0)];
+      return [...checkValue(checked, call, typeOf(checked, value), target, 0)];
     });
   });
-  return drafts.filter((draft) => draft.kind === 'deprecated' || !isUsedOtherwise(checked, draft));
+  // The compiler does not hold `module.exports` to the type that a comment gives it.
+  const configured = checked.nodes.filter(ts.isBinaryExpression).flatMap((assignment) => {
+    const declared =
+      assignment.left.getText() === 'module.exports' &&
+      (ts.getJSDocType(assignment) ?? ts.getJSDocType(assignment.parent));
+    if (!declared) return [];
+    const target = { types: [checker.getTypeFromTypeNode(declared)], named: true };
+    return [...checkValue(checked, declared, checker.getTypeAtLocation(assignment.right), target, 0)];
+  });
+  return [...drafts, ...configured].filter(
+    (draft) => draft.kind === 'deprecated' || !isUsedOtherwise(checked, draft),
+  );
 }
 
 /** One object of settings may serve the user's own code, or another call, as well as this one. */

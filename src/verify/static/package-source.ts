@@ -69,8 +69,17 @@ function* readsIn(source: ts.SourceFile): Generator<[object: string, property: s
   }
 }
 
-/** Whether the package reads `option` from an object that it also reads its declared options from. */
-export function readsOption(env: Environment, name: string, option: string, declared: string[]) {
+/**
+ * Whether the package reads `option` from an object that it also reads its declared options from. Where the name
+ * `isKnownElsewhere`, two sorts of options overlap, and nearly all that is read there must be ours.
+ */
+export function readsOption(
+  env: Environment,
+  name: string,
+  option: string,
+  declared: string[],
+  isKnownElsewhere: boolean,
+) {
   const siblings = new Set(declared);
   let budget = PARSED_CHARS;
   return mentionsIn(env, name, option).some((path) => {
@@ -80,11 +89,11 @@ export function readsOption(env: Environment, name: string, option: string, decl
     const byObject = new Map<string, Set<string>>();
     for (const [object, property] of readsIn(parse('file.js', text)))
       byObject.set(object, (byObject.get(object) ?? new Set()).add(property));
+    const needed = ({ size }: Set<string>) =>
+      isKnownElsewhere ? Math.max(3, 0.8 * size) : Math.min(2, siblings.size, Math.ceil(size / 2));
     return [...byObject.values()].some(
       (read) =>
-        read.has(option) &&
-        [...read].filter((property) => siblings.has(property)).length >=
-          Math.min(2, siblings.size, Math.ceil(read.size / 2)),
+        read.has(option) && [...read].filter((property) => siblings.has(property)).length >= needed(read),
     );
   });
 }

@@ -1,9 +1,10 @@
 import ts from 'typescript';
-import type { Call } from './draft.ts';
+import type { Call, Checked } from './draft.ts';
+import { typeOf } from './type-behind.ts';
 
 /** Every way that the callee could be called, with its type parameters not filled in. */
-export function overloadsOf(checker: ts.TypeChecker, call: Call) {
-  const type = checker.getNonNullableType(checker.getTypeAtLocation(call.expression));
+export function overloadsOf(checked: Checked, call: Call) {
+  const type = typeOf(checked, call.expression).getNonNullableType();
   const constructs = ts.isNewExpression(call) || call.expression.kind === ts.SyntaxKind.SuperKeyword;
   return constructs ? type.getConstructSignatures() : type.getCallSignatures();
 }

@@ -1,5 +1,4 @@
 import { lastPart } from '../../core/text.ts';
-import { rangeOf } from '../../symbols/positions.ts';
 import { printSymbol } from '../../symbols/print.ts';
 import { localNameFor } from '../../symbols/import-line.ts';
 import type { Suggestion } from '../finding.ts';
@@ -16,9 +15,11 @@ export type Trial = (changes: Change[]) => boolean | undefined;
 export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hint?: string): Suggestion[] {
   const all = (draft.candidates?.(hint) ?? []).sort((a, b) => b.score - a.score);
   // Signatures are printed first: a trial changes the programs that their symbols belong to.
-  const printed = all
-    .slice(0, TRIED + 2)
-    .map((candidate) => ({ ...candidate, signature: signatureOf(checked, candidate) }));
+  const printed = all.slice(0, TRIED + 2).map((candidate) => ({
+    ...candidate,
+    signature: signatureOf(checked, candidate),
+    changes: inWrittenText(checked, candidate.changes),
+  }));
   const tried = printed.map((candidate, at) => ({
     ...candidate,
     clears: at < TRIED && candidate.changes.length > 0 && trial(candidate.changes),
@@ -40,10 +41,22 @@ export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hin
       name,
       signature,
       ...(changes.length > 0 && {
-        edits: changes.map(({ start, end, text }) => ({ ...rangeOf(checked.source, start, end), text })),
+        edits: changes.map(({ start, end, text }) => ({
+          ...checked.rendition.rangeInWritten(start, end),
+          text,
+        })),
       }),
       ...(clears && { clears }),
     }));
+}
+
+/** No changes at all if one of them falls in code that the user did not write. */
+function inWrittenText({ rendition }: Checked, changes: Change[]) {
+  const placed = changes.flatMap(({ start, end, text }) => {
+    const span = rendition.writtenSpan(start, end);
+    return span && span.end - span.start === end - start ? { ...span, text } : [];
+  });
+  return placed.length === changes.length ? placed : [];
 }
 
 function signatureOf(checked: Checked, { name, symbol, signature, checker = checked.checker }: Candidate) {

@@ -1,20 +1,22 @@
+import type { Gap } from '../../runtime.ts';
 import { host } from './host.ts';
 
 const noted = new Set<string>();
-const suspected = new Set<string>();
+const suspected = new Map<string, Gap['kind']>();
 let quiet = false;
 
 /** The program touched something that is absent or approximate here, so its result may not be Node's. */
-export function noteGap(feature: string) {
+export function noteGap(feature: string, kind: Gap['kind'] = 'feature') {
   if (quiet) return;
-  if (!noted.has(feature)) host.send({ type: 'gap', feature: feature.slice(0, 200) });
+  if (!noted.has(feature)) host.send({ type: 'gap', gap: { kind, what: feature.slice(0, 200) } });
   noted.add(feature);
 }
 
 /** For what packages look for and usually manage without. It is reported only if the run then fails. */
-export const suspectGap = (feature: string) => void suspected.add(feature);
+export const suspectGap = (feature: string, kind: Gap['kind'] = 'feature') =>
+  void suspected.set(feature, kind);
 
-export const reportSuspects = () => suspected.forEach(noteGap);
+export const reportSuspects = () => suspected.forEach((kind, feature) => noteGap(feature, kind));
 
 /** For our own reports, where an approximation changes nothing that the program does. */
 export function withoutGaps<T>(work: () => T) {

@@ -12,6 +12,7 @@ import { runMain } from './modules/esm.ts';
 async function run(job: Job) {
   host.job = job;
   mountDisk(job);
+  Object.assign(process.env, job.env);
   process.argv[1] = `${WORKSPACE_FOLDER}/${job.entry}`;
   if (tracksAwait()) followPromises();
   if (job.brotli) await host.builtin<{ load(wasm: ArrayBuffer): Promise<void> }>('brotli').load(job.brotli);

@@ -5,7 +5,7 @@ import { systemError } from '../system-errors.ts';
 
 function find(hostname: string, options?: { all?: boolean }) {
   if (hostname !== 'localhost' && !/^[\d.]+$|:/.test(hostname)) {
-    noteGap(`the network (${hostname})`);
+    noteGap(`the network (${hostname})`, 'network');
     throw systemError('ENOTFOUND', 'getaddrinfo', `getaddrinfo ENOTFOUND ${hostname}`, { hostname });
   }
   const found = {

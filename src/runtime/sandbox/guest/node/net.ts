@@ -135,11 +135,11 @@ class Socket extends Duplex {
 
 function unreachable(host: string, port: unknown) {
   if (!LOOPBACK.test(host)) {
-    noteGap(`the network (${host})`);
+    noteGap(`the network (${host})`, 'network');
     return systemError('ENOTFOUND', 'getaddrinfo', `getaddrinfo ENOTFOUND ${host}`, { hostname: host });
   }
   // On the user's machine, something may well be listening there.
-  suspectGap(`a server outside the program (${host}:${port})`);
+  suspectGap(`a server outside the program (${host}:${port})`, 'network');
   return systemError('ECONNREFUSED', 'connect', `connect ECONNREFUSED 127.0.0.1:${port}`, {
     address: '127.0.0.1',
     port: Number(port),

@@ -1,4 +1,5 @@
 import EventEmitter from 'node:events';
+import { SETTING_NAME } from '../../../settings.ts';
 import { resolve } from 'pathe';
 import { NODE_VERSION } from '../../../../core/limits.ts';
 import { isBuiltin } from '../../../../packages/node/builtin-names.ts';
@@ -70,7 +71,14 @@ const process = Object.assign(new EventEmitter(), {
   execPath: EXECUTABLE,
   env: new Proxy<Record<string, string>>(
     { HOME: '/home/user', PATH: '/usr/local/bin:/usr/bin:/bin', PWD: disk.cwd },
-    { set: (env, name, value) => Reflect.set(env, name, String(value)) },
+    {
+      set: (env, name, value) => Reflect.set(env, name, String(value)),
+      get(env, name) {
+        if (typeof name === 'string' && !(name in env) && SETTING_NAME.test(name))
+          suspectGap(name, 'setting');
+        return Reflect.get(env, name);
+      },
+    },
   ),
   exitCode: undefined,
   domain: null,

@@ -10,6 +10,11 @@ let declaring = root;
 function start() {
   setImmediate(() => void root.drain());
   process.once('beforeExit', () => {
+    // Nothing is left that could end a test which is still waiting, so it fails, as it does in Node.
+    const stuck = root.unfinished;
+    for (const node of stuck)
+      node.failure = { error: 'Promise resolution is still pending but the event loop has already resolved' };
+    if (stuck.length) return conclude();
     const closing = root.finish().catch((error: unknown) => void (root.failure = { error }));
     // The immediate keeps the run going until the last hooks have started.
     setImmediate(() => void closing.then(conclude));

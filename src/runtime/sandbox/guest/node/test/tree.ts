@@ -21,6 +21,7 @@ export class Node {
   readonly notes: string[] = [];
   failure?: { error: unknown };
   ms = 0;
+  #ended = false;
   #queue: Promise<unknown>;
   #open!: () => void;
 
@@ -36,6 +37,12 @@ export class Node {
 
   get failed(): boolean {
     return !this.options.todo && (Boolean(this.failure) || this.children.some((child) => child.failed));
+  }
+
+  get unfinished(): Node[] {
+    return this.children
+      .filter((child) => !child.#ended && !child.options.skip)
+      .flatMap((child) => [child, ...child.unfinished]);
   }
 
   /** `args` are a name, options and a body, each of which may be left out. */
@@ -105,6 +112,7 @@ export class Node {
     for (const step of steps) await step().catch((error: unknown) => void (this.failure ??= { error }));
     context.mock.restoreAll();
     this.ms = native.now() - started;
+    this.#ended = true;
   }
 }
 

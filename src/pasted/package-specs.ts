@@ -1,5 +1,6 @@
 import { Failure } from '../core/failure.ts';
-import { projectManifest } from './manifest.ts';
+import { projectManifest } from '../packages/manifest.ts';
+import { withoutFences } from './markdown.ts';
 
 const INSTALL_COMMAND =
   /^\s*(?:[$>%]\s*)?(?:sudo\s+)?(?:npm|pnpm|yarn|bun|deno)\s+(?:install|add|i)(?:\s+(.*))?$/;
@@ -47,7 +48,7 @@ function specsInPackageJson(text: string) {
 
 /** The specs in whatever people put in a package box: names, install commands or a whole package.json. */
 export function specsIn(pasted: string) {
-  const text = pasted.replace(/^\s*```\w*\s*$/gm, '').trim();
+  const text = withoutFences(pasted).trim();
   const specs = text.startsWith('{')
     ? specsInPackageJson(text)
     : text

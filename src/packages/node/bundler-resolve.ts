@@ -1,0 +1,33 @@
+import { join } from 'pathe';
+import type { FileView } from '../file-view.ts';
+import { splitSpecifier } from '../names.ts';
+import { createNodeResolver, type Mode } from './resolve.ts';
+
+/** What bundlers and frameworks commonly add to the conditions of `exports`. */
+const BUNDLER_CONDITIONS = ['browser', 'module', 'svelte', 'solid', 'style', 'sass', 'development'];
+const ENDINGS = ['', '.mjs', '.jsx', '.ts', '.tsx', '/index.mjs', '/index.jsx', '/index.ts'];
+
+/** Where some bundler would find a package's module, imported from `root`. Node's own answer comes first. */
+export function createBundlerResolver(view: FileView, root: string) {
+  const node = createNodeResolver(view);
+  const lenient = createNodeResolver(view, () => ['node', 'import', 'require', ...BUNDLER_CONDITIONS]);
+
+  function attempt(resolver: typeof node, specifier: string, mode: Mode) {
+    try {
+      return resolver.resolve(specifier, `${root}/main.ts`, mode);
+    } catch {
+      return undefined;
+    }
+  }
+
+  function withoutExports(specifier: string) {
+    const folder = join(root, 'node_modules', specifier);
+    if (node.manifestIn(join(root, 'node_modules', splitSpecifier(specifier).name))?.exports)
+      return undefined;
+    const base = join(folder, node.manifestIn(folder)?.bundled ?? '');
+    return ENDINGS.map((ending) => base + ending).find((path) => view.kind(path) === 'file');
+  }
+
+  return (specifier: string, mode: Mode = 'import') =>
+    attempt(node, specifier, mode) ?? attempt(lenient, specifier, 'require') ?? withoutExports(specifier);
+}

@@ -1,0 +1,164 @@
+import { applyChanges } from '../core/text.ts';
+import { nameInComment, nameOfBlock } from './file-names.ts';
+import { specifiersAt } from './imports.ts';
+import { fencedBlocks, normalized, type Block } from './markdown.ts';
+import { specsInCommand } from './package-specs.ts';
+
+const CODE_LANGUAGE = /^([cm]?[jt]sx?|javascript(react)?|typescript(react)?|node|nodejs|react)$/;
+const COMPONENT_LANGUAGE = /^(vue|svelte)$/;
+/** A declaration, or a line that starts with a call. */
+const LOOKS_LIKE_CODE =
+  /^\s*(import|export|const|let|var|function|class|await|console\.)\b|\brequire\(|^\s*[a-z_$][\w$]*\(|^\s*[\w$]+(\.[\w$]+)+\(/m;
+const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershell|s?css|sql|diff)$/;
+const ANNOUNCES_OUTPUT = /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
+const NPM_SPECIFIER = /^npm:((?:@[^/]+\/)?[^@/]+)(@[^/]+)?(.*)$/;
+const DATA_FILE = /\.(json|s?css)$/;
+
+/** A block of code, or the part of one that stands under a file's name. It is on lines `start` up to `end`, from 0. */
+export interface Piece {
+  start: number;
+  end: number;
+  text: string;
+  language: string;
+  /** What follows the language on its fence. */
+  meta: string;
+  /** The file that the text says it is. */
+  name?: string;
+}
+
+export interface PastedCode {
+  /** Everything stays on the line and in the column where it was pasted, so findings point into the original. */
+  code: string;
+  pieces: Piece[];
+  /** The JSON and style files that it shows under their names. */
+  data: Record<string, string>;
+  isMarkdown: boolean;
+  /** The first lines, from 1, of blocks that look like code and are labelled as something else. */
+  passedOver: number[];
+  /** What its install lines and `npm:` specifiers ask for. */
+  specs: string[];
+}
+
+/** Blanks comments and template literals, in which a fence or a command is only text. */
+const withoutQuotedLines = (text: string) =>
+  text.replace(/^[ \t]*\/\*[^]*?\*\/|(?<=[=(,:\w][ \t]*)(?<!`)`(?!``)(?:\\[^]|[^\\`])*`/gm, (quoted) =>
+    quoted.replace(/[^\n]/g, ' '),
+  );
+
+/** A diff is read as the code that it leaves. */
+function afterChanges(block: Block): Block {
+  if (block.language !== 'diff') return block;
+  const indent = Math.min(...block.lines.map((line) => line.search(/\S|$/) + (line.trim() ? 0 : 1000)));
+  const lines = block.lines.map((line) =>
+    /^(-|\+\+\+|@@|diff |index )/.test(line.slice(indent)) ? '' : line.replace(/^(\s*)\+/, '$1 '),
+  );
+  return { ...block, lines };
+}
+
+function codeBlocksAmong(blocks: Block[], leadOf: (block: Block) => string) {
+  // Models label what a program prints as JavaScript too.
+  const isOutput = (block: Block) => block !== blocks[0] && ANNOUNCES_OUTPUT.test(leadOf(block));
+  function isCode(block: Block) {
+    const { language, lines } = block;
+    if (COMPONENT_LANGUAGE.test(language)) return /^\s*[<{]|^\s*import\b/m.test(block.value);
+    if (language === 'html') return /^<script setup\b|^<template>[^]*^<script/m.test(block.value);
+    return LOOKS_LIKE_CODE.test(lines.join('\n'))
+      ? !language || language === 'diff' || CODE_LANGUAGE.test(language)
+      : CODE_LANGUAGE.test(language) && !isOutput(block);
+  }
+  return blocks.some(isCode) ? blocks.filter(isCode) : blocks.filter(({ language }) => !language).slice(0, 1);
+}
+
+/** One piece for each line of the block that names a file. */
+function piecesOf({ start, lines, language, meta }: Block, name: string | undefined): Piece[] {
+  const margin = lines.find((line) => line.trim())?.search(/\S/) ?? 0;
+  const named = lines.flatMap((line, at) => (line.search(/\S/) <= margin && nameInComment(line) ? at : []));
+  const opensWithName = named.length > 0 && !lines.slice(0, named[0]).join('').trim();
+  const starts = opensWithName ? [0, ...named.slice(1)] : [0, ...named];
+  return starts.map((from, at) => {
+    const own = lines.slice(from, starts[at + 1]);
+    const comment = at > 0 ? lines[from] : opensWithName ? lines[named[0]!] : undefined;
+    return {
+      start: start + from,
+      end: start + from + own.length,
+      text: own.join('\n'),
+      language,
+      meta,
+      name: comment ? nameInComment(comment) : name,
+    };
+  });
+}
+
+/** The block as plain code, with its install lines and `npm:` prefixes taken out into `specs`. */
+function withoutInstalls(block: Block, specs: string[]): Block {
+  const bare = withoutQuotedLines(block.lines.join('\n')).split('\n');
+  const code = block.lines
+    .map((line, at) => {
+      const named = specsInCommand(bare[at]!);
+      specs.push(...(named ?? []));
+      return named ? '' : line;
+    })
+    .join('\n');
+  const changes = [...(code.includes('npm:') ? specifiersAt(code) : [])].flatMap(({ text, start }) => {
+    const [, name, range = '', subpath] = NPM_SPECIFIER.exec(text) ?? [];
+    if (!name) return [];
+    specs.push(name + range);
+    const end = start + text.length + 2;
+    return { start, end, text: `${code[start]}${name}${subpath}${code[start]}`.padEnd(end - start) };
+  });
+  return { ...block, lines: applyChanges(code, changes).split('\n') };
+}
+
+/** Reads code as people paste it: alone, after an install line, or in the fences of a whole chat answer. */
+export function readPastedCode(pasted: string): PastedCode {
+  const text = normalized(pasted);
+  const lines = text.split('\n');
+  const isMarkdown = fencedBlocks(withoutQuotedLines(text)).length > 0;
+  const whole: Block = {
+    language: '',
+    meta: '',
+    start: 0,
+    end: lines.length,
+    lines,
+    value: text,
+    offsets: [0, text.length],
+  };
+  const all = isMarkdown ? fencedBlocks(text).map(afterChanges) : [whole];
+  const leadOf = (block: Block) =>
+    lines.slice(Math.max(block.start - 4, 0), Math.max(block.start - 1, 0)).findLast((line) => line.trim()) ??
+    '';
+  const chosen = isMarkdown ? codeBlocksAmong(all, leadOf) : all;
+
+  const prose = [...lines];
+  for (const { start, end } of chosen) prose.fill('', start, end);
+  const specs = prose
+    .flatMap((line) => [line.replace(/^[\s>]+/, ''), ...(line.match(/(?<=`)[^`]+(?=`)/g) ?? [])])
+    .flatMap((command) => specsInCommand(command) ?? []);
+
+  const split = (block: Block) => piecesOf(block, nameOfBlock(block, leadOf(block)));
+  const inCode = chosen.flatMap((block) => split(withoutInstalls(block, specs)));
+  const isData = ({ name = '', text }: Piece) => DATA_FILE.test(name) && !LOOKS_LIKE_CODE.test(text);
+  const pieces = inCode
+    .filter((piece) => !isData(piece))
+    .map((piece) => (DATA_FILE.test(piece.name ?? '') ? { ...piece, name: undefined } : piece));
+  const others = all.filter((block) => !chosen.includes(block));
+  const data = [
+    ...inCode,
+    ...others.filter(({ language }) => /^(jsonc?|s?css)$/.test(language)).flatMap(split),
+  ]
+    .filter(isData)
+    .map(({ name, text }) => [name!, text.replace(/^\s*\/\/.*/, '')]);
+
+  const kept = lines.map(() => '');
+  for (const piece of pieces) piece.text.split('\n').forEach((line, at) => (kept[piece.start + at] = line));
+  return {
+    code: kept.join('\n'),
+    pieces,
+    data: Object.fromEntries(data),
+    isMarkdown,
+    passedOver: others
+      .filter(({ language, value }) => !PROSE_OR_DATA.test(language) && LOOKS_LIKE_CODE.test(value))
+      .map(({ start }) => start + 1),
+    specs: [...new Set(specs)],
+  };
+}

@@ -1,0 +1,63 @@
+import { fromMarkdown } from 'mdast-util-from-markdown';
+
+/** Lines `start` up to `end`, counted from 0, without the fences. */
+export interface Block {
+  language: string;
+  /** What follows the language on the opening fence. */
+  meta: string;
+  start: number;
+  end: number;
+  /** The marks of a quote become spaces, so that columns stay. */
+  lines: string[];
+  /** The block without the indentation of its fence. */
+  value: string;
+  /** Where it lies in the text, fences included. */
+  offsets: [number, number];
+}
+
+/** Chat answers indent fences and their contents freely, and put them inside HTML. These rules would lose such blocks. */
+const LENIENT = { extensions: [{ disable: { null: ['codeIndented', 'htmlFlow', 'list'] } }] };
+const BULLET_BEFORE_FENCE = /^[ \t>]*([-*+]|\d+[.)]) +(?=```|~~~)/gm;
+
+type Node = ReturnType<typeof fromMarkdown>['children'][number];
+
+const codeIn = (node: Node): Extract<Node, { type: 'code' }>[] =>
+  node.type === 'code' ? [node] : node.type === 'blockquote' ? node.children.flatMap(codeIn) : [];
+
+export const normalized = (text: string) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+
+export function fencedBlocks(text: string): Block[] {
+  if (!/```|~~~/.test(text)) return [];
+  const written = text.split(/\r\n?|\n/);
+  const tree = fromMarkdown(
+    text.replace(BULLET_BEFORE_FENCE, (marks) => marks.replace(/[^>\s]/g, ' ')),
+    LENIENT,
+  );
+  return tree.children.flatMap(codeIn).map(({ lang, meta, value, position }) => {
+    const [, language = '', attached = ''] = /^([\w+-]*)(.*)/.exec(lang ?? '')!;
+    const start = position!.start.line;
+    const lines = value ? value.split(/\r\n?|\n/) : [];
+    return {
+      language: language.toLowerCase(),
+      meta: `${attached} ${meta ?? ''}`.trim(),
+      start,
+      end: start + lines.length,
+      lines: lines.map((line, at) => line.padStart(written[start + at]!.length)),
+      value,
+      offsets: [position!.start.offset!, position!.end.offset!],
+    };
+  });
+}
+
+/** The contents of the fenced blocks on their own lines, or all of a text that has none. */
+export function withoutFences(pasted: string) {
+  const text = normalized(pasted);
+  const blocks = fencedBlocks(text);
+  if (!blocks.length) return text;
+  return blocks
+    .map(
+      ({ start, lines }, at) =>
+        '\n'.repeat(start - Math.max((blocks[at - 1]?.end ?? 0) - 1, 0)) + lines.join('\n'),
+    )
+    .join('');
+}

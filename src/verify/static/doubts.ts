@@ -1,0 +1,64 @@
+import ts from 'typescript';
+import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
+import { accessedName, declarationOf, isAccess, isTested } from './bindings.ts';
+import type { Checked } from './draft.ts';
+import { isPageGlobal } from './platform-names.ts';
+
+const PLACEHOLDER =
+  /\b(your|my)[-_ ]|^<[^<>/]+>$|\.\.\.$|^\.\.\.|x{4,}|path\/to\/|\b(api[-_ ]?key|replace[-_ ]?me|placeholder)\b/i;
+
+/** What in a file could make a run fail although the code is right. */
+export interface Doubts {
+  /** The environment variables that it reads and has no default for. */
+  settings: string[];
+  pageGlobals: string[];
+  readsArguments: boolean;
+  setsExitCode: boolean;
+  hasPlaceholder: boolean;
+  /** A comment says that something was left out, or a hook is called outside any component. */
+  isExcerpt: boolean;
+}
+
+export function doubtsIn(checked: Checked): Doubts {
+  const { nodes, env, rendition } = checked;
+  const accesses = nodes.filter(isAccess);
+  const isEnv = (node?: ts.Node) => /^(process|import\.meta)\.env$/.test(node?.getText() ?? '');
+  const hasDefault = ({ parent }: ts.Node) =>
+    ts.isBinaryExpression(parent) &&
+    isTested(parent.left) &&
+    /^(\?\?|\|\|)$/.test(parent.operatorToken.getText()) &&
+    !/^(''|""|!)/.test(parent.right.getText()) &&
+    !ts.isIfStatement(parent.parent);
+  const settings = accesses.filter(isEnv).flatMap(({ parent }) => {
+    if (isAccess(parent)) return hasDefault(parent) ? [] : accessedName(parent).text;
+    const pattern = ts.isVariableDeclaration(parent) && parent.name;
+    if (!pattern || !ts.isObjectBindingPattern(pattern)) return 'process.env';
+    return pattern.elements
+      .filter(({ initializer }) => !initializer)
+      .map((each) => (each.propertyName ?? each.name).getText());
+  });
+  const globals = nodes
+    .filter(ts.isIdentifier)
+    .filter(
+      (node) =>
+        isPageGlobal(env, node.text) && declarationOf(checked, node)?.getSourceFile() !== checked.source,
+    );
+  const callsHookOutside = (node: ts.Node) =>
+    ts.isCallExpression(node) &&
+    /(^|\.)use[A-Z]\w*$/.test(node.expression.getText().slice(-80)) &&
+    !ts.findAncestor(node, ts.isFunctionLike);
+  return {
+    settings: [...new Set(settings)].filter((name) => name !== 'NODE_ENV'),
+    pageGlobals: [...new Set(globals.map(({ text }) => text))],
+    readsArguments: accesses.some((node) => /^process\.(argv|stdin)$/.test(node.getText())),
+    setsExitCode: accesses.some((node) => /^process\.exit(Code)?$/.test(node.getText())),
+    hasPlaceholder: nodes.some(
+      (node) =>
+        ts.isStringLiteralLike(node) &&
+        node.text.length < 80 &&
+        !/\s.*\s/.test(node.text) &&
+        PLACEHOLDER.test(node.text),
+    ),
+    isExcerpt: saysLeftOut(rendition.written) || nodes.some(callsHookOutside),
+  };
+}

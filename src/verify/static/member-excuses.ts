@@ -1,0 +1,115 @@
+import ts from 'typescript';
+import { augmentationsOf } from '../../symbols/augmentations.ts';
+import { readText } from '../../packages/file-view.ts';
+import { wholeWord } from '../../core/text.ts';
+import { isComponentFile } from '../../symbols/project.ts';
+import { DOM_MATCHERS } from '../../symbols/setting/frameworks.ts';
+import { nameSimilarity } from '../../symbols/similarity.ts';
+import { originOf } from '../../symbols/symbol-facts.ts';
+import {
+  accessedName,
+  importOf,
+  isAccess,
+  isAssigned,
+  isTested,
+  rootOf,
+  sourceModuleOf,
+} from './bindings.ts';
+import { callOf } from './candidates.ts';
+import { calleeName, isCall, isOutside, partsOf, type Checked } from './draft.ts';
+import { hasUnresolvedBase } from './incomplete-types.ts';
+import type { Access } from './members.ts';
+import { isPageMember } from './platform-names.ts';
+
+/** The calls with which packages let their users add members. */
+const EXTENDS = /^(extend|decorate|mixin|define|add|register|method|static|virtual|macro|assign)/;
+/** The objects that packages hand to their users to put their own fields on. */
+const USERS_OWN = /\b(session|locals|theme|token|env|meta)\b/i;
+const GLOBAL_OBJECT = /^(window|globalThis|global|self|navigator|import\.meta)$/;
+
+/** Whether the code gives the member itself, by an assignment or by a call such as `decorate('name', …)`. */
+const isAddedByCode = ({ nodes }: Checked, name: string) =>
+  nodes.some((node) => {
+    if (isAccess(node)) return accessedName(node).text === name && isAssigned(node);
+    const named = ts.isStringLiteralLike(node) ? node : ts.isObjectLiteralElement(node) && node.name;
+    if (!named || !('text' in named) || named.text !== name) return false;
+    const call = node === named ? node.parent : node.parent.parent;
+    return isCall(call) && EXTENDS.test(calleeName(call).getText());
+  });
+
+/** Whether a complaint about a missing member says nothing about an API. */
+function isMereStrictness(checked: Checked, { type, written, value, receiver }: Access) {
+  const { checker, nodes, env } = checked;
+  const parts = partsOf(checker.getNonNullableType(type));
+  const members = checker.getPropertiesOfType(checker.getApparentType(checker.getNonNullableType(type)));
+  const opaque = parts.every(
+    (part) =>
+      part.flags & (ts.TypeFlags.Never | ts.TypeFlags.NonPrimitive) || checker.typeToString(part) === '{}',
+  );
+  const onError = parts.some((part) => part.getSymbol()?.name === 'Error');
+  const ownShape =
+    !members.some((member) => isOutside(member.declarations?.[0])) &&
+    !(receiver && importOf(checked, receiver) && originOf(type.getSymbol()) !== 'workspace');
+  const onOwnModule = Boolean((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Module);
+  // An element that was looked up may be any sort of element, and an event any sort of event.
+  const isNarrower = parts.some(
+    (part) =>
+      /^(HTML|SVG)?(Element|Event|EventTarget|Node|ChildNode|ParentNode)$/.test(
+        part.getSymbol()?.name ?? '',
+      ) && originOf(part.getSymbol()) !== 'package',
+  );
+  const sameAccess = (node: ts.Node) =>
+    isAccess(node) && node.getText().replaceAll('?.', '.') === value?.getText().replaceAll('?.', '.');
+  const accesses = nodes.filter(sameAccess);
+  return (
+    isAddedByCode(checked, written) ||
+    opaque ||
+    onError ||
+    (ownShape && !onOwnModule && (!checked.hasTypes || checked.isPiece)) ||
+    (isNarrower && isPageMember(env, written)) ||
+    parts.some((part) => checker.getApparentType(part).getProperty(written) ?? part.getStringIndexType()) ||
+    (accesses.length > 1 &&
+      accesses.some((node) => isTested(node) && !ts.isPropertyAccessExpression(node.parent)))
+  );
+}
+
+/** Whether a plugin that is installed adds the member, once some file of the project has loaded it. */
+function isFromUnloadedPlugin(checked: Checked, { receiver, written }: Access) {
+  const specifier = receiver && sourceModuleOf(checked, receiver);
+  const files = specifier ? [...augmentationsOf(checked.env, specifier).keys()] : [];
+  return files.some((file) => wholeWord(written).test(readText(checked.env.packages, file)!));
+}
+
+/** Whether the value is one that middleware, plugins or a project's set-up are meant to add to. */
+function isOpenToAdditions(checked: Checked, access: Access) {
+  const { checker, env, rendition, target, isPiece } = checked;
+  const { written, value, receiver } = access;
+  const type = checker.getApparentType(access.type.getNonNullableType());
+  const text = receiver?.getText() ?? '';
+  const names = type.getProperties().map(({ name }) => name);
+  const isCalled = Boolean(value && callOf(value));
+  if (isPiece && isFromUnloadedPlugin(checked, access)) return true;
+  if (isComponentFile(rendition.path) && (written.startsWith('$') || text === 'this')) return true;
+  if (GLOBAL_OBJECT.test(text)) return true;
+  if (names.some((name) => nameSimilarity(written, name) > 0.8)) return false;
+  if (receiver && rootOf(receiver).getText() === 'expect' && target.testRunner)
+    return !env.installed(DOM_MATCHERS.name) && DOM_MATCHERS.usedWith.test(rendition.written);
+  const isRequest =
+    ['headers', 'method', 'url'].every((name) => names.includes(name)) &&
+    ['raw', 'socket'].some((name) => names.includes(name));
+  const isOpenInterface = !names.length && Boolean((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Interface);
+  return (
+    isRequest ||
+    isOpenInterface ||
+    (names.includes('decorate') && (isPiece || !isCalled || /\.register\(/.test(rendition.written))) ||
+    (text === 'this' && isPiece) ||
+    (!isCalled && USERS_OWN.test(text) && originOf(type.getProperties()[0]) === 'package')
+  );
+}
+
+/** Why a member that the compiler cannot find does not refute the code, if there is a reason. */
+export function excuseForMember(checked: Checked, access: Access) {
+  if (isMereStrictness(checked, access)) return 'strictness';
+  if (hasUnresolvedBase(checked.checker, access.type)) return 'not-generated';
+  return isOpenToAdditions(checked, access) ? 'added-elsewhere' : undefined;
+}

@@ -1,0 +1,112 @@
+import { distance } from 'fastest-levenshtein';
+import ts from 'typescript';
+import { isComponentFile } from '../../symbols/project.ts';
+import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
+import { isValue, originOf, resolveAlias } from '../../symbols/symbol-facts.ts';
+import { declarationOf, rootOf } from './bindings.ts';
+import { callOf } from './candidates.ts';
+import { replace, type Candidate, type Checked, type Draft } from './draft.ts';
+import { importsOffering } from './imports.ts';
+import { mayFit } from './leniency.ts';
+import { parameterAt, takesCount } from './signatures.ts';
+
+const isOfPage = (declaration: ts.Node | undefined) =>
+  Boolean(declaration?.getSourceFile().fileName.startsWith('/lib/lib.dom'));
+
+/** Whether `written` can only be `real` mistyped. `users`, `user2` and `User` are other names, and not slips for `user`. */
+export function isSlipFor(written: string, real: string) {
+  if (written.length < 4 || written[0] !== real[0] || written === real) return false;
+  if (written.toLowerCase() === real.toLowerCase()) return true;
+  const at = [...`${written} `].findIndex((letter, index) => letter !== real[index]);
+  if (written === real.slice(0, at) + real[at + 1] + real[at] + real.slice(at + 2))
+    return /^[a-z]{2}/.test(real.slice(at));
+  if (distance(written, real) !== 1 || Math.max(written.length, real.length) < 6) return false;
+  const longer = written.length > real.length ? written : real;
+  const endsWord = !/[a-z]/.test(longer[at + 1] ?? '');
+  if (written.length === real.length)
+    return real.length > 6 && !endsWord && /^[a-z]{2}$/.test(written[at]! + real[at]!);
+  return (endsWord ? /[a-ce-mo-qt-z]/ : /[a-z]/).test(longer[at]!);
+}
+
+function slipsOf({ checker, nodes }: Checked, name: ts.Identifier): Candidate[] {
+  // Nobody makes the same slip again and again.
+  if (nodes.filter((node) => ts.isIdentifier(node) && node.text === name.text).length > 2) return [];
+  const meaning = ts.isPartOfTypeNode(name) ? ts.SymbolFlags.Type : ts.SymbolFlags.Value;
+  return checker
+    .getSymbolsInScope(name, meaning | ts.SymbolFlags.Alias)
+    .filter((symbol) => isSlipFor(name.text, symbol.name))
+    .filter(
+      (symbol) =>
+        originOf(symbol) === 'workspace' ||
+        !isOfPage(symbol.declarations?.[0]) ||
+        /^(console|document|window)$/.test(symbol.name),
+    )
+    .map((symbol) => ({ name: symbol.name, symbol, score: 1.1, changes: [replace(name, symbol.name)] }));
+}
+
+/** Whether a name is used in the way that an export of the same name would be, and so is not the user's own. */
+function isUsedAs(checked: Checked, name: ts.Identifier, symbol: ts.Symbol) {
+  const { checker } = checked;
+  const { parent } = name;
+  if (ts.isPartOfTypeNode(name) || !isValue(checker, symbol)) return false;
+  const type = checker.getTypeOfSymbol(resolveAlias(checker, symbol));
+  if (ts.isPropertyAccessExpression(parent))
+    return originOf(type.getProperty(parent.name.text)) === 'package';
+  const call = callOf(name);
+  if (!call) return false;
+  const given = [...(call.arguments ?? [])];
+  return (ts.isNewExpression(call) ? type.getConstructSignatures() : type.getCallSignatures()).some(
+    (signature) =>
+      takesCount(checker, signature, given.length) &&
+      given.every((argument, at) => {
+        const wanted = parameterAt(checker, signature, at)!.type;
+        const callable = (checker.getBaseConstraintOfType(wanted) ?? wanted).getNonNullableType();
+        if (ts.isFunctionLike(argument) && callable.getCallSignatures().length) return true;
+        return !ts.isFunctionLike(argument) && mayFit(checked, argument, wanted);
+      }),
+  );
+}
+
+/** A name that nothing declares. It is a mistake only where it cannot be something that the author left out. */
+export function undeclaredName(checked: Checked, node: ts.Identifier): Draft {
+  const { project, rendition } = checked;
+  const base = { node, symbol: node.text };
+  if (project.fragment) return { ...base, kind: 'undeclared-name' };
+  const [slips, exports] = [slipsOf(checked, node), importsOffering(checked, node)];
+  // Frameworks import for a component, and a comment among the imports may stand for more of them.
+  const head = rendition.written.split(
+    /^(?:export|const|let|var|function|class|async)\b(?!.*\brequire\()/m,
+  )[0]!;
+  const showsAllImports = !isComponentFile(rendition.path) && !saysLeftOut(head) && !rendition.repairs.length;
+  const isMistake =
+    project.fragment === false ||
+    slips.length > 0 ||
+    (showsAllImports && exports.some(({ symbol }) => isUsedAs(checked, node, symbol!)));
+  return {
+    ...base,
+    kind: isMistake ? 'unknown-name' : 'undeclared-name',
+    candidates: () => [...slips, ...exports],
+  };
+}
+
+/** A global of the page with an everyday name, such as `history` or `Text`, which is as likely to be the user's own. */
+export function everydayGlobalAt(checked: Checked, value: ts.Expression) {
+  const root = rootOf(value);
+  const declaration = ts.isIdentifier(root) ? declarationOf(checked, root) : undefined;
+  const annotation = declaration && ts.isParameter(declaration) ? declaration.type : undefined;
+  // `(req: Request, res: Response)` is a handler of some framework, whose types were not imported.
+  const isOfFramework =
+    annotation &&
+    (checked.isPiece ||
+      /\bRequest\b.*\bResponse\b/.test(
+        (declaration!.parent as ts.FunctionDeclaration).parameters.map((each) => each.getText()).join(),
+      ));
+  const name = isOfFramework && ts.isTypeReferenceNode(annotation) ? annotation.typeName : root;
+  if (
+    !ts.isIdentifier(name) ||
+    !/^[A-Za-z][a-z]+$/.test(name.text) ||
+    /^(console|document|window|navigator|fetch)$/.test(name.text)
+  )
+    return undefined;
+  return checked.checker.getSymbolAtLocation(name)?.declarations?.some(isOfPage) ? name : undefined;
+}

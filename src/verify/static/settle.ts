@@ -1,0 +1,47 @@
+import ts from 'typescript';
+import { KINDS } from '../finding.ts';
+import type { Checked, Draft } from './draft.ts';
+import { everydayGlobalAt, undeclaredName } from './names.ts';
+
+export const isFault = ({ kind }: Draft) => KINDS[kind].severity === 'error';
+
+const exportsSomething = (statement: ts.Statement) =>
+  ts.isExportAssignment(statement) ||
+  ts.isExportDeclaration(statement) ||
+  Boolean(
+    ts.canHaveModifiers(statement) &&
+    ts.getModifiers(statement)?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword),
+  );
+
+/** A whole program is meant to be run as it stands. A module or a piece goes into a project that we cannot see. */
+function isMeantForNodeAlone({ target, rendition, source, isPiece }: Checked, { kind }: Draft) {
+  if (target.name !== 'node') return false;
+  if (target.certain) return true;
+  return (
+    kind !== 'unknown-subpath' &&
+    (/\.m[jt]s$/.test(rendition.path) || (!isPiece && !source.statements.some(exportsSomething)))
+  );
+}
+
+/** Weighs each fault against the settings that the code could be meant for, and tells of each missing thing once. */
+export function settled(checked: Checked, drafts: Draft[]): Draft[] {
+  const tags = checked.nodes.filter(ts.isJsxOpeningLikeElement).flatMap(({ tagName }) => {
+    const name = /^[A-Z]/.test(tagName.getText()) && everydayGlobalAt(checked, tagName as ts.Expression);
+    return name ? undeclaredName(checked, name) : [];
+  });
+  const weighed = [...drafts, ...tags].map((draft): Draft => {
+    if (draft.onlyInNode && !isMeantForNodeAlone(checked, draft))
+      return { ...draft, kind: 'needs-bundler', detail: draft.onlyInNode, lacking: undefined };
+    const global =
+      isFault(draft) &&
+      draft.about &&
+      checked.project.fragment !== false &&
+      everydayGlobalAt(checked, draft.about);
+    return global ? undeclaredName(checked, global) : draft;
+  });
+  const keyOf = ({ kind, node, symbol }: Draft) =>
+    /^(undeclared-name|partial-code|not-installed|mistyped-import|added-elsewhere)$/.test(kind)
+      ? `${kind} ${symbol}`
+      : `${kind} ${node.getStart()} ${symbol}`;
+  return [...Map.groupBy(weighed, keyOf).values()].map(([first]) => first!);
+}
