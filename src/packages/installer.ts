@@ -4,12 +4,12 @@ import { cautionsAbout, flagsOn } from './cautions.ts';
 import type { Download, Downloader } from './download.ts';
 import { declaredIn, emptyLockfile, manifestsIn, writeLockfile, type Lockfile } from './lockfile.ts';
 import type { Manifest } from './manifest.ts';
+import { typesPackageOf } from './names.ts';
 import { pickTypes } from './pick-types.ts';
 import type { PickVersion } from './pick-version.ts';
 import { preferring } from './pins.ts';
 import type { Reputation } from './reputation.ts';
 import { resolveTree } from './resolve-tree.ts';
-import { typesPackageOf } from './names.ts';
 import { parseSpec, type Spec } from './spec.ts';
 import { isForOnePlatform, type TreeNode } from './tree.ts';
 

@@ -7,6 +7,7 @@ export interface PackageJson {
   /** The entry that bundlers take where there is no other. */
   bundled?: string;
   types?: string;
+  /** Those that are not optional. */
   peers?: string[];
   exports?: unknown;
   imports?: unknown;
@@ -26,7 +27,9 @@ export function readPackageJson(bytes: Uint8Array | undefined): PackageJson | un
       main: text(json.main),
       bundled: text(json.module) ?? text(json.svelte) ?? text(json.browser),
       types: text(json.types) ?? text(json.typings),
-      peers: Object.keys(json.peerDependencies ?? {}),
+      peers: Object.keys(json.peerDependencies ?? {}).filter(
+        (name) => !Object(json.peerDependenciesMeta)[name]?.optional,
+      ),
       exports: json.exports ?? undefined,
       imports: json.imports ?? undefined,
     };

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { fromBase64, toBase64 } from '../core/base64.ts';
 import { Failure } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
+import { inflateCapped } from '../core/read-capped.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, manifestsIn, pinsIn } from '../packages/lockfile.ts';
-import { inflateCapped } from '../core/read-capped.ts';
 import { printSpec } from '../packages/spec.ts';
 import {
   FORMAT_VERSION,

@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join } from 'pathe';
 import ts from 'typescript';
+import { groupBy } from '../core/group-by.ts';
 import { applyChanges } from '../core/text.ts';
 import type { Piece } from '../pasted/code.ts';
 import { specifiersIn } from '../pasted/imports.ts';
@@ -36,7 +37,7 @@ const blanked = (text: string, spans: [number, number][]) =>
 
 /** The piece without the given imports. */
 function without({ text, declared }: Read, dropped: Declared[]) {
-  const byStatement = Map.groupBy(dropped, ({ statement }) => statement);
+  const byStatement = groupBy(dropped, ({ statement }) => statement);
   return blanked(
     text,
     [...byStatement].flatMap(([statement, names]) =>

@@ -1,7 +1,7 @@
 import { LIMITS } from '../core/limits.ts';
 import { clip, oneLine, takeWithin } from '../core/text.ts';
-import { completionDetails, completions, signatureHelp } from './editor.ts';
 import type { FileAnalysis as Analysis } from './analyse.ts';
+import { completionDetails, completions, signatureHelp } from './editor.ts';
 import type { Position } from './project.ts';
 
 const DETAILED_UP_TO = 12;

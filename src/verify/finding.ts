@@ -103,8 +103,8 @@ export const KINDS = {
   deprecated: warning(({ symbol, detail }) => `"${symbol}" is deprecated${detail ? `: ${detail}` : '.'}`),
   'swapped-arguments': warning(({ symbol, detail }) => `The arguments of ${symbol} look swapped: ${detail}.`),
   'untyped-option': warning(
-    ({ symbol, owner }) =>
-      `The types of ${owner} omit the option "${symbol}", but the package's JavaScript reads it.`,
+    ({ symbol, owner, detail = "the package's JavaScript" }) =>
+      `The types of ${owner} omit the option "${symbol}", but ${detail} reads it.`,
   ),
   'untyped-member': warning(
     ({ symbol, owner }) => `The types omit "${symbol}" on ${owner}, but the run found it there.`,
@@ -162,7 +162,7 @@ export const KINDS = {
     ({ detail }) => `The run needed a file or a setting that the workspace lacks: ${detail}`,
   ),
   'needs-page': unknown(
-    ({ symbol }) => `The run needed a page, for "${symbol}", and Touchstone runs code as Node does.`,
+    ({ symbol }) => `The run needed a page, for ${symbol}, and Touchstone runs code as Node does.`,
   ),
   'inconclusive-run': unknown(
     ({ owner, detail }) => `The run failed, which proves nothing because ${owner}: ${detail}`,

@@ -67,6 +67,7 @@ function joinedDoubts(all: Doubts[], { env = {}, isExcerpt = false }: Subject): 
     readsArguments: inAny('readsArguments'),
     setsExitCode: inAny('setsExitCode'),
     hasPlaceholder: inAny('hasPlaceholder'),
+    hasRelativeAddress: inAny('hasRelativeAddress'),
     isExcerpt: isExcerpt || inAny('isExcerpt'),
   };
 }

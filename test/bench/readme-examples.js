@@ -8,28 +8,61 @@ const IMPORT = /^(import\s[^;'"]*from\s*['"][^'"]+['"]|(const|let|var)\s[^=;]*=\
 
 export async function readmeOf(workspace, name) {
   for (const file of ['README.md', 'readme.md', 'Readme.md', 'README.markdown']) {
-    const read = await workspace.call('read_file', { path: `node_modules/${name}/${file}`, maxChars: 500_000 });
+    const read = await workspace.call('read_file', {
+      path: `node_modules/${name}/${file}`,
+      maxChars: 500_000,
+    });
     if (read.ok) return read.value.content;
   }
   return '';
 }
 
-const namesIn = (line) => line.replace(/^\w+|\bfrom\b[^]*|=[^]*|[\w$]+ as\b|[\w$]+:|\btype\b/g, '').match(/[\w$]+/g) ?? [];
 const packagesIn = (code) => specifiersIn(code).map((specifier) => splitSpecifier(specifier).name);
 
-/** A README imports once, so an example that uses a name which an earlier one imported is given that line. */
+/** One statement for each name that the code imports, as `[name, statement]`. */
+function importsIn(code) {
+  return (code.match(IMPORT) ?? []).flatMap((statement) => {
+    const [from] = specifiersIn(statement).map((specifier) => JSON.stringify(specifier));
+    const [, whole, list = ''] = /^\w+\s+(?:type\s+)?(?:\* as )?([\w$]+)?[\s,]*(?:\{([^}]*)\})?/.exec(
+      statement,
+    );
+    const isImport = statement.startsWith('import');
+    const named = list
+      .replace(/\/\/.*/g, '')
+      .split(',')
+      .map((each) => each.trim())
+      .filter(Boolean);
+    return [
+      ...(whole ? [[whole, statement.replace(/,\s*\{[^}]*\}/, '')]] : []),
+      ...named.map((each) => [
+        each.split(/\W+/).at(-1),
+        isImport ? `import { ${each} } from ${from};` : `const { ${each} } = require(${from});`,
+      ]),
+    ];
+  });
+}
+
+/** A README imports once, so an example that uses a name which an earlier one imported is given that import. */
 export function examplesIn(readme, name, installed) {
-  const blocks = readPastedCode(readme)
-    .pieces.filter(({ language }) => language && language !== 'diff')
-    .map(({ text }) => text);
-  const importsIt = (code) => packagesIn(code).includes(name);
-  const whole = blocks.map((block, at) => {
-    const earlier = blocks.slice(0, at).flatMap((other) => other.match(IMPORT) ?? []);
-    const isUsed = (local) => new RegExp(`(^|[^\\w$.])${local.replaceAll('$', '\\$')}[(.]|<${local}\\b`).test(block);
-    const line = earlier.filter(importsIt).findLast((each) => namesIn(each).some(isUsed));
-    return importsIt(block) || !line ? block : `${line}\n${block}`;
+  const blocks = readPastedCode(readme).pieces.filter(({ language }) => language && language !== 'diff');
+  const imported = new Map();
+  const examples = blocks.map(({ text, language }) => {
+    const own = new Map(importsIn(text));
+    const has = (pattern, local) =>
+      new RegExp(pattern.replaceAll('NAME', () => local.replaceAll('$', '\\$'))).test(text);
+    const isNeeded = ([local]) =>
+      !own.has(local) &&
+      has('(^|[^\\w$.])NAME[(.`]|<NAME\\b', local) &&
+      !has('\\b(const|let|var|function|class) NAME\\b|\\bNAME = ', local);
+    const lines = /^\s*<(script|template)|^(vue|svelte|html)$/.test(/^[jt]/.test(language) ? text : language)
+      ? []
+      : [...imported].filter(isNeeded).map(([, line]) => line);
+    for (const [local, line] of own) if (!imported.has(local)) imported.set(local, line);
+    return [...lines, text].join('\n');
   });
   // Other names in a README are often made up, and those are not for the real registry to be asked about.
   const isAtHand = (other) => /^[.~]|^@\//.test(other) || isBuiltin(other) || installed.includes(other);
-  return [...new Set(whole)].filter((code) => importsIt(code) && packagesIn(code).every(isAtHand)).slice(0, EXAMPLES_EACH);
+  return [...new Set(examples)]
+    .filter((code) => packagesIn(code).includes(name) && packagesIn(code).every(isAtHand))
+    .slice(0, EXAMPLES_EACH);
 }

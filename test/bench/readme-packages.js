@@ -16,7 +16,10 @@ export const README_PACKAGES = [
     meow boxen cli-table3 yargs-parser minimist prompts conf keyv node-cache bottleneck async bluebird ms bytes
     json5 ini fraction.js rrule libphonenumber-js qrcode xstate reselect @octokit/core graphql-request`,
   ),
-  ...alongWith(['express'], 'cors helmet morgan multer express-session compression body-parser cookie-parser http-proxy-middleware'),
+  ...alongWith(
+    ['express'],
+    'cors helmet morgan multer express-session compression body-parser cookie-parser http-proxy-middleware',
+  ),
   ...alongWith(
     ['react', 'react-dom'],
     `zustand jotai valtio swr react-hook-form react-select react-dropzone react-markdown react-helmet-async react-modal
@@ -25,7 +28,10 @@ export const README_PACKAGES = [
     react-syntax-highlighter react-copy-to-clipboard qrcode.react use-debounce use-immer wouter cmdk next-themes
     styled-components downshift mobx-react-lite html-react-parser react-responsive react-swipeable @testing-library/react ink`,
   ),
-  ...alongWith(['vue'], 'vue-chartjs vue-demi vue-draggable-plus qrcode.vue vue3-toastify vue-echarts @vueuse/core'),
+  ...alongWith(
+    ['vue'],
+    'vue-chartjs vue-demi vue-draggable-plus qrcode.vue vue3-toastify vue-echarts @vueuse/core',
+  ),
   ...alongWith(['svelte'], 'svelte-select svelte-dnd-action svelte-sonner'),
   ...alongWith([], 'preact @preact/signals-core htm solid-js @solidjs/router lit @lit/task nanostores'),
 ];

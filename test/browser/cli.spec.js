@@ -143,3 +143,20 @@ test('the packed package installs elsewhere, with its command, its app and its t
     server.kill();
   }
 });
+
+test('verify follows the aliases of tsconfig.json, and takes a target', async ({ project }) => {
+  project.write({
+    'base.json': JSON.stringify({
+      compilerOptions: { moduleResolution: 'bundler', paths: { '#tea/*': ['./lib/*'] } },
+    }),
+    'tsconfig.json': '\uFEFF{ // shared\r\n "extends": "./base.json", }',
+    'lib/pot.ts': `${GOOD}\nexport const pot = 1;`,
+    'src/a.ts': 'import { pot } from "#tea/pot";\nimport "./a.css";\nconsole.log(pot);',
+    'src/b.ts': 'app.listen();',
+  });
+  const verify = async (...args) => (await project.run([MAIN, 'verify', ...args])).code;
+  expect(await verify('src/a.ts')).toBe(0);
+  expect(await verify('src/b.ts')).toBe(3);
+  expect(await verify('--no-fragment', '--target', 'node', 'src/b.ts')).toBe(1);
+  expect(await verify('--target', 'deno', 'src/b.ts')).toBe(2);
+});

@@ -31,7 +31,7 @@ test.each([
   ['types-lie', 'import sieve from "sieve";\nif (process.argv[9]) sieve.rinse();'],
   ['unknown-member', 'import tongs from "tongs";\ntongs().grab();', 'grip'],
   ['unknown-member', `${K}[new Kettle()].at(0)?.refill;`, 'fill'],
-  ['unknown-member', 'import * as all from "kettle";\nexport const f = () => (all as any).boyl();', 'boil'],
+  ['unknown-export', 'import * as all from "kettle";\nexport const f = () => (all as any).boyl();', 'boil'],
   ['unknown-package', 'import "no-such-pan";'],
   ['cannot-install', 'import "npm:kettle@9";'],
   ['syntax-error', 'const = 1;'],
@@ -85,7 +85,7 @@ test('output that an answer labels as JavaScript is not taken for code', async (
 });
 
 test.each([
-  ['not-run', 'import "@/lib/db";'],
+  ['missing-file', 'import "@/lib/db";'],
   ['needs-input', 'new URL(process.env.DATABASE_URL!);'],
 ])("what only the user's own set-up gives is %s", async (kind, code) => {
   expect(await verify(code)).toMatchObject({ verdict: 'unverified', findings: [{ kind }] });
@@ -155,8 +155,8 @@ describe('as people paste it', () => {
     expect(workspace.contents.get()).toBe(before);
   });
 
-  test('blocks that are not one program are refused by name', async () => {
-    const { message } = await call('verify', {
+  test('blocks that are not one program cannot be run as one', async () => {
+    const { message } = await call('run', {
       code: `${F}ts\nconst a = 1;\n${F}\nor\n${F}ts\nconst { a } = { a: 2 };\n${F}`,
     });
     expect(message).toContain('declares "a"');

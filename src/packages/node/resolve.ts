@@ -1,8 +1,8 @@
 import { dirname, extname, join } from 'pathe';
 import { exports as resolveExports, imports as resolveImports, type Package } from 'resolve.exports';
 import type { FileView } from '../file-view.ts';
-import { readPackageJson, type PackageJson } from '../package-json.ts';
 import { splitSpecifier } from '../names.ts';
+import { readPackageJson, type PackageJson } from '../package-json.ts';
 import { isBuiltin } from './builtin-names.ts';
 
 export type Mode = 'import' | 'require';

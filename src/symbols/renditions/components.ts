@@ -27,6 +27,7 @@ export const rendererFor = (path: string) => loaded.get(frameworkOf(path));
 export function frameworkIn(text: string, isInstalled: (name: string) => boolean) {
   const start = text.replace(/^\s*(<!--[^]*?-->\s*|\/\/.*\s*)*/, '');
   if (/^<template[\s>]/.test(start) || /^<script\b[^>]*\bsetup\b/.test(start)) return 'vue';
+  if (/^<(?!script)[\w-]+[^<>{]*\s([:@]|v-)[\w.:-]+="/.test(start)) return 'vue';
   if (!/^<(script|svelte:)\b/.test(start)) return undefined;
   if (/^\s*<template[\s>]/m.test(start)) return 'vue';
   return /['"]vue['"]/.test(start) || (isInstalled('vue') && !isInstalled('svelte')) ? 'vue' : 'svelte';

@@ -1,5 +1,7 @@
 import ts from 'typescript';
+import { groupBy } from '../../core/group-by.ts';
 import { applyChanges } from '../../core/text.ts';
+import { nodesIn } from '../positions.ts';
 import { LEFT_OUT } from '../setting/ambient.ts';
 import type { Change, Rendition } from './rendition.ts';
 import { parseAs, syntaxErrorsOf } from './syntax.ts';
@@ -9,23 +11,26 @@ const MAX_CHARS = 30_000;
 const MAX_CHUNKS = 80;
 const MAX_GAPS = 40;
 
-/** Dots that spread nothing, a line of prose after dots, or a placeholder such as `<your key>`. */
+/** Dots that spread nothing, a line of prose after dots, an optional argument as in `f(a[, b])`, or a placeholder such as `<your key>`. */
 const GAP =
-  /(?<=^[ \t]*)(\.\.\.|…) ?[a-z]+( [a-z]+)+[ .…]*$|…|\.{3,}(?=[ \t]*($|[)\]},;>]|\/[/*>]))|(?<=[:=(,] ?)<[\w-]+([ _-]\w+)*>(?=[,;)]|[ \t]*$)/gim;
+  /(?<=^[ \t]*)(\.\.\.|…) ?[a-z]+( [a-z]+)+[ .…]*$|…|\[, ?\w+(\[?, ?\w+\]?)*\](?=\))|\.{3,}(?=[ \t]*($|[)\]},;>]|\/[/*>]))|(?<=[:=(,] ?)<[\w-]+([ _-]\w+)*>(?=[,;)]|[ \t]*$)/gim;
 const FILLERS = [`...${LEFT_OUT}`, `...${LEFT_OUT},`, `,...${LEFT_OUT},`, `{...${LEFT_OUT}}`, LEFT_OUT, ''];
 
-/** What a piece may have been cut out of: a class, an object, JSX, a switch, a chain of calls or an interface. */
+const MEMBER = /^(?!(const|let|var|import|export|function|class)\b[^:(])/;
+
+/** What a piece may have been cut out of, by how it starts: a class, an object, JSX, a switch, a chain and so on. */
 const SURROUNDINGS = [
-  [';', ''],
-  [`;(class extends ${LEFT_OUT} {`, '\n});'],
-  [';({', '\n});'],
-  [';[', '\n];'],
-  [';<>', '\n</>;'],
-  [`;switch (${LEFT_OUT}) {`, '\n}'],
-  [`;${LEFT_OUT}`, ''],
-  [';if (0) {}', ''],
-  [';try {}', ''],
-  [`;{interface ${LEFT_OUT} {`, '\n}}'],
+  [/^/, ';', ''],
+  [MEMBER, `;(class extends ${LEFT_OUT} {`, '\n});'],
+  [MEMBER, ';({', '\n});'],
+  [MEMBER, ';[', '\n];'],
+  [/^[<{]/, ';<>', '\n</>;'],
+  [/^<([\w.]+)[^]*/, ';<>', '\n</$1></>;'],
+  [/^(case|default)\b/, `;switch (${LEFT_OUT}) {`, '\n}'],
+  [/^\??\.\w/, `;${LEFT_OUT}`, ''],
+  [/^else\b/, ';if (0) {}', ''],
+  [/^(catch|finally)\b/, ';try {}', ''],
+  [MEMBER, `;{interface ${LEFT_OUT} {`, '\n}}'],
 ] as const;
 
 type Errors = (text: string) => number;
@@ -56,7 +61,7 @@ function fillGaps(text: string, errorsIn: Errors) {
 function chunkStarts(text: string) {
   const starts = [
     ...text.matchAll(
-      /(?<=\n[ \t]*\n|^[ \t]*import\b.*['"];?\n|[;)}] *\n(?=[ \t]*[<\w])|\n(?=[ \t]*\/\/))(?=[ \t]*\S)/gm,
+      /(?<=\n[ \t]*\n|^[ \t]*import\b.*['"];?\n|[;)}] *\n(?=[ \t]*[<\w{[])|\n(?=[ \t]*\/\/))(?=[ \t]*\S)/gm,
     ),
   ];
   const margin = Math.min(
@@ -76,43 +81,59 @@ function surroundChunks(text: string, errorsIn: Errors) {
     const [start, end] = [starts[from]!, starts[to]!];
     const chunk = text.slice(start, end);
     const standsAlone = !errorsIn(chunk);
+    const code = chunk.replace(/^(\s|\/\/.*|\/\*[^]*?\*\/)*/, '');
     // The members of one class or object belong together, so the rest is tried as a whole first.
     const fitting = [text.length, end]
-      .flatMap((last) => SURROUNDINGS.map(([open, close]) => ({ open, close, last })))
+      .flatMap((last) =>
+        SURROUNDINGS.filter(([begins]) => begins.test(code)).map(([begins, open, close]) => ({
+          open,
+          close: close.includes('$1') ? code.replace(begins, close) : close,
+          last,
+        })),
+      )
       .find(({ open, close, last }) =>
         standsAlone ? open === ';' && last === end : !errorsIn(open + text.slice(start, last) + close),
       );
     if (!fitting) continue;
     const { open, close, last } = fitting;
-    if (!standsAlone || /^\s*(\/\/.*\s*)*[<{]/.test(chunk))
+    if (!standsAlone || /^[<{]/.test(code))
       changes.push({ start, end: start, text: open }, { start: last, end: last, text: close });
     if (last === text.length) break;
     from = to;
   }
   // A closing and an opening at one place must stay in that order.
-  return [...Map.groupBy(changes, ({ start }) => start)].map(([start, same]) => ({
+  return [...groupBy(changes, ({ start }) => start)].map(([start, same]) => ({
     start,
     end: start,
     text: same.map((change) => change.text).join(''),
   }));
 }
 
+/** The compiler does not look at what is returned outside a function. It does look at what is thrown. */
+const strayReturns = (source: ts.SourceFile) =>
+  [...nodesIn(source)]
+    .filter(
+      (node) => ts.isReturnStatement(node) && node.expression && !ts.findAncestor(node, ts.isFunctionLike),
+    )
+    .map((node) => ({ start: node.getStart(), end: node.getStart() + 'return'.length, text: 'throw' }));
+
 /** A piece of code with what it needs in order to parse. Code that is simply broken comes back as it is. */
 export function repaired(rendition: Rendition) {
   const kind = rendition.kind === ts.ScriptKind.TS ? rendition.kind : ts.ScriptKind.TSX;
   const errorsIn: Errors = (text) => syntaxErrorsOf(parseAs(kind, text)).length;
-  if (
-    rendition.text.length > MAX_CHARS ||
-    (!errorsIn(rendition.text) && !/^\s*\.\.\.\s*$/m.test(rendition.text))
-  )
-    return rendition;
+  if (rendition.text.length > MAX_CHARS) return rendition;
+  const steps = [
+    (text: string) => (errorsIn(text) || /^\s*\.\.\.\s*$/m.test(text) ? fillGaps(text, errorsIn) : []),
+    (text: string) => (errorsIn(text) ? surroundChunks(text, errorsIn) : []),
+    (text: string) => (/\.c[jt]s$/.test(rendition.path) ? [] : strayReturns(parseAs(kind, text))),
+  ];
   let current = rendition;
   const repairs: number[] = [];
-  for (const step of [fillGaps, surroundChunks]) {
-    const changes = step === fillGaps || errorsIn(current.text) ? step(current.text, errorsIn) : [];
+  for (const step of steps) {
+    const changes = step(current.text);
     const telling = changes.filter(({ text }) => text !== ';');
     repairs.push(...telling.flatMap(({ start }) => current.writtenAt(start) ?? []));
-    current = current.with(changes);
+    if (changes.length) current = current.with(changes);
   }
   return Object.assign(current, { repairs });
 }

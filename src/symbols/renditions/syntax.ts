@@ -40,10 +40,18 @@ const isTypeScriptOnly = (node: ts.Node) =>
 
 export const hasTypeSyntax = (source: ts.SourceFile) => [...nodesIn(source)].some(isTypeScriptOnly);
 
+export const mayHaveTags = (code: string) => /<\/|\/>|^\s*<[A-Z][\w.]*(\s|>\s*$)/m.test(code);
+
 /** Whether code is read better with JSX than with the casts that look like it. */
-export const needsJsx = (code: string) =>
-  /<\/|\/>/.test(code) &&
-  syntaxErrorsOf(parseAs(Kind.TS, code)).length > syntaxErrorsOf(parseAs(Kind.TSX, code)).length;
+export function needsJsx(code: string) {
+  const errorsAs = (kind: ts.ScriptKind) => syntaxErrorsOf(parseAs(kind, code)).length;
+  // A piece that parses in neither way is more likely to have elements than such casts.
+  return (
+    mayHaveTags(code) &&
+    errorsAs(Kind.TS) > 0 &&
+    (errorsAs(Kind.TSX) < errorsAs(Kind.TS) || /^\s*<\/?[A-Za-z]/m.test(code))
+  );
+}
 
 /** A comment or a row of dots that says something was left out. */
 export const saysLeftOut = (code: string) =>

@@ -24,13 +24,14 @@ function declarationsOfHostModules(env: Environment, code: string) {
 }
 
 /** The declarations that a project for this target would have set up. */
-export function ambientFilesFor(env: Environment, { testRunner }: Target, code: string) {
+export function ambientFilesFor(env: Environment, { name, testRunner }: Target, code: string) {
   const globals = testRunner?.globals.find(({ from }) => env.installed(from));
   const matchers = testRunner && env.installed(DOM_MATCHERS.name) ? DOM_MATCHERS.entries : [];
   return {
     [AMBIENT_FILE]: [
       ...declarationsOfHostModules(env, code),
       globals?.text ?? '',
+      name === 'node' ? '' : 'interface ImportMeta { env: any; hot: any; glob: any }',
       `declare const ${LEFT_OUT}: any;`,
     ].join('\n'),
     '__matchers__.d.ts': matchers.map((entry) => `import '${DOM_MATCHERS.name}${entry}';`).join('\n'),

@@ -49,9 +49,15 @@ export const TEST_RUNNERS: TestRunner[] = [
 /** Matchers for the DOM, which projects load in a set-up file that a test does not show. */
 export const DOM_MATCHERS = {
   name: '@testing-library/jest-dom',
-  usedWith: /['"]@testing-library\//,
+  usedWith: /['"](@testing-library\/|@?vitest[-/]browser)/,
   entries: ['', '/vitest', '/jest-globals'],
 };
+
+/** How packages of further matchers are named. */
+export const MATCHER_PACKAGE = /(jest|vitest|chai)-|-(jest|vitest|chai)|expect|matchers/;
+
+/** What Next.js, Cloudflare and Node add to the options of `fetch`, where the standard's types know nothing of it. */
+export const FETCH_OPTIONS_OF_HOSTS = ['next', 'cf', 'duplex', 'dispatcher'];
 
 export const isTestFile = (path: string) => /\.(test|spec)\.[cm]?[jt]sx?$/.test(path);
 
@@ -62,8 +68,11 @@ export const OWN_JSX_COMPILER = ['solid-js', '@builder.io/qwik'];
 
 export const USUAL_JSX_SOURCE = 'react';
 
+/** Code that uses one of these, or a library for one, is built with a bundler. */
+export const UI_FRAMEWORKS = [USUAL_JSX_SOURCE, 'preact', 'vue', 'svelte', ...OWN_JSX_COMPILER];
+
 /** The packages that a file may stand on without importing them. */
 export const impliedPackages = (code: string) => [
-  ...(/<\/|\/>/.test(code) ? [USUAL_JSX_SOURCE, 'preact', 'vue', 'svelte', ...OWN_JSX_COMPILER] : []),
+  ...(/<\/|\/>/.test(code) ? UI_FRAMEWORKS : []),
   ...(declaresTests(code) ? [...TEST_RUNNERS.map(({ name }) => name), '@types/jest', DOM_MATCHERS.name] : []),
 ];

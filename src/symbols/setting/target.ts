@@ -8,7 +8,15 @@ import { parse } from '../commonjs-style.ts';
 import type { Environment } from '../environment.ts';
 import { nodesIn } from '../positions.ts';
 import { isComponentFile, isSourceFile, type Project, type TargetName } from '../project.ts';
-import { declaresTests, isTestFile, TEST_RUNNERS, USUAL_JSX_SOURCE, type TestRunner } from './frameworks.ts';
+import { mayHaveTags } from '../renditions/syntax.ts';
+import {
+  declaresTests,
+  isTestFile,
+  TEST_RUNNERS,
+  UI_FRAMEWORKS,
+  USUAL_JSX_SOURCE,
+  type TestRunner,
+} from './frameworks.ts';
 import { isAsset, isNoPackage, localFileOf, usualAliases, type Aliases } from './specifiers.ts';
 import { nearestFile, tsconfigFor } from './tsconfig.ts';
 
@@ -33,6 +41,9 @@ function signsIn(env: Environment, files: Project['files'], path: string, aliase
   if (isComponentFile(path)) return signs.add('bundler-only').add('page');
   function noteImport(specifier: string, hasAttributes: boolean) {
     const local = localFileOf((file) => Object.hasOwn(files, file), path, specifier, aliases);
+    const { name } = splitSpecifier(specifier);
+    if (env.installed(name) && [name, ...env.peersOf(name)].some((each) => UI_FRAMEWORKS.includes(each)))
+      signs.add('bundler');
     if (isBuiltin(specifier)) signs.add('node');
     else if (isAsset(env.bundledFileOf(specifier) ?? specifier) || isComponentFile(specifier))
       signs.add('bundler-only');
@@ -128,7 +139,7 @@ export function targetOf(env: Environment, { files, target: given = 'auto' }: Pr
   const texts = reached.map((file) => files[file]!);
   const imported = texts.flatMap(specifiersIn).map((specifier) => splitSpecifier(specifier).name);
   const testRunner = testRunnerOf(env, path, files[path]!);
-  const hasTags = texts.some((text) => /<\/|\/>/.test(text));
+  const hasTags = texts.some(mayHaveTags);
   const jsxSource = config?.jsxImportSource ?? (hasTags ? jsxSourceAmong(env, imported) : undefined);
   const target = (name: TargetName, certain: boolean) => ({
     name,

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import { Failure } from '../../core/failure.ts';
+import { analyse } from '../../symbols/analyse.ts';
 import type { Environments } from '../../symbols/environment.ts';
 import type { Project } from '../../symbols/project.ts';
-import { analyse } from '../../symbols/analyse.ts';
 import { compareWithShape } from './compare.ts';
 import { createShapes, type Shape } from './shape.ts';
 

@@ -47,6 +47,12 @@ export function excuseFor(
   const isForNode = target.name === 'node' && target.certain;
   if (global && !isForNode && (inPackage || doubts.pageGlobals.includes(global)))
     return finding('needs-page', { symbol: global });
+  if (
+    doubts.hasRelativeAddress &&
+    /Invalid URL|Failed to parse URL|Only absolute URLs/i.test(message) &&
+    !isForNode
+  )
+    return finding('needs-page', { symbol: 'a relative address' });
   const importsFromPackage =
     /(imported from|Require stack:\s+-) \S*node_modules\//.test(message) ||
     (code === 'ERR_UNKNOWN_FILE_EXTENSION' && message.includes('node_modules/'));

@@ -71,7 +71,14 @@ export function watch(receiver, id, name) {
   if (present) {
     const answersAll = name !== null && !(name in Object(receiver));
     const isStub = onlyThrows(receiver, name);
-    report({ id, present, answersAll, isStub, members: isStub && name !== null ? membersOf(receiver) : [] });
+    report({
+      id,
+      present,
+      isClass: name === null && kindOf(receiver) === 'class',
+      answersAll,
+      isStub,
+      members: isStub && name !== null ? membersOf(receiver) : [],
+    });
   } else if (name === null) report({ id, present });
   else {
     const isData =

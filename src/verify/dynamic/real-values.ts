@@ -3,7 +3,7 @@ import type { RunResult } from '../../runtime/runtime.ts';
 import type { Range } from '../../symbols/project.ts';
 import { finding, isError, recast, type RawFinding, type Suggestion } from '../finding.ts';
 import { likeness } from '../likeness.ts';
-import type { Use } from '../static/uses.ts';
+import type { Use } from '../static/uses/use.ts';
 import { signatureOf, type RealMember } from './probe.ts';
 import { sightingsInModules, sightingsInProgram, type Probing, type Sighting } from './sightings.ts';
 
@@ -66,6 +66,7 @@ function missingAtRunTime(
     return isData
       ? undefined
       : finding('unknown-member', { symbol, owner: 'the value that the run had here' }, more);
+  if (use.mayNeedPage && !use.pluginUnused) return finding('needs-page', { symbol }, placeOf(use));
   if (types === 'declared') {
     const detail = use.pluginUnused
       ? 'has it only once its plugin is loaded, and the code never loads it'
@@ -130,6 +131,7 @@ export async function checkRealValues(
   const sightings = await sightingsOf(probing, uses, result);
   function isReached(use: Use) {
     const seen = sightings.get(use);
+    if (seen?.isClass && use.types === 'disputed' && !use.constructed) return false;
     if (seen) return seen.present && !seen.isStub && (ended || !seen.answersAll);
     return ended && use.unconditional && use.types !== 'disputed';
   }

@@ -2,9 +2,9 @@ import { clip, oneLine, wholeWord } from '../../core/text.ts';
 import type { Gap, RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { finding, isError, type RawFinding } from '../finding.ts';
 import { excuseFor, isAboutApi, type Circumstances } from './excuses.ts';
+import type { RunInSandbox } from './probe.ts';
 import { realExports } from './real-exports.ts';
 import { realSuggestions } from './real-values.ts';
-import type { RunInSandbox } from './probe.ts';
 
 /** The innermost place in the workspace's own files. */
 function placeOf(
@@ -142,7 +142,7 @@ export async function findingsOfRun(
   const detail = `${error.name}: ${clip(oneLine(error.message), 300)}`;
   const isEchoOf = ({ line, facts }: RawFinding) =>
     line === place.line || place.line === undefined || (facts.symbol && error.message.includes(facts.symbol));
-  if (findings.filter(isError).some(isEchoOf)) return [];
+  if (findings.filter((found) => isError(found) || found.kind === 'needs-page').some(isEchoOf)) return [];
   if (exitCode === 0 && !isAboutApi(error))
     return [finding('logged-error', { detail }, place), ...findingsOfOutput(result, expectStdout)];
   const excuse = excuseFor(result, error, detail, context);

@@ -1,6 +1,7 @@
 import MagicString from 'magic-string';
 import { z } from 'zod';
-import type { Use } from '../static/uses.ts';
+import { groupBy } from '../../core/group-by.ts';
+import type { Use } from '../static/uses/use.ts';
 import { PROBE_FILE, probeImportFor, realMember, runProbe, type RunInSandbox } from './probe.ts';
 
 /** A server that never ends by itself has shown its values long before this. */
@@ -12,6 +13,7 @@ const sighting = z.object({
   present: z.boolean(),
   /** It is there only in the way that a proxy has every name. */
   answersAll: z.boolean().optional(),
+  isClass: z.boolean().optional(),
   isStub: z.boolean().optional(),
   isData: z.boolean().optional(),
   onDefault: z.boolean().optional(),
@@ -60,7 +62,7 @@ async function sightingsFrom(run: RunInSandbox, files: Record<string, string>, e
 /** Runs the program again, and looks at each receiver as the program reaches it. */
 export async function sightingsInProgram({ run, files, entry }: Probing, uses: Use[]) {
   if (!uses.length) return new Map<Use, Sighting>();
-  const byFile = Map.groupBy(uses.entries(), ([, { file = entry }]) => file);
+  const byFile = groupBy(uses.entries(), ([, { file = entry }]) => file);
   const watched = [...byFile].map(([path, own]) => [path, instrumented(files[path]!, path, own)]);
   return sightingsFrom(run, { ...files, ...Object.fromEntries(watched) }, entry, uses);
 }

@@ -2,30 +2,27 @@ import ts from 'typescript';
 import { applyChanges } from '../../core/text.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { specifiersIn } from '../../pasted/imports.ts';
-import { analyse, type AnalyseOptions } from '../../symbols/analyse.ts';
 import type { Environments } from '../../symbols/environment.ts';
-import { nodeAt, nodesIn } from '../../symbols/positions.ts';
+import { nodeAt } from '../../symbols/positions.ts';
 import { isComponentFile, type Position, type Project } from '../../symbols/project.ts';
 import { frameworkOf, loadComponentTools } from '../../symbols/renditions/components.ts';
-import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { filesReachedFrom, isJsx, type Target } from '../../symbols/setting/target.ts';
 import { deprecationOf, resolveAlias } from '../../symbols/symbol-facts.ts';
 import { bySeverity, finding, type RawFinding } from '../finding.ts';
 import { checkArgumentOrder } from './calls.ts';
 import { checkDeprecations } from './deprecated.ts';
-import { isCode } from './diagnostic-codes.ts';
-import { checkDiagnostics, checkErasable, textOf } from './diagnostics.ts';
 import { doubtsIn, type Doubts } from './doubts.ts';
 import { placeOf, type Change, type Checked, type Draft } from './draft.ts';
+import { checkErasable } from './erasable.ts';
+import { createExaminer } from './examine.ts';
 import { checkImports } from './imports.ts';
 import { accessAt } from './members.ts';
-import { checkMistyped } from './mistyped.ts';
-import { checkModules, modulesUsed } from './modules.ts';
-import { checkOptions } from './options.ts';
+import { checkModules } from './modules.ts';
 import { isFault, settled } from './settle.ts';
 import { suggestionsFor } from './suggestions.ts';
-import { checkUnannotated, checkUntypedOptions } from './untyped-values.ts';
-import { usesIn, type Use } from './uses.ts';
+import { gapsInText, syntaxFinding } from './text-findings.ts';
+import type { Use } from './uses/use.ts';
+import { usesIn } from './uses/uses.ts';
 
 const MAX_FINDINGS = 100;
 const WITH_SUGGESTIONS = 12;
@@ -56,48 +53,6 @@ export interface CheckResult {
   packages: string[];
 }
 
-/** The first only: whatever follows a syntax error is the parser's guess. */
-function syntaxFinding(checked: Checked, isExcerpt?: boolean) {
-  const { service, source, rendition, project } = checked;
-  const [broken] = rendition.problem ? [] : service.getSyntacticDiagnostics(source.fileName);
-  if (!broken && !rendition.problem) return undefined;
-  const span = broken && rendition.writtenSpan(broken.start, broken.start + broken.length);
-  const start = rendition.problem?.offset ?? span?.start ?? rendition.written.trimEnd().length;
-  const detail = rendition.problem?.message ?? textOf(checked, broken!);
-  const isOurs = broken && !span && isComponentFile(rendition.path);
-  const isPartial = isOurs || (project.fragment !== false && (isExcerpt || saysLeftOut(rendition.written)));
-  return finding(
-    isPartial ? 'partial-code' : 'syntax-error',
-    { detail },
-    rendition.rangeInWritten(start, span?.end),
-  );
-}
-
-/** What keeps a verdict back although the compiler has no complaint. */
-function gapsInText({ rendition, source, project }: Checked) {
-  const directives = [
-    ...rendition.written.matchAll(/(?<=^[ \t]*\/[/*]+ *)@ts-(nocheck|ignore|expect-error)\b/gm),
-  ]
-    .slice(0, 3)
-    .map(({ 0: symbol, index }) =>
-      finding('checks-off', { symbol }, rendition.rangeInWritten(index, index + symbol.length)),
-    );
-  const repairs = rendition.repairs.slice(0, 1).map((offset) => {
-    const at = offset + rendition.written.slice(offset).search(/\S|$/);
-    const kind = project.fragment === false ? 'syntax-error' : 'partial-code';
-    return finding(
-      kind,
-      { detail: 'it does not parse without the code that belongs round it.' },
-      rendition.rangeInWritten(at, at + 1),
-    );
-  });
-  return [
-    ...directives,
-    ...repairs,
-    ...(source.statements.every(ts.isEmptyStatement) ? [finding('no-code', {})] : []),
-  ];
-}
-
 function packagesUsedBy(checked: Checked) {
   const { env, target, rendition, nodes } = checked;
   const specifiers = [
@@ -112,67 +67,7 @@ function packagesUsedBy(checked: Checked) {
 }
 
 export function createChecker(environments: Environments) {
-  function open(project: Project, path: string, options: AnalyseOptions = {}): Checked {
-    const analysis = analyse(environments, project, path, options);
-    const { source, rendition } = analysis;
-    return {
-      ...analysis,
-      nodes: [...nodesIn(source)].slice(1),
-      hasTypes: rendition.hasTypes,
-      isPiece: false,
-    };
-  }
-
-  function draftsFor(whole: Checked): { checked: Checked; drafts: Draft[] } {
-    const { service, source, rendition, project, target } = whole;
-    const modules = checkModules(whole);
-    const leansOnMore =
-      rendition.repairs.length > 0 ||
-      saysLeftOut(rendition.written) ||
-      modules.some(({ kind }) => kind === 'missing-file' || kind === 'not-installed') ||
-      service.getSemanticDiagnostics(source.fileName).some(({ code }) => isCode(code, 'name', 'outOfPlace'));
-    const checked = { ...whole, isPiece: project.fragment ?? leansOnMore };
-
-    let loose: readonly ts.Diagnostic[] | undefined;
-    function holdsLoosely({ start }: ts.Diagnostic) {
-      loose ??= open(project, rendition.path, {
-        purpose: 'loose',
-        target,
-        rendition,
-      }).service.getSemanticDiagnostics(source.fileName);
-      return loose.some((other) => other.start === start);
-    }
-    const untyped = modules.flatMap(({ kind, symbol }) => (kind === 'untyped-import' ? symbol! : []));
-    const own = [
-      ...modules,
-      ...checkImports(checked),
-      ...checkOptions(checked),
-      ...checkUnannotated(checked),
-      ...checkUntypedOptions(checked, untyped),
-    ];
-    const all = [...own, ...checkDiagnostics(checked, own, holdsLoosely)].filter(({ node }) =>
-      placeOf(checked, node),
-    );
-    return { checked, drafts: all };
-  }
-
-  /** The findings of one file. Where a package's types misplace its function, the file is read again with that put right. */
-  function examine(opened: Checked) {
-    const mistyped = checkMistyped(opened);
-    const { project, rendition, target } = opened;
-    const amended = rendition.with(mistyped.flatMap(({ amend }) => amend!));
-    const { checked, drafts } = draftsFor(
-      mistyped.length
-        ? open(project, rendition.path, { purpose: 'amended', target, rendition: amended })
-        : opened,
-    );
-    const literals = [...modulesUsed(checked)].map(({ literal }) => literal);
-    const carried = mistyped.map((draft) => ({
-      ...draft,
-      node: literals.find(({ text }) => text === draft.symbol)!,
-    }));
-    return { checked, drafts: settled(checked, [...carried, ...drafts]) };
-  }
+  const { open, examine } = createExaminer(environments);
 
   async function check(project: Project, path: string, options: CheckOptions = {}): Promise<CheckResult> {
     await loadComponentTools(project);

@@ -4,14 +4,17 @@ import { isDecoratorMisfit } from '../../symbols/decorators.ts';
 import { nodeAt } from '../../symbols/positions.ts';
 import { printType, withoutImportPaths } from '../../symbols/print.ts';
 import { isComponentFile } from '../../symbols/project.ts';
-import { importsTypeAsValue, isCallableType, originOf, originOfFile } from '../../symbols/symbol-facts.ts';
-import { accessedName, importOf, isAccess, sourceModuleOf } from './bindings.ts';
+import { isCallableType, originOf, originOfFile } from '../../symbols/symbol-facts.ts';
+import { accessedName, declarationOf, importOf, isAccess, sourceModuleOf } from './bindings.ts';
 import { wrongArguments, wrongImportForm } from './calls.ts';
+import { callOf } from './candidates.ts';
+import { isCode, isImplicitAny } from './diagnostic-codes.ts';
 import {
   calleeName,
   contains,
   isCall,
   isOutside,
+  packageDeclaring,
   partsOf,
   placeOf,
   shortText,
@@ -19,16 +22,17 @@ import {
   type Checked,
   type Draft,
 } from './draft.ts';
-import { callOf } from './candidates.ts';
-import { isCode, isImplicitAny } from './diagnostic-codes.ts';
+import { everydayGlobalAt } from './everyday-globals.ts';
+import { packageOf } from './imports.ts';
+import { hasUnresolvedBase } from './incomplete-types.ts';
 import { argumentsMayFit, mayFit } from './leniency.ts';
 import { accessAt, calledProperty, missingMember } from './members.ts';
-import { distinctOptions, unknownOption } from './options.ts';
-import { everydayGlobalAt, undeclaredName } from './names.ts';
+import { undeclaredName } from './names.ts';
+import { mentionsIn } from './package-source.ts';
 import { checkProps } from './props.ts';
 import { overloadsOf } from './signatures.ts';
 import { isAny } from './type-behind.ts';
-import { hasUnresolvedBase } from './incomplete-types.ts';
+import { distinctOptions, unknownOption } from './unknown-option.ts';
 
 export function textOf({ env }: Checked, { messageText }: ts.Diagnostic) {
   const lines = withoutImportPaths(env.relative(ts.flattenDiagnosticMessageText(messageText, '\n'))).split(
@@ -100,6 +104,17 @@ function isHeldToPackage({ checker }: Checked, node: ts.Node, wanted: ts.Type | 
   );
 }
 
+/** A manual lists the ways to import one name. */
+const isImport = (node: ts.Node) =>
+  /^import\b|= *require\(/.test(ts.findAncestor(node, ts.isStatement)?.getText() ?? '');
+
+/** A constructor that checks how it was called supplies the `new` itself, which types cannot say. */
+function worksWithoutNew(checked: Checked, call: Call) {
+  const name = checked.checker.getTypeAtLocation(call.expression).getSymbol()?.name ?? '';
+  const holder = packageOf(checked, sourceModuleOf(checked, call.expression) ?? '');
+  return Boolean(holder && mentionsIn(checked.env, holder, `this instanceof ${name}`).length);
+}
+
 /** Two declarations with a comment between them are a before and an after, or a right way and a wrong one. */
 function isOneOfTwoWays({ nodes, source }: Checked, node: ts.Node) {
   const places = nodes
@@ -162,7 +177,7 @@ function classify(
   if (is('strictness') || isImplicitAny(code)) return undefined;
   if (is('name') && ts.isIdentifier(node)) return undeclaredName(checked, node);
   if (is('outOfPlace')) return partial;
-  if (is('twice')) return isPiece || isOneOfTwoWays(checked, node) ? partial : typeError;
+  if (is('twice')) return isPiece || isImport(node) || isOneOfTwoWays(checked, node) ? partial : typeError;
 
   const element = ts.findAncestor(
     node,
@@ -179,6 +194,7 @@ function classify(
   const found = callAt(node, start, length);
   // A template's elements become calls that nobody wrote.
   const call = found && placeOf(checked, found.expression) ? found : undefined;
+  if (code === 2348 && call && worksWithoutNew(checked, call)) return undefined;
   if (is('uncallable') && call) return classifyCall(checked, call, typeError);
   const excess =
     (is('excess') || (is('arguments') && /only specify known/.test(detail))) &&
@@ -198,11 +214,21 @@ function classify(
       !hasTypes &&
       declarations.some((each) => each && originOfFile(each.getSourceFile().fileName) === 'language');
     const isOwn = !declarations.some(isOutside) && (!hasTypes || isPiece);
-    return converts || isOwn || argumentsMayFit(checked, call)
+    // Types that are kept apart from a package lag behind it, and ask more of a callback than its caller does.
+    const isApart = declarations.some(
+      (each) => each?.getSourceFile().fileName.includes('/@types/') && packageDeclaring(each),
+    );
+    const option = ts.isPropertyAssignment(node.parent) && node.parent.initializer;
+    const isCallback =
+      ts.isIdentifier(call.expression) &&
+      declarationOf(checked, call.expression)?.kind === ts.SyntaxKind.Parameter;
+    const mayLag =
+      !hasTypes && ((isApart && option && !ts.isStringLiteralLike(option)) || (isCallback && code === 2554));
+    return converts || isOwn || mayLag || argumentsMayFit(checked, call, node)
       ? undefined
       : wrongArguments(checked, call, node, detail);
   }
-  if (is('arguments') && call && argumentsMayFit(checked, call)) return undefined;
+  if (is('arguments') && call && argumentsMayFit(checked, call, node)) return undefined;
   const value = is('assignment') && assignedValue(node);
   const wanted = value ? checker.getContextualType(value) : undefined;
   if (value && wanted && mayFit(checked, value, wanted)) return undefined;
@@ -227,7 +253,7 @@ export function checkDiagnostics(
       ({ kind, explains }) =>
         explains &&
         contains(explains, start) &&
-        (!kind.endsWith('-option') || isCode(code, 'excess', 'arguments')),
+        (!/-option$|partial-code/.test(kind) || isCode(code, 'excess', 'arguments')),
     );
   return service
     .getSemanticDiagnostics(source.fileName)
@@ -252,21 +278,4 @@ export function checkDiagnostics(
         return [];
       return drafts.map((draft) => (isOfTypes(draft) && !holdsLoosely(diagnostic) ? strictness : draft));
     });
-}
-
-/** Syntax that Node's own type stripping refuses. */
-export function checkErasable({ nodes, checker, target }: Checked): Draft[] {
-  if (target.name !== 'node') return [];
-  const describe = (node: ts.Node) =>
-    ts.isEnumDeclaration(node)
-      ? 'an enum'
-      : ts.isDecorator(node)
-        ? 'a decorator'
-        : ts.isParameterPropertyDeclaration(node, node.parent)
-          ? 'a parameter property'
-          : importsTypeAsValue(checker, node)
-            ? 'the import of a type that is not marked `type`'
-            : undefined;
-  const node = nodes.find((each) => each.parent && describe(each));
-  return node ? [{ kind: 'needs-compiler', node: node.getFirstToken() ?? node, detail: describe(node) }] : [];
 }

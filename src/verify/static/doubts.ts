@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { accessedName, declarationOf, isAccess, isTested } from './bindings.ts';
-import type { Checked } from './draft.ts';
+import { placeOf, type Checked } from './draft.ts';
 import { isPageGlobal } from './platform-names.ts';
 
 const PLACEHOLDER =
@@ -15,7 +15,9 @@ export interface Doubts {
   readsArguments: boolean;
   setsExitCode: boolean;
   hasPlaceholder: boolean;
-  /** A comment says that something was left out, or a hook is called outside any component. */
+  /** Such as `/api/users`, which means something only in a page. */
+  hasRelativeAddress: boolean;
+  /** Something was left out or is only declared, or a hook or an element stands outside any component. */
   isExcerpt: boolean;
 }
 
@@ -47,6 +49,13 @@ export function doubtsIn(checked: Checked): Doubts {
     ts.isCallExpression(node) &&
     /(^|\.)use[A-Z]\w*$/.test(node.expression.getText().slice(-80)) &&
     !ts.findAncestor(node, ts.isFunctionLike);
+  const isOnlyDeclared = ({ kind, parent }: ts.Node) =>
+    kind === ts.SyntaxKind.DeclareKeyword &&
+    !ts.isModuleDeclaration(parent) &&
+    !ts.isPropertyDeclaration(parent) &&
+    placeOf(checked, parent);
+  const isLoneElement = (node: ts.Node) =>
+    ts.isExpressionStatement(node) && node.getText().startsWith('<') && ts.isSourceFile(node.parent);
   return {
     settings: [...new Set(settings)].filter((name) => name !== 'NODE_ENV'),
     pageGlobals: [...new Set(globals.map(({ text }) => text))],
@@ -59,6 +68,11 @@ export function doubtsIn(checked: Checked): Doubts {
         !/\s.*\s/.test(node.text) &&
         PLACEHOLDER.test(node.text),
     ),
-    isExcerpt: saysLeftOut(rendition.written) || nodes.some(callsHookOutside),
+    hasRelativeAddress: nodes.some(
+      (node) => (ts.isStringLiteralLike(node) || ts.isTemplateHead(node)) && /^\.?\/(?!\/)/.test(node.text),
+    ),
+    isExcerpt:
+      saysLeftOut(rendition.written) ||
+      nodes.some((node) => callsHookOutside(node) || isLoneElement(node) || isOnlyDeclared(node)),
   };
 }

@@ -1,9 +1,9 @@
 import ts from 'typescript';
 import { NODE_VERSION } from '../../core/limits.ts';
-import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { packageTypedBy, splitSpecifier } from '../../packages/names.ts';
-import type { Environment } from '../../symbols/environment.ts';
+import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import type { FileAnalysis } from '../../symbols/analyse.ts';
+import type { Environment } from '../../symbols/environment.ts';
 import type { Change } from '../../symbols/renditions/rendition.ts';
 import { originOfFile, packageOfFile } from '../../symbols/symbol-facts.ts';
 import type { Facts, Kind } from '../finding.ts';
@@ -39,6 +39,8 @@ export interface Draft extends Facts {
   about?: ts.Expression;
   /** Why Node refuses what a bundler, or a compiler to CommonJS, would accept. */
   onlyInNode?: string;
+  /** An export of that name is there to be imported, which is a mistake only if the code shows all its imports. */
+  isUnimported?: boolean;
   /** Changes that let the compiler see the type that the value really has. */
   amend?: Change[];
 }

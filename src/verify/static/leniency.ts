@@ -1,9 +1,12 @@
 import ts from 'typescript';
+import { nodesIn } from '../../symbols/positions.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
-import { originOf } from '../../symbols/symbol-facts.ts';
-import { literalBehind } from './bindings.ts';
-import { partsOf, type Call, type Checked } from './draft.ts';
-import { overloadsOf, parameterAt, takesCount } from './signatures.ts';
+import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
+import { declarationOf, literalBehind } from './bindings.ts';
+import { contains, partsOf, type Call, type Checked } from './draft.ts';
+import { everydayGlobalAt } from './everyday-globals.ts';
+import { hasUnresolvedBase } from './incomplete-types.ts';
+import { OPTIONS_NAME, overloadsOf, parameterAt, takesCount } from './signatures.ts';
 
 const { TypeFlags: Flags } = ts;
 
@@ -21,9 +24,11 @@ export function mayFit(checked: Checked, expression: ts.Expression, given: ts.Ty
     : checker.getTypeAtLocation(value);
   const declared = checker.getTypeAtLocation(expression);
   if (
+    isStandIn(checked, value) ||
+    hasUnresolvedBase(checker, checker.getApparentType(type)) ||
     !target ||
-    // What an empty array or an untyped mock is inferred to take.
-    target.flags & Flags.Never ||
+    // What an empty array or an untyped mock is inferred to take, or a list that a generator has yet to fill.
+    partsOf(target).every(({ flags }) => flags & (Flags.Never | Flags.Undefined)) ||
     depth > 5 ||
     declared.flags & Flags.Unknown ||
     [type, ...partsOf(declared)].some(
@@ -43,7 +48,8 @@ export function mayFit(checked: Checked, expression: ts.Expression, given: ts.Ty
           ts.isSpreadElement(element) || (wanted !== undefined && mayFit(checked, element, wanted, depth + 1))
         );
       });
-    if (ts.isFunctionLike(value)) return !checked.hasTypes && part.getCallSignatures().length > 0;
+    if (ts.isFunctionLike(value))
+      return (!checked.hasTypes || checked.isPiece) && part.getCallSignatures().length > 0;
     const widened = partsOf(type).some(
       ({ flags }) =>
         (flags & Flags.String && part.flags & Flags.StringLike) ||
@@ -60,8 +66,26 @@ export function mayFit(checked: Checked, expression: ts.Expression, given: ts.Ty
       needed.length > 2 &&
       originOf(needed[0]) === 'package' &&
       needed.every(({ name }) => originOf(type.getProperty(name)) === 'package');
-    return widened || bytes || isCopy;
+    // Without the annotations that the author never wrote, or that are elsewhere, one object may pass for another.
+    const isObject = (each: ts.Type) =>
+      each.flags & (Flags.Object | Flags.Intersection) &&
+      !each.getProperty('then') &&
+      !checker.isArrayLikeType(each);
+    const isAlike =
+      (!checked.hasTypes || checked.isPiece) &&
+      isObject(type) &&
+      isObject(part) &&
+      isCallableType(type) === isCallableType(part) &&
+      originOf(type.getSymbol()) !== 'language';
+    return widened || bytes || isCopy || isAlike;
   });
+}
+
+/** `[options]` as manuals write an optional argument, or an undeclared `name` that a page happens to have too. */
+function isStandIn(checked: Checked, value: ts.Expression) {
+  const [only, more] = ts.isArrayLiteralExpression(value) ? value.elements : [];
+  if (only && !more && ts.isIdentifier(only)) return !declarationOf(checked, only);
+  return ts.isIdentifier(value) && everydayGlobalAt(checked, value) !== undefined;
 }
 
 function objectMayFit(checked: Checked, value: ts.ObjectLiteralExpression, target: ts.Type, depth: number) {
@@ -87,12 +111,28 @@ function objectMayFit(checked: Checked, value: ts.ObjectLiteralExpression, targe
         : ts.isShorthandPropertyAssignment(declaration)
           ? declaration.name
           : undefined);
-    return wanted !== undefined && (inner ? mayFit(checked, inner, wanted, depth + 1) : !checked.hasTypes);
+    return (
+      wanted !== undefined &&
+      (inner ? mayFit(checked, inner, wanted, depth + 1) : !checked.hasTypes || checked.isPiece)
+    );
   });
 }
 
-export function argumentsMayFit(checked: Checked, call: Call) {
-  const { checker } = checked;
+/** Types often demand an argument that the JavaScript can do without: options, or a first value such as that of `useRef`. */
+function mayBeOmitted(
+  { checker, hasTypes }: Checked,
+  { name, valueDeclaration: declared }: ts.Symbol,
+  at: number,
+) {
+  const type =
+    declared && ts.isParameter(declared) && declared.type && checker.getTypeFromTypeNode(declared.type);
+  const takesAnything = type && type.isTypeParameter() && !type.getConstraint();
+  return (at === 0 && takesAnything) || (at > 0 && !hasTypes && OPTIONS_NAME.test(name));
+}
+
+/** Whether a call may be right although the compiler complains at `node`. */
+export function argumentsMayFit(checked: Checked, call: Call, node: ts.Node) {
+  const { checker, hasTypes } = checked;
   const given = [...(call.arguments ?? [])];
   if (given.some(ts.isSpreadElement)) return true;
   const hasGap = saysLeftOut(call.getText().slice((given.at(-1) ?? call.expression).end - call.getStart()));
@@ -100,26 +140,34 @@ export function argumentsMayFit(checked: Checked, call: Call) {
   // A lone signature has had its type parameters inferred, which makes the comparison sharper.
   const signatures =
     overloads.length === 1 ? [checker.getResolvedSignature(call) ?? overloads[0]!] : overloads;
-  return signatures.some(
-    (signature) =>
-      (takesCount(checker, signature, given.length) ||
-        (hasGap && given.length < signature.parameters.length)) &&
-      given.every(
-        (argument, at) =>
-          (!checked.hasTypes &&
-            takesWhatWasInferred(checker, signature.parameters[at] ?? signature.parameters.at(-1)!)) ||
-          mayFit(checked, argument, parameterAt(checker, signature, at)!.type),
-      ),
-  );
+  const blamed =
+    overloads.length === 1 ? given.find((argument) => contains(argument, node.getStart())) : undefined;
+  return signatures.some((signature) => {
+    const { parameters } = signature;
+    const omitted = parameters.slice(given.length);
+    const isCounted =
+      takesCount(checker, signature, given.length) ||
+      (omitted.length > 0 &&
+        (hasGap || omitted.every((parameter, at) => mayBeOmitted(checked, parameter, given.length + at))));
+    const fits = (argument: ts.Expression, at: number) =>
+      (blamed && argument !== blamed) ||
+      (!hasTypes && takesWhatWasInferred(checker, parameters[at] ?? parameters.at(-1)!)) ||
+      mayFit(checked, argument, parameterAt(checker, signature, at)!.type);
+    return isCounted && given.every(fits);
+  });
 }
 
-/** `set(value: T)`, where nothing but an earlier value of the user's own says what T is. */
+/** `set(value: T)` or `insert(row: Row<T>)`, where only a default or an earlier value of the user's says what T is. */
 function takesWhatWasInferred(checker: ts.TypeChecker, { valueDeclaration: declared }: ts.Symbol) {
-  const isOpen = (node: ts.TypeNode): boolean => {
-    if (ts.isUnionTypeNode(node)) return node.types.some(isOpen);
-    if (ts.isArrayTypeNode(node)) return isOpen(node.elementType);
-    const type = checker.getTypeFromTypeNode(node);
-    return type.isTypeParameter() && !type.getConstraint();
+  if (!declared || !ts.isParameter(declared) || !declared.type || OPTIONS_NAME.test(declared.name.getText()))
+    return false;
+  const isOpen = (node: ts.Node) => {
+    const type = ts.isTypeReferenceNode(node) && checker.getTypeFromTypeNode(node);
+    if (!type || !type.isTypeParameter()) return false;
+    const isOwn = type.symbol.declarations?.[0]?.parent === declared.parent;
+    return isOwn
+      ? node === declared.type && !type.getConstraint()
+      : !ts.findAncestor(node, (above) => ts.isFunctionTypeNode(above) && above.pos >= declared.pos);
   };
-  return Boolean(declared && ts.isParameter(declared) && declared.type && isOpen(declared.type));
+  return [...nodesIn(declared.type)].some(isOpen);
 }

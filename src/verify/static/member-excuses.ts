@@ -1,9 +1,10 @@
 import ts from 'typescript';
-import { augmentationsOf } from '../../symbols/augmentations.ts';
-import { readText } from '../../packages/file-view.ts';
 import { wholeWord } from '../../core/text.ts';
+import { readText } from '../../packages/file-view.ts';
+import { isBuiltin } from '../../packages/node/builtin-names.ts';
+import { augmentationsOf } from '../../symbols/augmentations.ts';
 import { isComponentFile } from '../../symbols/project.ts';
-import { DOM_MATCHERS } from '../../symbols/setting/frameworks.ts';
+import { DOM_MATCHERS, MATCHER_PACKAGE } from '../../symbols/setting/frameworks.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
 import { originOf } from '../../symbols/symbol-facts.ts';
 import {
@@ -17,14 +18,19 @@ import {
 } from './bindings.ts';
 import { callOf } from './candidates.ts';
 import { calleeName, isCall, isOutside, partsOf, type Checked } from './draft.ts';
+import { isOfPage } from './everyday-globals.ts';
+import { packageOf } from './imports.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
 import type { Access } from './members.ts';
+import { mentionsIn } from './package-source.ts';
 import { isPageMember } from './platform-names.ts';
+import { isAny } from './type-behind.ts';
 
 /** The calls with which packages let their users add members. */
 const EXTENDS = /^(extend|decorate|mixin|define|add|register|method|static|virtual|macro|assign)/;
 /** The objects that packages hand to their users to put their own fields on. */
 const USERS_OWN = /\b(session|locals|theme|token|env|meta)\b/i;
+const PLACEHOLDER = /^((my|your)[A-Z]|(MY|YOUR)_)/;
 const GLOBAL_OBJECT = /^(window|globalThis|global|self|navigator|import\.meta)$/;
 
 /** Whether the code gives the member itself, by an assignment or by a call such as `decorate('name', …)`. */
@@ -32,7 +38,12 @@ const isAddedByCode = ({ nodes }: Checked, name: string) =>
   nodes.some((node) => {
     if (isAccess(node)) return accessedName(node).text === name && isAssigned(node);
     const named = ts.isStringLiteralLike(node) ? node : ts.isObjectLiteralElement(node) && node.name;
-    if (!named || !('text' in named) || named.text !== name) return false;
+    if (
+      !named ||
+      !('text' in named) ||
+      !(named.text === name || (named.text.length > 3 && name.includes(named.text)))
+    )
+      return false;
     const call = node === named ? node.parent : node.parent.parent;
     return isCall(call) && EXTENDS.test(calleeName(call).getText());
   });
@@ -44,7 +55,8 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
   const members = checker.getPropertiesOfType(checker.getApparentType(checker.getNonNullableType(type)));
   const opaque = parts.every(
     (part) =>
-      part.flags & (ts.TypeFlags.Never | ts.TypeFlags.NonPrimitive) || checker.typeToString(part) === '{}',
+      part.flags & (ts.TypeFlags.Never | ts.TypeFlags.NonPrimitive) ||
+      /^(\{\}|Object|Function)$/.test(checker.typeToString(part)),
   );
   const onError = parts.some((part) => part.getSymbol()?.name === 'Error');
   const ownShape =
@@ -80,6 +92,22 @@ function isFromUnloadedPlugin(checked: Checked, { receiver, written }: Access) {
   return files.some((file) => wholeWord(written).test(readText(checked.env.packages, file)!));
 }
 
+/** Whether the code hands the value's package a plugin that has no types here. */
+function appliesUnknownPlugin(checked: Checked, { receiver }: Access) {
+  const source = receiver && sourceModuleOf(checked, receiver);
+  return checked.nodes
+    .filter(isCall)
+    .filter((call) => /^(plugin|addPlugin|extend|mixin)$/.test(calleeName(call).getText()))
+    .some(
+      ({ expression, arguments: [plugin] = [] }) =>
+        plugin &&
+        source &&
+        sourceModuleOf(checked, expression) === source &&
+        (isAny(checked.checker.getTypeAtLocation(plugin)) ||
+          (sourceModuleOf(checked, plugin) ?? source).split('/')[0] !== source.split('/')[0]),
+    );
+}
+
 /** Whether the value is one that middleware, plugins or a project's set-up are meant to add to. */
 function isOpenToAdditions(checked: Checked, access: Access) {
   const { checker, env, rendition, target, isPiece } = checked;
@@ -88,19 +116,32 @@ function isOpenToAdditions(checked: Checked, access: Access) {
   const text = receiver?.getText() ?? '';
   const names = type.getProperties().map(({ name }) => name);
   const isCalled = Boolean(value && callOf(value));
+  const isSpelledBy = (name: string) => mentionsIn(env, name, written).length > 0;
   if (isPiece && isFromUnloadedPlugin(checked, access)) return true;
   if (isComponentFile(rendition.path) && (written.startsWith('$') || text === 'this')) return true;
-  if (GLOBAL_OBJECT.test(text)) return true;
+  if (GLOBAL_OBJECT.test(text) || PLACEHOLDER.test(written)) return true;
   if (names.some((name) => nameSimilarity(written, name) > 0.8)) return false;
   if (receiver && rootOf(receiver).getText() === 'expect' && target.testRunner)
-    return !env.installed(DOM_MATCHERS.name) && DOM_MATCHERS.usedWith.test(rendition.written);
-  const isRequest =
-    ['headers', 'method', 'url'].every((name) => names.includes(name)) &&
-    ['raw', 'socket'].some((name) => names.includes(name));
+    return (
+      (!env.installed(DOM_MATCHERS.name) && DOM_MATCHERS.usedWith.test(rendition.written)) ||
+      env.project.direct.some((name) => MATCHER_PACKAGE.test(name) && isSpelledBy(name))
+    );
+  // The types of a page leave out what only some browsers have, and a package that hands such a value on knows better.
+  const source = receiver && packageOf(checked, sourceModuleOf(checked, receiver) ?? '');
+  if (!isCalled && source && isOfPage(type.getSymbol()?.declarations?.[0]) && isSpelledBy(source))
+    return true;
+  const has = (...wanted: string[]) => wanted.every((name) => names.includes(name));
+  const isOfServer =
+    has('headers', 'method', 'url', 'socket') ||
+    has('headers', 'method', 'url', 'raw', 'server') ||
+    (has('setHeader', 'statusCode') && originOf(type.getSymbol()) === 'node');
+  // Node's own server runs no middleware.
+  const isRequest = isOfServer && !isBuiltin((receiver && sourceModuleOf(checked, receiver)) ?? '');
   const isOpenInterface = !names.length && Boolean((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Interface);
   return (
     isRequest ||
     isOpenInterface ||
+    appliesUnknownPlugin(checked, access) ||
     (names.includes('decorate') && (isPiece || !isCalled || /\.register\(/.test(rendition.written))) ||
     (text === 'this' && isPiece) ||
     (!isCalled && USERS_OWN.test(text) && originOf(type.getProperties()[0]) === 'package')

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { namesNodeSees } from '../../symbols/module.ts';
 import { printType } from '../../symbols/print.ts';
 import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
 import { accessedName, importOf, isAccess, sourceModuleOf } from './bindings.ts';
@@ -19,7 +20,6 @@ import { changeImportForm, reference, renameProperty } from './edits.ts';
 import { exportsAt, packageOf } from './imports.ts';
 import { excuseForMember } from './member-excuses.ts';
 import { typeOf } from './type-behind.ts';
-import { namesNodeSees } from '../../symbols/module.ts';
 
 /** `name` in `receiver.name`, or in `const { name } = receiver`. */
 export interface Access {
@@ -220,11 +220,19 @@ export function missingMember(checked: Checked, access: Access): Draft | undefin
         onlyInNode: `${owner} is CommonJS, and Node sees "${written}" only on its default import`,
       }),
     };
+  const binding = access.receiver && importOf(checked, access.receiver);
+  const inner =
+    binding?.form === 'default' &&
+    namesNodeSees(checked.env, binding.specifier) &&
+    access.type.getProperty('default');
+  // Compiled from an ES module: a bundler gives what it calls default, and Node the object that holds that.
+  const isOnInner = inner && checked.checker.getTypeOfSymbol(inner).getProperty(written);
   const excuse = excuseForMember(checked, access);
   if (excuse)
     return excuse === 'strictness' ? undefined : { kind: excuse, node: name, symbol: written, owner };
   return {
     about: access.receiver,
+    ...(isOnInner && { onlyInNode: `${owner} is CommonJS, and Node has "${written}" under ".default"` }),
     kind: isModule ? 'unknown-export' : 'unknown-member',
     node: name,
     symbol: written,

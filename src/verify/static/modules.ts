@@ -1,8 +1,8 @@
 import { dirname, relative } from 'pathe';
 import ts from 'typescript';
+import { splitSpecifier } from '../../packages/names.ts';
 import { BUILTIN_MODULES, isBuiltin } from '../../packages/node/builtin-names.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
-import { splitSpecifier } from '../../packages/names.ts';
 import { isRequireCall } from '../../symbols/commonjs-style.ts';
 import { isComponentFile } from '../../symbols/project.ts';
 import { frameworkOf } from '../../symbols/renditions/components.ts';

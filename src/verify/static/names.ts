@@ -3,15 +3,12 @@ import ts from 'typescript';
 import { isComponentFile } from '../../symbols/project.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { isValue, originOf, resolveAlias } from '../../symbols/symbol-facts.ts';
-import { declarationOf, rootOf } from './bindings.ts';
 import { callOf } from './candidates.ts';
 import { replace, type Candidate, type Checked, type Draft } from './draft.ts';
+import { isOfPage } from './everyday-globals.ts';
 import { importsOffering } from './imports.ts';
 import { mayFit } from './leniency.ts';
 import { parameterAt, takesCount } from './signatures.ts';
-
-const isOfPage = (declaration: ts.Node | undefined) =>
-  Boolean(declaration?.getSourceFile().fileName.startsWith('/lib/lib.dom'));
 
 /** Whether `written` can only be `real` mistyped. `users`, `user2` and `User` are other names, and not slips for `user`. */
 export function isSlipFor(written: string, real: string) {
@@ -85,28 +82,20 @@ export function undeclaredName(checked: Checked, node: ts.Identifier): Draft {
   return {
     ...base,
     kind: isMistake ? 'unknown-name' : 'undeclared-name',
+    isUnimported: isMistake && project.fragment === undefined && !slips.length,
     candidates: () => [...slips, ...exports],
   };
 }
 
-/** A global of the page with an everyday name, such as `history` or `Text`, which is as likely to be the user's own. */
-export function everydayGlobalAt(checked: Checked, value: ts.Expression) {
-  const root = rootOf(value);
-  const declaration = ts.isIdentifier(root) ? declarationOf(checked, root) : undefined;
-  const annotation = declaration && ts.isParameter(declaration) ? declaration.type : undefined;
-  // `(req: Request, res: Response)` is a handler of some framework, whose types were not imported.
-  const isOfFramework =
-    annotation &&
-    (checked.isPiece ||
-      /\bRequest\b.*\bResponse\b/.test(
-        (declaration!.parent as ts.FunctionDeclaration).parameters.map((each) => each.getText()).join(),
-      ));
-  const name = isOfFramework && ts.isTypeReferenceNode(annotation) ? annotation.typeName : root;
-  if (
-    !ts.isIdentifier(name) ||
-    !/^[A-Za-z][a-z]+$/.test(name.text) ||
-    /^(console|document|window|navigator|fetch)$/.test(name.text)
-  )
-    return undefined;
-  return checked.checker.getSymbolAtLocation(name)?.declarations?.some(isOfPage) ? name : undefined;
-}
+/** In JavaScript, the compiler takes `user.id = 1` for a declaration of `user`. */
+export const checkAssignedNames = (checked: Checked) =>
+  checked.nodes
+    .filter(ts.isIdentifier)
+    .filter(
+      (node) =>
+        ts.isPropertyAccessExpression(node.parent) &&
+        node.parent.expression === node &&
+        !/^(module|exports)$/.test(node.text),
+    )
+    .filter((node) => checked.checker.getSymbolAtLocation(node)?.declarations?.every(ts.isIdentifier))
+    .map((node) => undeclaredName(checked, node));

@@ -1,32 +1,23 @@
 import ts from 'typescript';
-import { wholeWord } from '../../core/text.ts';
 import { nodesIn } from '../../symbols/positions.ts';
-import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
+import { deprecationOf, originOf } from '../../symbols/symbol-facts.ts';
 import { sourceModuleOf, unwrapped } from './bindings.ts';
-import { amongSymbols, best } from './candidates.ts';
 import {
   calleeName,
   isCall,
   isOutside,
-  labelOf,
-  packageDeclaring,
   partsOf,
-  replace,
   shortText,
   type Call,
-  type Candidate,
   type Checked,
   type Draft,
 } from './draft.ts';
-import { renameProperty } from './edits.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
-import { packageOf } from './imports.ts';
-import { readsOption } from './package-source.ts';
-import { overloadsOf, parameterAt } from './signatures.ts';
+import { OPTIONS_NAME, overloadsOf, parameterAt } from './signatures.ts';
 import { typeOf } from './type-behind.ts';
+import { distinctOptions, optionCandidates, unknownOption } from './unknown-option.ts';
 
 const MAX_DEPTH = 4;
-const OPTIONS_NAME = /opt(ion)?s?$|conf(ig(uration)?)?$|settings$|params$|init$|cfg$/i;
 
 /** What may be passed in one place, over all of a function's overloads. */
 interface Target {
@@ -60,6 +51,7 @@ function shapesOf(checker: ts.TypeChecker, { types, named }: Target) {
       if (
         checker.getIndexInfosOfType(part).length ||
         hasUnresolvedBase(checker, part) ||
+        part.getSymbol()?.name === 'Object' ||
         !checker.getPropertiesOfType(part).length ||
         (mapsGeneric && !named)
       )
@@ -74,108 +66,6 @@ function shapesOf(checker: ts.TypeChecker, { types, named }: Target) {
 const isBagOfOptions = (options: ts.Symbol[], named: boolean) =>
   options.some((option) => isOutside(option.declarations?.[0])) &&
   (named || options.filter((option) => option.flags & ts.SymbolFlags.Optional).length > 0.6 * options.length);
-
-function optionCandidates(
-  { checker }: Checked,
-  name: ts.Node,
-  written: string,
-  options: ts.Symbol[],
-  note?: string,
-): Candidate[] {
-  const value =
-    ts.isPropertyAssignment(name.parent) || ts.isJsxAttribute(name.parent)
-      ? name.parent.initializer
-      : undefined;
-  const given = checker.getTypeAtLocation(value ?? name);
-  const fit = (option: ts.Symbol) =>
-    checker.isTypeAssignableTo(given, checker.getTypeOfSymbol(option)) ? 1 : 0.7;
-  const others = options.filter((option) => option.name !== written);
-  const renamed = amongSymbols(checker, others, { written, note }).map((each) => ({
-    ...each,
-    score: each.score * fit(each.symbol),
-    changes: [renameProperty(name, each.name)],
-  }));
-  const nested = others.flatMap((option) => {
-    const symbol = checker.getNonNullableType(checker.getTypeOfSymbol(option)).getProperty(written);
-    const changes = [replace(name.parent, `${option.name}: { ${name.parent.getText()} }`)];
-    return symbol && originOf(symbol) !== 'language'
-      ? [
-          {
-            name: `${option.name}.${written}`,
-            symbol,
-            score: 0.85,
-            changes: ts.isJsxAttribute(name.parent) ? [] : changes,
-          },
-        ]
-      : [];
-  });
-  return best([...renamed, ...nested.slice(0, 2)]);
-}
-
-/** Whether the types know the name as something else's option, which explains why the package's code reads it. */
-function isDeclaredElsewhere(
-  { checker, program, env }: Checked,
-  holder: string,
-  name: string,
-  options: ts.Symbol[],
-) {
-  const declares = new RegExp(`^\\s*(readonly )?${wholeWord(name).source}\\??[:(]`, 'm');
-  const owners = [holder, ...options.map((option) => packageDeclaring(option.declarations?.[0]))];
-  return (
-    options.some((option) =>
-      partsOf(checker.getTypeOfSymbol(option)).some(
-        (part) =>
-          originOf(part.getProperty(name)) === 'node' || originOf(part.getProperty(name)) === 'package',
-      ),
-    ) ||
-    program
-      .getSourceFiles()
-      .some(
-        (file) =>
-          file.fileName.startsWith(env.root) &&
-          owners.includes(packageDeclaring(file) ?? '') &&
-          declares.test(file.text),
-      )
-  );
-}
-
-export function unknownOption(
-  checked: Checked,
-  name: ts.Node,
-  written: string,
-  options: ts.Symbol[],
-  user: string,
-  from?: string,
-): Draft {
-  const { env } = checked;
-  const declaring = options.map((option) => packageDeclaring(option.declarations?.[0])).find(Boolean);
-  const holder = (from && packageOf(checked, from)) || declaring;
-  const read =
-    holder &&
-    env.installed(holder) &&
-    readsOption(
-      env,
-      holder,
-      written,
-      options.map((option) => option.name),
-      isDeclaredElsewhere(checked, holder, written, options),
-    );
-  const owner = holder && env.installed(holder) ? `${user} in ${labelOf(env, holder)}` : user;
-  const base = { node: name, symbol: written, owner };
-  if (read) return { ...base, kind: 'untyped-option' };
-  return {
-    ...base,
-    kind: 'unknown-option',
-    lacking: holder,
-    candidates: (hint) => optionCandidates(checked, name, written, options, hint),
-  };
-}
-
-export const distinctOptions = (checker: ts.TypeChecker, shapes: ts.Type[]) => [
-  ...new Map(
-    shapes.flatMap((shape) => propertiesOf(checker, shape)).map((option) => [option.name, option]),
-  ).values(),
-];
 
 function* checkValue(
   checked: Checked,

@@ -5,8 +5,7 @@ import { allowedStrings } from './calls.ts';
 import { isOutside, partsOf, shortText, type Checked, type Draft } from './draft.ts';
 import { packageOf } from './imports.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
-import { mayFit } from './leniency.ts';
-import { distinctOptions, unknownOption } from './options.ts';
+import { distinctOptions, unknownOption } from './unknown-option.ts';
 
 /** Props that a compiler takes away before the component sees them. */
 const FOR_THE_COMPILER = /^(key|ref|css|tw)$|[-:]/;
@@ -70,7 +69,12 @@ export function checkProps(checked: Checked, element: ts.JsxOpeningLikeElement, 
       ts.isStringLiteralLike(value) &&
       !POLYMORPHIC.test(written) &&
       known.every(
-        (prop) => isOutside(prop.declarations?.[0]) && !mayFit(checked, value, checker.getTypeOfSymbol(prop)),
+        (prop) =>
+          isOutside(prop.declarations?.[0]) &&
+          !checker.isTypeAssignableTo(
+            checker.getStringLiteralType(value.text),
+            checker.getTypeOfSymbol(prop),
+          ),
       );
     if (!isWrong) return [];
     const allowed = (prop: ts.Symbol) =>

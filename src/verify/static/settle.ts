@@ -1,7 +1,9 @@
 import ts from 'typescript';
+import { groupBy } from '../../core/group-by.ts';
 import { KINDS } from '../finding.ts';
 import type { Checked, Draft } from './draft.ts';
-import { everydayGlobalAt, undeclaredName } from './names.ts';
+import { everydayGlobalAt } from './everyday-globals.ts';
+import { undeclaredName } from './names.ts';
 
 export const isFault = ({ kind }: Draft) => KINDS[kind].severity === 'error';
 
@@ -29,7 +31,20 @@ export function settled(checked: Checked, drafts: Draft[]): Draft[] {
     const name = /^[A-Z]/.test(tagName.getText()) && everydayGlobalAt(checked, tagName as ts.Expression);
     return name ? undeclaredName(checked, name) : [];
   });
-  const weighed = [...drafts, ...tags].map((draft): Draft => {
+  // The page's own `name` is deprecated, and nobody means it.
+  const names = checked.nodes
+    .filter(ts.isIdentifier)
+    .filter(
+      (node) =>
+        node.text === 'name' &&
+        !ts.isPropertyAccessExpression(node.parent) &&
+        everydayGlobalAt(checked, node),
+    )
+    .map((node) => undeclaredName(checked, node));
+  const all = [...drafts, ...tags, ...names];
+  const omitsOthers = all.some(({ kind }) => kind === 'undeclared-name');
+  const weighed = all.map((draft): Draft => {
+    if (draft.isUnimported && omitsOthers) return { ...draft, kind: 'undeclared-name' };
     if (draft.onlyInNode && !isMeantForNodeAlone(checked, draft))
       return { ...draft, kind: 'needs-bundler', detail: draft.onlyInNode, lacking: undefined };
     const global =
@@ -43,5 +58,5 @@ export function settled(checked: Checked, drafts: Draft[]): Draft[] {
     /^(undeclared-name|partial-code|not-installed|mistyped-import|added-elsewhere)$/.test(kind)
       ? `${kind} ${symbol}`
       : `${kind} ${node.getStart()} ${symbol}`;
-  return [...Map.groupBy(weighed, keyOf).values()].map(([first]) => first!);
+  return [...groupBy(weighed, keyOf).values()].map(([first]) => first!);
 }

@@ -2,6 +2,8 @@ import ts from 'typescript';
 import type { Call, Checked } from './draft.ts';
 import { typeOf } from './type-behind.ts';
 
+export const OPTIONS_NAME = /opt(ion)?s?$|conf(ig(uration)?)?$|settings$|params$|init$|cfg$/i;
+
 /** Every way that the callee could be called, with its type parameters not filled in. */
 export function overloadsOf(checked: Checked, call: Call) {
   const type = typeOf(checked, call.expression).getNonNullableType();

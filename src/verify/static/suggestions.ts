@@ -1,6 +1,6 @@
 import { lastPart } from '../../core/text.ts';
-import { printSymbol } from '../../symbols/print.ts';
 import { localNameFor } from '../../symbols/import-line.ts';
+import { printSymbol } from '../../symbols/print.ts';
 import type { Suggestion } from '../finding.ts';
 import type { Candidate, Change, Checked, Draft } from './draft.ts';
 

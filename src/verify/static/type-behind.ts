@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import { isCallableType } from '../../symbols/symbol-facts.ts';
-import { accessedName, declarationOf, isAccess, isAssigned, valuesGivenTo } from './bindings.ts';
+import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
+import { accessedName, declarationOf, isAccess, isAssigned, unwrapped, valuesGivenTo } from './bindings.ts';
 import { isCall, type Checked } from './draft.ts';
 
 const MAX_DEPTH = 12;
@@ -69,3 +69,25 @@ function recovered(checked: Checked, node: ts.Expression, depth: number): ts.Typ
  */
 export const typeOf = (checked: Checked, node: ts.Expression) =>
   recovered(checked, node, 0) ?? checked.checker.getTypeAtLocation(node);
+
+/** The type that a package gives a value, where the code hides it with a cast or an annotation of `any`. */
+export function typeUnderAny(checked: Checked, node: ts.Expression) {
+  if (!isAny(typeOf(checked, node))) return undefined;
+  const inner = unwrapped(node);
+  const declaration =
+    ts.isIdentifier(inner) && isAny(typeOf(checked, inner)) ? declarationOf(checked, inner) : undefined;
+  const given =
+    declaration &&
+    (ts.isParameter(declaration) || ts.isVariableDeclaration(declaration)) &&
+    declaration.getSourceFile() === checked.source;
+  const types = new Set(
+    (given ? valuesGivenTo(checked, declaration) : [inner]).map((value) => {
+      const bare = ts.isAsExpression(value) ? value.expression : value;
+      return typeOf(checked, bare).getNonNullableType();
+    }),
+  );
+  const [type] = types;
+  return types.size === 1 && type!.getProperties().some((member) => originOf(member) === 'package')
+    ? type
+    : undefined;
+}

@@ -1,21 +1,38 @@
 import ts from 'typescript';
 import { originOf } from '../../symbols/symbol-facts.ts';
-import { accessedName, isAccess, literalBehind, sourceModuleOf } from './bindings.ts';
+import { accessedName, isAccess, literalBehind, sourceModuleOf, type MemberAccess } from './bindings.ts';
+import { callOf } from './candidates.ts';
 import { isCall, labelOf, type Checked, type Draft } from './draft.ts';
 import { packageOf } from './imports.ts';
 import { accessAt, missingMember } from './members.ts';
 import { mentionsIn } from './package-source.ts';
-import { isAny, typeOf } from './type-behind.ts';
+import { isAny, typeOf, typeUnderAny } from './type-behind.ts';
+
+/** Whoever writes `any` doubts the types, so it takes more: no package's code has the name, or a proxy to make it up. */
+function cannotBeThere(checked: Checked, node: MemberAccess) {
+  const { env, isPiece } = checked;
+  const isIn = (word: string) => (name: string) => mentionsIn(env, name, word).length > 0;
+  const holder = packageOf(checked, sourceModuleOf(checked, node.expression) ?? '');
+  return (
+    holder &&
+    !isPiece &&
+    callOf(node) &&
+    !env.project.direct.some(isIn(accessedName(node).text)) &&
+    !isIn('Proxy')(holder)
+  );
+}
 
 /** Members of values that the compiler takes for `any`, held against the type of what the file puts there. */
 export function checkUnannotated(checked: Checked): Draft[] {
   const { checker } = checked;
   return checked.nodes.filter(isAccess).flatMap((node) => {
     if (!isAny(checker.getTypeAtLocation(node.expression))) return [];
-    const type = typeOf(checked, node.expression).getNonNullableType();
+    const hidden = typeUnderAny(checked, node.expression);
+    if (hidden && !cannotBeThere(checked, node)) return [];
+    const type = (hidden ?? typeOf(checked, node.expression)).getNonNullableType();
     const isOfPackage = type.getProperties().some((member) => originOf(member) === 'package');
     if (!isOfPackage || checker.getApparentType(type).getProperty(accessedName(node).text)) return [];
-    return missingMember(checked, accessAt(checked, accessedName(node))!) ?? [];
+    return missingMember(checked, { ...accessAt(checked, accessedName(node))!, type }) ?? [];
   });
 }
 

@@ -1,8 +1,8 @@
 import EventEmitter from 'node:events';
-import { SETTING_NAME } from '../../../settings.ts';
 import { resolve } from 'pathe';
 import { NODE_VERSION } from '../../../../core/limits.ts';
 import { isBuiltin } from '../../../../packages/node/builtin-names.ts';
+import { SETTING_NAME } from '../../../settings.ts';
 import { importBuiltin, loadBuiltin } from '../builtins.ts';
 import { disk } from '../disk.ts';
 import { nextTick } from '../event-loop.ts';

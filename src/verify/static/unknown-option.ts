@@ -1,0 +1,131 @@
+import ts from 'typescript';
+import { wholeWord } from '../../core/text.ts';
+import { FETCH_OPTIONS_OF_HOSTS } from '../../symbols/setting/frameworks.ts';
+import { originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
+import { amongSymbols, best } from './candidates.ts';
+import {
+  labelOf,
+  packageDeclaring,
+  partsOf,
+  replace,
+  type Candidate,
+  type Checked,
+  type Draft,
+} from './draft.ts';
+import { renameProperty } from './edits.ts';
+import { packageOf } from './imports.ts';
+import { readsOption } from './package-source.ts';
+
+const PLACEHOLDER = /^((some|your|other|my)?[oO]ption\d?|foo|bar)$/;
+
+export function optionCandidates(
+  { checker }: Checked,
+  name: ts.Node,
+  written: string,
+  options: ts.Symbol[],
+  note?: string,
+): Candidate[] {
+  const value =
+    ts.isPropertyAssignment(name.parent) || ts.isJsxAttribute(name.parent)
+      ? name.parent.initializer
+      : undefined;
+  const given = checker.getTypeAtLocation(value ?? name);
+  const fit = (option: ts.Symbol) =>
+    checker.isTypeAssignableTo(given, checker.getTypeOfSymbol(option)) ? 1 : 0.7;
+  const others = options.filter((option) => option.name !== written);
+  const renamed = amongSymbols(checker, others, { written, note }).map((each) => ({
+    ...each,
+    score: each.score * fit(each.symbol),
+    changes: [renameProperty(name, each.name)],
+  }));
+  const nested = others.flatMap((option) => {
+    const symbol = checker.getNonNullableType(checker.getTypeOfSymbol(option)).getProperty(written);
+    const changes = [replace(name.parent, `${option.name}: { ${name.parent.getText()} }`)];
+    return symbol && originOf(symbol) !== 'language'
+      ? [
+          {
+            name: `${option.name}.${written}`,
+            symbol,
+            score: 0.85,
+            changes: ts.isJsxAttribute(name.parent) ? [] : changes,
+          },
+        ]
+      : [];
+  });
+  return best([...renamed, ...nested.slice(0, 2)]);
+}
+
+/** Whether the types know the name as something else's option, which explains why the package's code reads it. */
+function isDeclaredElsewhere(
+  { checker, program, env }: Checked,
+  holder: string,
+  name: string,
+  options: ts.Symbol[],
+) {
+  const declares = new RegExp(`^\\s*(readonly )?${wholeWord(name).source}\\??[:(]`, 'm');
+  const owners = [holder, ...options.map((option) => packageDeclaring(option.declarations?.[0]))];
+  return (
+    options.some((option) =>
+      partsOf(checker.getTypeOfSymbol(option)).some(
+        (part) =>
+          originOf(part.getProperty(name)) === 'node' || originOf(part.getProperty(name)) === 'package',
+      ),
+    ) ||
+    program
+      .getSourceFiles()
+      .some(
+        (file) =>
+          file.fileName.startsWith(env.root) &&
+          owners.includes(packageDeclaring(file) ?? '') &&
+          declares.test(file.text),
+      )
+  );
+}
+
+export function unknownOption(
+  checked: Checked,
+  name: ts.Node,
+  written: string,
+  options: ts.Symbol[],
+  user: string,
+  from?: string,
+): Draft {
+  const { env } = checked;
+  const declaring = options.map((option) => packageDeclaring(option.declarations?.[0])).find(Boolean);
+  const holder = (from && packageOf(checked, from)) || declaring;
+  const read =
+    holder &&
+    env.installed(holder) &&
+    readsOption(
+      env,
+      holder,
+      written,
+      options.map((option) => option.name),
+      isDeclaredElsewhere(checked, holder, written, options),
+    );
+  const owner = holder && env.installed(holder) ? `${user} in ${labelOf(env, holder)}` : user;
+  const base = { node: name, symbol: written, owner };
+  if (user === 'fetch' && FETCH_OPTIONS_OF_HOSTS.includes(written))
+    return {
+      kind: 'untyped-option',
+      node: name,
+      symbol: written,
+      owner: user,
+      detail: 'a framework or a runtime',
+    };
+  if (PLACEHOLDER.test(written))
+    return { kind: 'partial-code', node: name, detail: `"${written}" stands for a real option.` };
+  if (read) return { ...base, kind: 'untyped-option' };
+  return {
+    ...base,
+    kind: 'unknown-option',
+    lacking: holder,
+    candidates: (hint) => optionCandidates(checked, name, written, options, hint),
+  };
+}
+
+export const distinctOptions = (checker: ts.TypeChecker, shapes: ts.Type[]) => [
+  ...new Map(
+    shapes.flatMap((shape) => propertiesOf(checker, shape)).map((option) => [option.name, option]),
+  ).values(),
+];
