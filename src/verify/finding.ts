@@ -227,7 +227,11 @@ export const isError = ({ severity }: Pick<Finding, 'severity'>) => severity ===
 export const withholds = ({ kind }: Pick<Finding, 'kind'>) => KINDS[kind].withholds === true;
 
 export const isSameFinding = (a: Weighed, b: Weighed) =>
-  a.kind === b.kind && a.path === b.path && a.line === b.line && a.column === b.column;
+  a.line !== undefined &&
+  a.kind === b.kind &&
+  a.path === b.path &&
+  a.line === b.line &&
+  a.column === b.column;
 
 export function verdictOf(findings: Weighed[], exitCode: number | null | undefined): Verdict {
   if (findings.some(isError)) return 'refuted';

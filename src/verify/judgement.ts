@@ -1,10 +1,12 @@
+import { groupBy } from '../core/group-by.ts';
 import { plural } from '../core/text.ts';
-import type { Cover } from './dynamic/real-values.ts';
+import type { CoveredUse } from './dynamic/real-values.ts';
 import {
   bySeverity,
+  finding,
   isError,
-  isSameFinding,
   verdictOf,
+  withholds,
   worded,
   worstOf,
   type RawFinding,
@@ -19,62 +21,77 @@ export interface PastedPart {
   spans: [number, number][];
   /** The file name that the text gives it. */
   name?: string;
+  /** The files that come from the same text. They keep its lines, so a place in one of them is a place in that text. */
+  pasted: string[];
 }
 
-function told({ uses, byTypes, byRun }: Cover) {
-  const left = uses - byTypes - byRun;
+const inText =
+  ({ pasted }: PastedPart) =>
+  <Placed extends { path?: string }>(placed: Placed) =>
+    pasted.includes(placed.path!) ? { ...placed, path: undefined } : placed;
+
+const placeKey = ({ path, line, column }: Pick<RawFinding, 'path' | 'line' | 'column'>) =>
+  `${path}:${line}:${column}`;
+
+/** A use that several parts share counts once. */
+function coverOf(covered: CoveredUse[]) {
+  const vouchers = [...groupBy(covered, placeKey).values()].map((same) => same.find(({ by }) => by)?.by);
+  const count = (by: CoveredUse['by']) => vouchers.filter((each) => each === by).length;
+  const [uses, byTypes, byRun, left] = [vouchers.length, count('types'), count('run'), count(undefined)];
   const shares = [
     byTypes && `${byTypes} by types`,
     byRun && `${byRun} by the run`,
     left && `${left} not vouched for`,
   ];
-  return uses ? `${plural(uses, 'use')}: ${shares.filter(Boolean).join(', ')}` : 'No uses of packages';
+  const text = uses ? `${plural(uses, 'use')}: ${shares.filter(Boolean).join(', ')}` : 'No uses of packages';
+  return { uses, byTypes, byRun, text };
 }
 
-function coverOf(all: Evidence[]) {
-  const sum = (key: keyof Cover) => all.reduce((total, { cover }) => total + (cover?.[key] ?? 0), 0);
-  const cover = { uses: sum('uses'), byTypes: sum('byTypes'), byRun: sum('byRun') };
-  return { ...cover, text: told(cover) };
+/** A mistake in another block is told there, and leaves this one in doubt. */
+function findingsOf(part: PastedPart, all: RawFinding[], isToldElsewhere: (found: RawFinding) => boolean) {
+  const isOwn = ({ line, path }: RawFinding) =>
+    !line || path || part.spans.some(([first, last]) => line >= first && line <= last);
+  const foreign = all.filter((found) => isError(found) && !isOwn(found) && isToldElsewhere(found));
+  const own = all.filter((found) => !foreign.includes(found));
+  const detail = `it builds on line ${foreign[0]?.line}, which has an error.`;
+  return foreign.length && !own.some((found) => isError(found) || withholds(found))
+    ? [...own, finding('not-run', { detail })]
+    : own;
 }
 
 /** One answer from the evidence on each part of a text. Without `ran`, only the compiler was asked. */
 export function judge(parts: PastedPart[], evidence: Evidence[], notes: RawFinding[], ran: boolean) {
-  const pasted = parts.map(({ subject }) => subject.path);
-  const judged = parts.map(({ spans, name }, at) => {
-    const { findings, run, target } = evidence[at]!;
-    // All parts keep the lines of the one text, so a finding in any of them points into that text.
-    const placed = findings.map((found) =>
-      pasted.includes(found.path!) ? { ...found, path: undefined } : found,
-    );
-    const isOwn = ({ line, path }: RawFinding) =>
-      !line || path || spans.some(([first, last]) => line >= first && line <= last);
-    const whole = verdictOf([...notes, ...placed], ran ? run?.exitCode : 0);
-    // A mistake in another block is told there, and leaves this one in doubt.
-    const verdict =
-      whole === 'refuted' && ![...notes, ...placed.filter(isOwn)].some(isError) ? 'unverified' : whole;
-    const own = placed.filter((found) => isOwn(found) || !isError(found));
-    const lines = { line: spans[0]![0], endLine: spans.at(-1)![1] };
-    const located = parts.length > 1 ? own.map((found) => ({ line: lines.line, column: 1, ...found })) : own;
-    return { findings: located, part: { path: name, ...lines, verdict, target } };
+  const placed = parts.map((part, at) => evidence[at]!.findings.map(inText(part)));
+  const judged = parts.map((part, at) => {
+    const { run, target } = evidence[at]!;
+    const isToldElsewhere = (found: RawFinding) =>
+      parts.length === 1 ||
+      parts.some(
+        ({ spans }, other) =>
+          spans.some(([first, last]) => found.line! >= first && found.line! <= last) &&
+          placed[other]!.some(isError),
+      );
+    const own = findingsOf(part, placed[at]!, isToldElsewhere);
+    const [line, endLine] = [part.spans[0]![0], part.spans.at(-1)![1]];
+    const verdict = verdictOf([...notes, ...own], ran ? run?.exitCode : 0);
+    const findings =
+      parts.length > 1 ? own.map((found) => (found.line ? found : { ...found, line, column: 1 })) : own;
+    return { findings, run, part: { path: part.name, line, endLine, verdict, target } };
   });
-  const all = [...notes, ...judged.flatMap(({ findings }) => findings)];
   const verdict = worstOf(judged.map(({ part }) => part.verdict));
-  const telling = evidence[judged.findLastIndex(({ part }) => part.verdict === verdict)]!;
+  const telling = judged.findLast(({ part }) => part.verdict === verdict)!;
+  const distinct = groupBy(
+    judged.flatMap(({ findings }) => findings),
+    (found) => `${found.kind} ${placeKey(found)} ${found.facts.symbol}`,
+  );
   return {
     verdict,
-    findings: all
-      .filter(
-        (found, at) =>
-          !found.line ||
-          all.findIndex(
-            (other) => isSameFinding(other, found) && other.facts.symbol === found.facts.symbol,
-          ) === at,
-      )
-      .sort(bySeverity)
-      .map(worded),
-    target: telling.target,
+    findings: [...notes, ...[...distinct.values()].map(([first]) => first!)].sort(bySeverity).map(worded),
+    target: telling.part.target,
     versions: [...new Set(evidence.flatMap(({ versions }) => versions))],
-    cover: ran ? coverOf(evidence) : undefined,
+    cover: ran
+      ? coverOf(parts.flatMap((part, at) => evidence[at]!.covered?.map(inText(part)) ?? []))
+      : undefined,
     parts: parts.length > 1 ? judged.map(({ part }) => part) : undefined,
     run: telling.run,
   };

@@ -7,7 +7,7 @@ import type { TargetName } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
 import type { DriftFinder } from './drift.ts';
 import type { RunInSandbox } from './dynamic/probe.ts';
-import { checkRealValues, type Cover } from './dynamic/real-values.ts';
+import { checkRealValues, type CoveredUse } from './dynamic/real-values.ts';
 import { findingsOfRun, type RunContext } from './dynamic/run-findings.ts';
 import { finding, isError, isSameFinding, recast, withholds, type Kind, type RawFinding } from './finding.ts';
 import type { CheckResult } from './static/check.ts';
@@ -55,7 +55,7 @@ export interface Evidence {
   target: TargetName;
   /** The packages that the code stands on, as `name@version`. */
   versions: string[];
-  cover?: Cover;
+  covered?: CoveredUse[];
   run?: RunResult;
 }
 
@@ -203,7 +203,7 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       run.exitCode !== 0 &&
       probed.findings.some((found) => withholds(found) || isError(found));
     const ofRun = isExplained ? [] : await findingsOfFailure(subject, run, probed.findings, context, signal);
-    return { ...(await conclude([...probed.findings, ...ofRun])), cover: probed.cover, run };
+    return { ...(await conclude([...probed.findings, ...ofRun])), covered: probed.covered, run };
   }
 
   const run = (subject: Subject, { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: VerifyOptions = {}) =>

@@ -14,7 +14,7 @@ import { localFileOf, usualAliases } from '../symbols/setting/specifiers.ts';
 import type { Compiler } from '../verify/compiler.ts';
 import { finding, type RawFinding } from '../verify/finding.ts';
 import type { PastedPart } from '../verify/judgement.ts';
-import type { Setting, Subject } from '../verify/subject.ts';
+import { projectOf, type Setting, type Subject } from '../verify/subject.ts';
 import { assertFits, fileNotFound } from './contents.ts';
 import { workspacePath } from './paths.ts';
 
@@ -61,6 +61,15 @@ export function isMetBy({ dependencies }: Installation, spec: string) {
 
 /** Turns a tool's input into what the verifier judges, with `notes` on what that took. */
 export function createSourceOpener(install: Packages['install'], compiler: Compiler) {
+  /** The files of one answer are of one project, so a helper has the target of the page that imports it. */
+  async function shareTarget(parts: PastedPart[]) {
+    for (const helper of parts.filter(({ name, subject }) => name && (subject.target ?? 'auto') === 'auto'))
+      for (const { subject } of parts.filter((other) => isImported(helper, [other]))) {
+        const target = await compiler.targetName(projectOf(subject), subject.path);
+        if (target !== 'node') helper.subject.target = 'bundler';
+      }
+  }
+
   /** The packages that the code itself asks for serve this call only: checking code never changes a workspace. */
   async function borrow(own: Installation, specs: string[], signal?: AbortSignal) {
     const add = specs.filter((spec) => !isMetBy(own, spec));
@@ -146,8 +155,15 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
         env,
         isExcerpt,
       };
-      return { subject, spans, redeclares, name: isNamed ? path : undefined };
+      return {
+        subject,
+        spans,
+        redeclares,
+        name: isNamed ? path : undefined,
+        pasted: pasted.map(([name]) => name!),
+      };
     });
+    await shareTarget(parts);
     return { parts, notes: borrowed.notes };
   };
 }

@@ -31,7 +31,7 @@ test.each([
   ['types-lie', 'import sieve from "sieve";\nif (process.argv[9]) sieve.rinse();'],
   ['unknown-member', 'import tongs from "tongs";\ntongs().grab();', 'grip'],
   ['unknown-member', `${K}[new Kettle()].at(0)?.refill;`, 'fill'],
-  ['unknown-export', 'import * as all from "kettle";\nexport const f = () => (all as any).boyl();', 'boil'],
+  ['unknown-member', 'import * as all from "kettle";\nexport const f = () => (all as any).boyl();', 'boil'],
   ['unknown-package', 'import "no-such-pan";'],
   ['cannot-install', 'import "npm:kettle@9";'],
   ['syntax-error', 'const = 1;'],

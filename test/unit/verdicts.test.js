@@ -216,6 +216,7 @@ describe('an answer with several parts', () => {
     expect(await verify(answer)).toMatchObject({
       verdict: 'verified',
       parts: [{ path: 'lib/tea.ts' }, { path: 'app/page.ts' }],
+      cover: { uses: 1 },
       run: { stdout: '1l at 100\n' },
     });
     const { findings } = await verify(answer.replace('boil(1)', 'boil(1).shout()'));
@@ -275,7 +276,7 @@ describe('cover', () => {
 
   test.each([
     ['unchecked-use', `${K}export const top = (kettle) => kettle.refill(boil(1));`],
-    ['unchecked-use', `${K}process.exit(0);\n(new Kettle() as any).refill();`],
+    ['unchecked-use', 'import ladle from "ladle";\nprocess.exit(0);\nladle.scoopSoup().sip();'],
     ['logged-error', 'async function main() { JSON.parse("{"); }\nmain().catch(console.error);'],
     ['no-code', '// TODO: write it\n/* soon */'],
     ['unread-option', 'import ladle from "ladle";\nladle.stir({ scoopSoup: 1, stirSpeed: 2 });'],

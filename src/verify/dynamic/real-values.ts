@@ -7,11 +7,10 @@ import type { Use } from '../static/uses/use.ts';
 import { signatureOf, type RealMember } from './probe.ts';
 import { sightingsInModules, sightingsInProgram, type Probing, type Sighting } from './sightings.ts';
 
-/** How many uses of packages the code has, and what vouches for them. */
-export interface Cover {
-  uses: number;
-  byTypes: number;
-  byRun: number;
+/** A use of a package, and what vouches for it. */
+export interface CoveredUse extends Range {
+  path?: string;
+  by?: 'types' | 'run';
 }
 
 export function realSuggestions(
@@ -155,19 +154,17 @@ export async function checkRealValues(
     );
   });
 
-  const counted = uses.filter((use) => use.types !== 'unknown' || !isReached(use));
-  const sound = counted.filter(
-    (use) =>
-      ![...kept, ...found].some(
-        (each) => isAt(use, each) && (isError(each) || each.kind === 'unchecked-use'),
-      ),
-  );
-  const cover: Cover = {
-    uses: counted.length,
-    byTypes: sound.filter(({ types }) => types === 'declared').length,
+  function voucherOf(use: Use) {
+    if (
+      [...kept, ...found].some((each) => isAt(use, each) && (isError(each) || each.kind === 'unchecked-use'))
+    )
+      return undefined;
+    if (use.types === 'declared') return 'types';
     // A value that is only read or passed on was there if the program got through.
-    byRun: sound.filter((use) => use.types !== 'declared' && (isReached(use) || (ended && !lackOfCover(use))))
-      .length,
-  };
-  return { findings: [...kept, ...found], cover };
+    return isReached(use) || (ended && !lackOfCover(use)) ? 'run' : undefined;
+  }
+  const covered = uses
+    .filter((use) => use.types !== 'unknown' || !isReached(use))
+    .map((use): CoveredUse => ({ ...placeOf(use), by: voucherOf(use) }));
+  return { findings: [...kept, ...found], covered };
 }

@@ -223,7 +223,12 @@ function classify(
       ts.isIdentifier(call.expression) &&
       declarationOf(checked, call.expression)?.kind === ts.SyntaxKind.Parameter;
     const mayLag =
-      !hasTypes && ((isApart && option && !ts.isStringLiteralLike(option)) || (isCallback && code === 2554));
+      !hasTypes &&
+      ((isApart &&
+        (option
+          ? !ts.isStringLiteralLike(option)
+          : code === 2769 && call.arguments?.some(ts.isFunctionLike))) ||
+        (isCallback && code === 2554));
     return converts || isOwn || mayLag || argumentsMayFit(checked, call, node)
       ? undefined
       : wrongArguments(checked, call, node, detail);

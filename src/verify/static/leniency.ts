@@ -72,7 +72,7 @@ export function mayFit(checked: Checked, expression: ts.Expression, given: ts.Ty
       !each.getProperty('then') &&
       !checker.isArrayLikeType(each);
     const isAlike =
-      (!checked.hasTypes || checked.isPiece) &&
+      (!checked.hasTypes || checked.isPiece || isCallableType(type)) &&
       isObject(type) &&
       isObject(part) &&
       isCallableType(type) === isCallableType(part) &&
