@@ -12,7 +12,9 @@ const LOOKS_LIKE_CODE =
 const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershell|s?css|sql|diff)$/;
 const ANNOUNCES_OUTPUT = /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
 const NPM_SPECIFIER = /^npm:((?:@[^/]+\/)?[^@/]+)(@[^/]+)?(.*)$/;
-const DATA_FILE = /\.(json|s?css)$/;
+const DATA_FILE = /\.(json|s?css|prisma|ya?ml|sql|graphql|env(\.\w+)?)$/;
+const OFFERS_ALTERNATIVE =
+  /^[\W\d]*(or|alternatively|(option|approach|method|alternative) +#?[A-Z\d]|another (way|option|approach))\b/i;
 
 /** A block of code, or the part of one that stands under a file's name. It is on lines `start` up to `end`, from 0. */
 export interface Piece {
@@ -24,13 +26,15 @@ export interface Piece {
   meta: string;
   /** The file that the text says it is. */
   name?: string;
+  /** The text offers it in place of the block before. */
+  isAlternative?: boolean;
 }
 
 export interface PastedCode {
   /** Everything stays on the line and in the column where it was pasted, so findings point into the original. */
   code: string;
   pieces: Piece[];
-  /** The JSON and style files that it shows under their names. */
+  /** The JSON, style and other files that it shows under their names. */
   data: Record<string, string>;
   isMarkdown: boolean;
   /** The first lines, from 1, of blocks that look like code and are labelled as something else. */
@@ -51,6 +55,21 @@ function afterChanges(block: Block): Block {
   const indent = Math.min(...block.lines.map((line) => line.search(/\S|$/) + (line.trim() ? 0 : 1000)));
   const lines = block.lines.map((line) =>
     /^(-|\+\+\+|@@|diff |index )/.test(line.slice(indent)) ? '' : line.replace(/^(\s*)\+/, '$1 '),
+  );
+  return { ...block, lines };
+}
+
+/** A transcript of Node's prompt is read as what was typed there. */
+function withoutPrompts(block: Block): Block {
+  if (
+    !block.lines
+      .find((line) => line.trim())
+      ?.trimStart()
+      .startsWith('> ')
+  )
+    return block;
+  const lines = block.lines.map((line) =>
+    /^\s*(>|\.\.\.) /.test(line) ? line.replace(/>|\.\.\./, (mark) => ' '.repeat(mark.length)) : '',
   );
   return { ...block, lines };
 }
@@ -135,8 +154,12 @@ export function readPastedCode(pasted: string): PastedCode {
     .flatMap((line) => [line.replace(/^[\s>]+/, ''), ...(line.match(/(?<=`)[^`]+(?=`)/g) ?? [])])
     .flatMap((command) => specsInCommand(command) ?? []);
 
-  const split = (block: Block) => piecesOf(block, nameOfBlock(block, leadOf(block)));
-  const inCode = chosen.flatMap((block) => split(withoutInstalls(block, specs)));
+  const split = (block: Block) =>
+    piecesOf(block, nameOfBlock(block, leadOf(block))).map((piece, at) => ({
+      ...piece,
+      isAlternative: at === 0 && OFFERS_ALTERNATIVE.test(leadOf(block)),
+    }));
+  const inCode = chosen.flatMap((block) => split(withoutInstalls(withoutPrompts(block), specs)));
   const isData = ({ name = '', text }: Piece) => DATA_FILE.test(name) && !LOOKS_LIKE_CODE.test(text);
   const pieces = inCode
     .filter((piece) => !isData(piece))

@@ -1,7 +1,7 @@
 import { normalize } from 'pathe';
 import type { Block } from './markdown.ts';
 
-const PATH = String.raw`[\w@$+~./[\]()-]*[\w\])]\.(?:[cm]?[jt]sx?|vue|svelte|json|s?css)`;
+const PATH = String.raw`(?:[\w@$+~./[\]()-]*[\w\])]\.(?:[cm]?[jt]sx?|vue|svelte|json|s?css|prisma|ya?ml|sql|graphql)|\.env(?:\.\w+)?)`;
 const COMMENT = new RegExp(
   String.raw`^\s*(?://|/\*+|<!--)[\s=#*-]*(?:(?:file(?: ?name|path)?|path|in):? +)?(${PATH})(?::| +[(—–-].*?)?[\s=*-]*(?:\*/|-->)?\s*$`,
   'i',

@@ -95,6 +95,13 @@ const isOneProgram = (pieces: Read[]) =>
   !pieces.some(({ text }) => specifiersIn(text).some((specifier) => /^[.~$]|^@\//.test(specifier))) &&
   pieces.some((piece, at) => contextFor([piece], pieces.slice(0, at)).some(({ isCode }) => isCode));
 
+/** Whether a piece has more to it than imports, which any alternative after it would share. */
+const doesMore = (piece: Read) =>
+  without(
+    piece,
+    piece.declared.filter(({ imports }) => imports),
+  ).trim() !== '';
+
 /** Blocks join the program before them for as long as they declare nothing a second time. */
 function groupsOf(pieces: Read[]) {
   const groups: { own: Read[]; redeclares?: string }[] = [];
@@ -103,7 +110,14 @@ function groupsOf(pieces: Read[]) {
   for (const piece of pieces) {
     const last = groups.findLast(({ own }) => own[0]!.name === piece.name);
     const redeclares = last && clashOf(piece, last.own);
-    if (last && !redeclares && !standsAlone(piece) && !standsAlone(last.own[0]!)) last.own.push(piece);
+    if (
+      last &&
+      !redeclares &&
+      !(piece.isAlternative && last.own.some(doesMore)) &&
+      !standsAlone(piece) &&
+      !standsAlone(last.own[0]!)
+    )
+      last.own.push(piece);
     else groups.push({ own: [piece], redeclares });
   }
   return groups;

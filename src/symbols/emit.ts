@@ -52,8 +52,11 @@ function keepUnusedImports(source: ts.SourceFile, isType: (name: string) => bool
   return unused.length ? `${source.text}\n;() => [${unused.join(', ')}];` : source.text;
 }
 
+/** `counter.svelte.ts` is a script that only the framework's compiler understands. */
+const componentNamedBy = (path: string) => path.replace(/(?<=\.svelte)\.[jt]s$/, '');
+
 function toolNeededBy({ testRunner, jsxSource = '' }: Target, reached: string[], hasJsx: boolean) {
-  const component = reached.find(isComponentFile);
+  const component = reached.map(componentNamedBy).find(isComponentFile);
   if (testRunner) return `the test runner of ${testRunner.title}`;
   if (component) return `the compiler of ${frameworkOf(component)} and a page`;
   if (hasJsx && OWN_JSX_COMPILER.includes(jsxSource)) return `the JSX compiler of ${jsxSource}`;

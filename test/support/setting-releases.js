@@ -25,6 +25,7 @@ exports.brew = (options) => options.beans + options.grind + options.water;
 exports.roast = (options) => options.beans + options.onDone + options.heat + options.minutes;
 exports.drip = function () { throw new Error("drip was removed. Use brew instead."); };
 exports.serve = () => {};
+exports.pour = () => {};
 exports.use = (plugin) => plugin(exports);`,
     'index.d.ts': `export function connect(): string;
 export function brew(options: { beans?: string; grind?: string; water?: number }): string;
@@ -34,6 +35,7 @@ export function roast(options: {
   heat?: number;
   minutes?: number;
 }): string;
+export function pour(...args: [cup: string, options?: { milk?: boolean }] | [size: number]): void;
 export function use(plugin: unknown): void;
 export interface Request { headers: object; method: string; url: string; socket: object; params: object }
 export function serve(handler: (request: Request) => void): void;`,

@@ -103,6 +103,7 @@ describe('the target', () => {
       'a base that is called url',
       'const path = "/a", url = "https://example.test";\nnew URL(path, url);\nboil(1);',
     ],
+    ['globalThis', 'globalThis.console.log(boil(1));'],
     ['a private built-in', 'import "_http_common";\nboil(1);'],
     [
       'a value that only an annotation could widen',
@@ -224,6 +225,16 @@ describe('an answer with several parts', () => {
     expect(findings.filter(({ path }) => path)).toEqual([]);
   });
 
+  test('blocks that are offered as options are judged apart, although they would go together', async () => {
+    const answer = `Option A:\n${fence(`${K}boil(1).shout();`)}Option B:\n${fence('boil(2);')}`;
+    expect((await verify(answer)).parts.map(({ verdict }) => verdict)).toEqual(['refuted', 'verified']);
+  });
+
+  test.each([
+    fence(`// .env\nDB_URL=postgres://localhost/db\n\n// server.js\n${K}boil(1);`, 'js'),
+    '> const { boil } = require("kettle")\nundefined\n> boil(1)\n1l at 100',
+  ])('what is not code in %j is left out', (code) => expectTwins(code, 'verified'));
+
   test('a diff is checked as the code that it leaves', async () => {
     const diff = (added) =>
       fence(`${K.trim()}`) + fence(`-console.log(boil(1).gone());\n+console.log(${added});`, 'diff');
@@ -253,12 +264,19 @@ describe('cover', () => {
       `${K}let kettle;\nexport const a = () => (kettle = new Kettle());\nexport const b = () => kettle.refill();`,
     ],
     ['refill', `${K}new Kettle().refill?.();`],
+    [
+      'refill',
+      `${K}const top = (kettle) => kettle.refill();\nexport const go = () => [new Kettle()].forEach(top);`,
+    ],
+    ['speed', `${K}export const go = (more) => boil(1, { speed: 2, ...more });`],
+    ['layers', `${M}export default (more) => <Cake {...more} layers={2} />;`],
     ['refill', `${K}export const go = () => new Kettle()["refill"]();`],
     ['refill', `${K}const kettle: any = new Kettle();\ntry { kettle.refill(); } catch {}`],
     ['refill', `${K}const kettle: any = new Kettle();\nprocess.exit(0);\nkettle.refill();`],
     ['refill', `${K}process.on("uncaughtException", () => {});\n(new Kettle() as any).refill();`],
     ['email', 'const till = require("till")("key");\nexport const go = () => till.receipts.email();'],
     ['pages', 'const Till = require("till");\nnew Till().receipts.print({ pages: 2 });'],
+    ['sugar', `${P}export const go = () => percolator.pour('cup', { milk: true, sugar: 2 });`],
     ['onDone', `${P}percolator.brew({ beans: "a", onDone() {} });`],
     ['froth', `${P}import froth from "percolator/froth.js";\nexport const go = () => percolator.froth();`],
     ['drip', `${P}try { percolator.drip(); } catch {}`],
@@ -278,6 +296,8 @@ describe('cover', () => {
     ['unchecked-use', `${K}export const top = (kettle) => kettle.refill(boil(1));`],
     ['unchecked-use', 'import ladle from "ladle";\nprocess.exit(0);\nladle.scoopSoup().sip();'],
     ['logged-error', 'async function main() { JSON.parse("{"); }\nmain().catch(console.error);'],
+    ['unchecked-use', `${K}export const serve = (req, res) => res.sendTea(boil(1));`],
+    ['inconclusive-run', 'JSON.parse("{"); // throws'],
     ['no-code', '// TODO: write it\n/* soon */'],
     ['unread-option', 'import ladle from "ladle";\nladle.stir({ scoopSoup: 1, stirSpeed: 2 });'],
   ])('%s withholds the verdict on %j', async (kind, code) =>

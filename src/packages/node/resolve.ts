@@ -7,7 +7,7 @@ import { isBuiltin } from './builtin-names.ts';
 
 export type Mode = 'import' | 'require';
 
-/** `ambiguous` is a `.js` file outside any `"type"`: its syntax decides. */
+/** `ambiguous` is a file with no ending, or a `.js` file outside any `"type"`: its syntax decides. */
 export type Format = 'module' | 'commonjs' | 'ambiguous' | 'json' | 'addon' | 'unknown';
 
 export const nodeError = (code: string, message: string, Type: new (message: string) => Error = Error) =>
@@ -158,6 +158,8 @@ export function createNodeResolver(view: FileView, conditionsFor = nodeCondition
     const extension = extname(path);
     if (extension && extension !== '.js') return FORMATS[extension] ?? 'unknown';
     const type = scopeOf(path)?.manifest.type;
+    // `require` goes by the package's type only for a file that ends in `.js`.
+    if (!extension) return 'ambiguous';
     return type === 'module' || type === 'commonjs' ? type : 'ambiguous';
   }
 

@@ -49,7 +49,7 @@ export const TEST_RUNNERS: TestRunner[] = [
 /** Matchers for the DOM, which projects load in a set-up file that a test does not show. */
 export const DOM_MATCHERS = {
   name: '@testing-library/jest-dom',
-  usedWith: /['"](@testing-library\/|@?vitest[-/]browser)/,
+  usedWith: /['"](@testing-library\/|@?vitest[-/]browser)|\bdocument\./,
   entries: ['', '/vitest', '/jest-globals'],
 };
 
@@ -58,6 +58,10 @@ export const MATCHER_PACKAGE = /(jest|vitest|chai)-|-(jest|vitest|chai)|expect|m
 
 /** What Next.js, Cloudflare and Node add to the options of `fetch`, where the standard's types know nothing of it. */
 export const FETCH_OPTIONS_OF_HOSTS = ['next', 'cf', 'duplex', 'dispatcher'];
+
+/** A runner gives a mocked function members such as `mockReturnValue`. */
+export const isOfMock = ({ testRunner }: { testRunner?: TestRunner }, member: string) =>
+  testRunner !== undefined && /^mock([A-Z]|$)/.test(member);
 
 export const isTestFile = (path: string) => /\.(test|spec)\.[cm]?[jt]sx?$/.test(path);
 

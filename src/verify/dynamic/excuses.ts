@@ -49,6 +49,7 @@ export function excuseFor(
     return finding('needs-page', { symbol: global });
   if (
     doubts.hasRelativeAddress &&
+    !doubts.settings.length &&
     /Invalid URL|Failed to parse URL|Only absolute URLs/i.test(message) &&
     !isForNode
   )
@@ -62,10 +63,8 @@ export function excuseFor(
   )
     return because('a package needs a bundler, or another package, in order to load');
 
-  const unset = [
-    ...doubts.settings,
-    ...gaps.filter(({ kind }) => kind === 'setting').map(({ what }) => what),
-  ];
+  const lookedFor = gaps.filter(({ kind }) => kind === 'setting').map(({ what }) => what);
+  const unset = doubts.settings.length ? doubts.settings : lookedFor;
   if (code === 'ENOENT' || ASKS_FOR_SETTING.test(message) || /^ENOENT\b/.test(message))
     return finding('needs-input', { detail });
   if (unset.length)

@@ -101,7 +101,7 @@ async function sightingsOf(probing: Probing, all: Use[], result: RunResult) {
   const ended = result.exitCode === 0;
   const isWorthIt = (use: Use) =>
     use.types === 'disputed'
-      ? !use.unspelled && (ended || !result.error?.message.includes(use.name))
+      ? (ended && use.receiver !== undefined) || (!use.unspelled && !result.error?.message.includes(use.name))
       : (use.called || use.onModule || use.unspelled) && !(ended && use.unconditional);
   const uses = result.crashed ? [] : all.filter(isWorthIt);
   const inProgram = await sightingsInProgram(
@@ -161,7 +161,7 @@ export async function checkRealValues(
       return undefined;
     if (use.types === 'declared') return 'types';
     // A value that is only read or passed on was there if the program got through.
-    return isReached(use) || (ended && !lackOfCover(use)) ? 'run' : undefined;
+    return isReached(use) || (ended && use.types === 'none' && !lackOfCover(use)) ? 'run' : undefined;
   }
   const covered = uses
     .filter((use) => use.types !== 'unknown' || !isReached(use))

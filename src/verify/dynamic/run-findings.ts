@@ -145,6 +145,12 @@ export async function findingsOfRun(
   if (findings.filter((found) => isError(found) || found.kind === 'needs-page').some(isEchoOf)) return [];
   if (exitCode === 0 && !isAboutApi(error))
     return [finding('logged-error', { detail }, place), ...findingsOfOutput(result, expectStdout)];
+  const lines = files[place.path ?? entry]!.split('\n').slice(
+    Math.max((place.line ?? 0) - 2, 0),
+    place.line && place.line + 1,
+  );
+  if (place.line && !isAboutApi(error) && /\/\/.*(\bthrows?\b|\bwill fail\b|Error:)/.test(lines.join('\n')))
+    return [finding('inconclusive-run', { owner: 'a comment says that it is meant to', detail }, place)];
   const excuse = excuseFor(result, error, detail, context);
   if (excuse) return [{ ...excuse, ...place }];
   return [

@@ -204,8 +204,13 @@ function classify(
   if (found && !call) return undefined;
 
   const declarations = call ? overloadsOf(checked, call).map(({ declaration }) => declaration) : [];
+  const literal = node.parent?.parent;
+  const wantsFunction =
+    is('excess') &&
+    ts.isObjectLiteralExpression(literal) &&
+    checker.getContextualType(literal)?.getNonNullableType().getCallSignatures().length;
   if (
-    is('arguments', 'assignment') &&
+    (is('arguments', 'assignment') || wantsFunction) &&
     call &&
     (importOf(checked, call.expression) || declarations.some(isOutside))
   ) {
@@ -258,7 +263,7 @@ export function checkDiagnostics(
       ({ kind, explains }) =>
         explains &&
         contains(explains, start) &&
-        (!/-option$|partial-code/.test(kind) || isCode(code, 'excess', 'arguments')),
+        (!/-option$|partial-code|added-elsewhere/.test(kind) || isCode(code, 'excess', 'arguments')),
     );
   return service
     .getSemanticDiagnostics(source.fileName)

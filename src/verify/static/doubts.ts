@@ -5,7 +5,7 @@ import { placeOf, type Checked } from './draft.ts';
 import { isPageGlobal } from './platform-names.ts';
 
 const PLACEHOLDER =
-  /\b(your|my)[-_ ]|^<[^<>/]+>$|\.\.\.$|^\.\.\.|x{4,}|path\/to\/|\b(api[-_ ]?key|replace[-_ ]?me|placeholder)\b/i;
+  /\b(your|my)[-_ .]|^<[^<>/]+>$|\.\.\.$|^\.\.\.|x{4,}|path\/to\/|\b(api[-_ ]?key|replace[-_ ]?me|placeholder)\b/i;
 
 /** What in a file could make a run fail although the code is right. */
 export interface Doubts {

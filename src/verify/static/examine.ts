@@ -12,6 +12,7 @@ import { checkMistyped } from './mistyped.ts';
 import { checkModules, modulesUsed } from './modules.ts';
 import { checkAssignedNames } from './names.ts';
 import { checkOptions } from './options.ts';
+import { checkPropsBesideSpreads } from './props.ts';
 import { settled } from './settle.ts';
 import { checkUnannotated, checkUntypedOptions } from './untyped-values.ts';
 
@@ -52,6 +53,7 @@ export function createExaminer(environments: Environments) {
       ...checkImports(checked),
       ...checkAssignedNames(checked),
       ...checkOptions(checked),
+      ...checkPropsBesideSpreads(checked),
       ...checkUnannotated(checked),
       ...checkUntypedOptions(checked, untyped),
     ];

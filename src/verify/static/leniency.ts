@@ -6,7 +6,7 @@ import { declarationOf, literalBehind } from './bindings.ts';
 import { contains, partsOf, type Call, type Checked } from './draft.ts';
 import { everydayGlobalAt } from './everyday-globals.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
-import { OPTIONS_NAME, overloadsOf, parameterAt, takesCount } from './signatures.ts';
+import { OPTIONS_NAME, overloadsOf, parameterAt, takesCount, tuplesOf } from './signatures.ts';
 
 const { TypeFlags: Flags } = ts;
 
@@ -144,6 +144,13 @@ export function argumentsMayFit(checked: Checked, call: Call, node: ts.Node) {
     overloads.length === 1 ? given.find((argument) => contains(argument, node.getStart())) : undefined;
   return signatures.some((signature) => {
     const { parameters } = signature;
+    const tuples = tuplesOf(checker, signature);
+    if (tuples.length)
+      return tuples.some(
+        ({ slots, minLength, isOpen }) =>
+          given.length >= minLength &&
+          given.every((argument, at) => (slots[at] ? mayFit(checked, argument, slots[at].type) : isOpen)),
+      );
     const omitted = parameters.slice(given.length);
     const isCounted =
       takesCount(checker, signature, given.length) ||
@@ -160,6 +167,13 @@ export function argumentsMayFit(checked: Checked, call: Call, node: ts.Node) {
 /** `set(value: T)` or `insert(row: Row<T>)`, where only a default or an earlier value of the user's says what T is. */
 function takesWhatWasInferred(checker: ts.TypeChecker, { valueDeclaration: declared }: ts.Symbol) {
   if (!declared || !ts.isParameter(declared) || !declared.type || OPTIONS_NAME.test(declared.name.getText()))
+    return false;
+  // `...args: Args` stands for a whole list of parameters that the package has filled in.
+  if (
+    declared.dotDotDotToken &&
+    !ts.isArrayTypeNode(declared.type) &&
+    !/^Array</.test(declared.type.getText())
+  )
     return false;
   const isOpen = (node: ts.Node) => {
     const type = ts.isTypeReferenceNode(node) && checker.getTypeFromTypeNode(node);

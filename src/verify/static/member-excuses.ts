@@ -4,9 +4,9 @@ import { readText } from '../../packages/file-view.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { augmentationsOf } from '../../symbols/augmentations.ts';
 import { isComponentFile } from '../../symbols/project.ts';
-import { DOM_MATCHERS, MATCHER_PACKAGE } from '../../symbols/setting/frameworks.ts';
+import { DOM_MATCHERS, isOfMock, MATCHER_PACKAGE } from '../../symbols/setting/frameworks.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
-import { originOf } from '../../symbols/symbol-facts.ts';
+import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
 import {
   accessedName,
   importOf,
@@ -74,7 +74,11 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
     isAccess(node) && node.getText().replaceAll('?.', '.') === value?.getText().replaceAll('?.', '.');
   const accesses = nodes.filter(sameAccess);
   return (
-    isAddedByCode(checked, written) ||
+    (isAddedByCode(checked, written) &&
+      !members.some(({ name }) => name !== written && name.toLowerCase() === written.toLowerCase())) ||
+    // A class in plain JavaScript need not declare its fields.
+    (!checked.hasTypes && receiver?.kind === ts.SyntaxKind.ThisKeyword && !(value && callOf(value))) ||
+    (isOfMock(checked.target, written) && isCallableType(type) && !type.getProperty('mock')) ||
     opaque ||
     onError ||
     (ownShape && !onOwnModule && (!checked.hasTypes || checked.isPiece)) ||
@@ -91,6 +95,14 @@ function isFromUnloadedPlugin(checked: Checked, { receiver, written }: Access) {
   const files = specifier ? [...augmentationsOf(checked.env, specifier).keys()] : [];
   return files.some((file) => wholeWord(written).test(readText(checked.env.packages, file)!));
 }
+
+/** Whether the code gives a package the name as a key, as with a logger's levels, where any key would do. */
+const isKeyOfOwnChoice = ({ checker, nodes }: Checked, name: string) =>
+  nodes
+    .filter(ts.isObjectLiteralExpression)
+    .filter(({ properties }) => properties.some((property) => property.name?.getText() === name))
+    .map((literal) => checker.getContextualType(literal)?.getNonNullableType())
+    .some((wanted) => wanted?.getStringIndexType() && originOf(wanted.getSymbol()) === 'package');
 
 /** Whether the code hands the value's package a plugin that has no types here. */
 function appliesUnknownPlugin(checked: Checked, { receiver }: Access) {
@@ -141,6 +153,7 @@ function isOpenToAdditions(checked: Checked, access: Access) {
   return (
     isRequest ||
     isOpenInterface ||
+    (isCalled && isKeyOfOwnChoice(checked, written)) ||
     appliesUnknownPlugin(checked, access) ||
     (names.includes('decorate') && (isPiece || !isCalled || /\.register\(/.test(rendition.written))) ||
     (text === 'this' && isPiece) ||

@@ -97,5 +97,8 @@ export const checkAssignedNames = (checked: Checked) =>
         node.parent.expression === node &&
         !/^(module|exports)$/.test(node.text),
     )
-    .filter((node) => checked.checker.getSymbolAtLocation(node)?.declarations?.every(ts.isIdentifier))
+    .filter((node) => {
+      const declarations = checked.checker.getSymbolAtLocation(node)?.declarations ?? [];
+      return declarations.length > 0 && declarations.every(ts.isIdentifier);
+    })
     .map((node) => undeclaredName(checked, node));

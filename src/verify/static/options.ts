@@ -13,8 +13,8 @@ import {
   type Draft,
 } from './draft.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
-import { OPTIONS_NAME, overloadsOf, parameterAt } from './signatures.ts';
-import { typeOf } from './type-behind.ts';
+import { OPTIONS_NAME, overloadsOf, parameterAt, tuplesOf } from './signatures.ts';
+import { isAny, typeOf } from './type-behind.ts';
 import { distinctOptions, optionCandidates, unknownOption } from './unknown-option.ts';
 
 const MAX_DEPTH = 4;
@@ -67,27 +67,35 @@ const isBagOfOptions = (options: ts.Symbol[], named: boolean) =>
   options.some((option) => isOutside(option.declarations?.[0])) &&
   (named || options.filter((option) => option.flags & ts.SymbolFlags.Optional).length > 0.6 * options.length);
 
+const propertiesIn = (type: ts.Type) =>
+  partsOf(type).flatMap((part) => (part.flags & ts.TypeFlags.Object ? part.getProperties() : []));
+
+/** Spreading an untyped value makes a whole literal `any`, although the properties beside it are there to see. */
+function propertiesAt(checked: Checked, value: ts.Expression) {
+  const type = typeOf(checked, value);
+  if (!isAny(type) || !ts.isObjectLiteralExpression(value)) return propertiesIn(type);
+  return value.properties.flatMap(({ name }) => (name && checked.checker.getSymbolAtLocation(name)) ?? []);
+}
+
 function* checkValue(
   checked: Checked,
   call: Call | ts.TypeNode,
-  given: ts.Type,
+  given: ts.Symbol[],
   target: Target,
   depth: number,
 ): Generator<Draft> {
   const { checker, source } = checked;
   // Through variables, spreads and returns, a property keeps the declaration that the user wrote.
-  const written = partsOf(given)
-    .flatMap((part) => (part.flags & ts.TypeFlags.Object ? checker.getPropertiesOfType(part) : []))
-    .flatMap((property) => {
-      const declaration = property.valueDeclaration ?? property.declarations?.[0];
-      const literal =
-        declaration?.getSourceFile() === source &&
-        ts.isObjectLiteralElement(declaration) &&
-        ts.isObjectLiteralExpression(declaration.parent);
-      return literal && declaration.name && !ts.isComputedPropertyName(declaration.name)
-        ? [{ property, name: declaration.name }]
-        : [];
-    });
+  const written = given.flatMap((property) => {
+    const declaration = property.valueDeclaration ?? property.declarations?.[0];
+    const literal =
+      declaration?.getSourceFile() === source &&
+      ts.isObjectLiteralElement(declaration) &&
+      ts.isObjectLiteralExpression(declaration.parent);
+    return literal && declaration.name && !ts.isComputedPropertyName(declaration.name)
+      ? [{ property, name: declaration.name }]
+      : [];
+  });
   const entries = target.types.flatMap((type) =>
     type.getProperties().length ? [] : (type.getNonNullableType().getStringIndexType() ?? []),
   );
@@ -96,7 +104,7 @@ function* checkValue(
     yield* checkValue(
       checked,
       call,
-      checker.getTypeOfSymbol(property),
+      propertiesIn(checker.getTypeOfSymbol(property)),
       { ...target, types: entries },
       depth + 1,
     );
@@ -132,7 +140,7 @@ function* checkValue(
         types: known.map((option) => checker.getTypeOfSymbol(option)),
         named: OPTIONS_NAME.test(property.name),
       };
-      yield* checkValue(checked, call, checker.getTypeOfSymbol(property), inner, depth + 1);
+      yield* checkValue(checked, call, propertiesIn(checker.getTypeOfSymbol(property)), inner, depth + 1);
     }
   }
 }
@@ -176,7 +184,12 @@ export function checkOptions(checked: Checked): Draft[] {
       )
         return [];
       if (ts.isAsExpression(argument) && ts.isIntersectionTypeNode(argument.type)) return [];
-      const parameters = overloads.flatMap((overload) => parameterAt(checker, overload, at) ?? []);
+      const parameters = overloads.flatMap((overload) => {
+        const tuples = tuplesOf(checker, overload);
+        return tuples.length
+          ? tuples.flatMap(({ slots }) => slots[at] ?? [])
+          : (parameterAt(checker, overload, at) ?? []);
+      });
       const target = {
         types: parameters.map(({ type }) => type),
         named:
@@ -184,7 +197,7 @@ export function checkOptions(checked: Checked): Draft[] {
           (overloads.length === 1 && onlyPicksFrom(overloads[0]!, at)),
       };
       const value = ts.isAsExpression(argument) ? unwrapped(argument) : argument;
-      return [...checkValue(checked, call, typeOf(checked, value), target, 0)];
+      return [...checkValue(checked, call, propertiesAt(checked, value), target, 0)];
     });
   });
   // The compiler does not hold `module.exports` to the type that a comment gives it.
@@ -194,7 +207,7 @@ export function checkOptions(checked: Checked): Draft[] {
       (ts.getJSDocType(assignment) ?? ts.getJSDocType(assignment.parent));
     if (!declared) return [];
     const target = { types: [checker.getTypeFromTypeNode(declared)], named: true };
-    return [...checkValue(checked, declared, checker.getTypeAtLocation(assignment.right), target, 0)];
+    return [...checkValue(checked, declared, propertiesAt(checked, assignment.right), target, 0)];
   });
   return [...drafts, ...configured].filter(
     (draft) => draft.kind === 'deprecated' || !isUsedOtherwise(checked, draft),

@@ -82,6 +82,10 @@ export function readsOption(
 ) {
   const siblings = new Set(declared);
   let budget = PARSED_CHARS;
+  const refusal = new RegExp(
+    `throw [^;\\n]*${wholeWord(option).source}[^;\\n]*\\b(removed|no longer|not supported)`,
+  );
+  if (mentionsIn(env, name, option).some((path) => refusal.test(readText(env.packages, path)!))) return false;
   return mentionsIn(env, name, option).some((path) => {
     const text = readText(env.packages, path)!;
     if (text.length > budget) return false;

@@ -1,4 +1,6 @@
-import type { Environment } from '../../symbols/environment.ts';
+import { wholeWord } from '../../core/text.ts';
+import type { Analysis, Environment } from '../../symbols/environment.ts';
+import { originOfFile } from '../../symbols/symbol-facts.ts';
 
 const membersIn = (env: Environment, files: RegExp) =>
   env.memo(`members:${files.source}`, () => {
@@ -11,6 +13,21 @@ export const isLanguageMember = (env: Environment, name: string) =>
   membersIn(env, /^\/lib\/lib\.es/).has(name);
 
 export const isPageMember = (env: Environment, name: string) => membersIn(env, /^\/lib\/lib\.dom/).has(name);
+
+/** Whether a request, a response or an event of the platform's, or anything in the code's packages, has such a member. */
+export function isKnownMember({ env, program }: Analysis, name: string) {
+  const declares = new RegExp(`^\\s+${wholeWord(name).source}\\??[(<:]`, 'm');
+  return (
+    isPageMember(env, name) ||
+    membersIn(env, /\/node\/(http|stream)\.d\.ts$/).has(name) ||
+    program
+      .getSourceFiles()
+      .some(
+        ({ fileName, text }) =>
+          originOfFile(fileName) === 'package' && text.includes(name) && declares.test(text),
+      )
+  );
+}
 
 export const isPageGlobal = (env: Environment, name: string) =>
   env

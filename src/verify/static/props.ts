@@ -5,6 +5,7 @@ import { allowedStrings } from './calls.ts';
 import { isOutside, partsOf, shortText, type Checked, type Draft } from './draft.ts';
 import { packageOf } from './imports.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
+import { isAny } from './type-behind.ts';
 import { distinctOptions, unknownOption } from './unknown-option.ts';
 
 /** Props that a compiler takes away before the component sees them. */
@@ -90,3 +91,14 @@ export function checkProps(checked: Checked, element: ts.JsxOpeningLikeElement, 
       : [];
   });
 }
+
+/** The compiler looks at no prop of an element into which an untyped value is spread. */
+export const checkPropsBesideSpreads = (checked: Checked) =>
+  checked.nodes
+    .filter(ts.isJsxOpeningLikeElement)
+    .filter(({ attributes }) =>
+      attributes.properties.some(
+        (each) => ts.isJsxSpreadAttribute(each) && isAny(checked.checker.getTypeAtLocation(each.expression)),
+      ),
+    )
+    .flatMap((element) => checkProps(checked, element, 'a prop has a value that it does not take.'));

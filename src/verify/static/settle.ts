@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { groupBy } from '../../core/group-by.ts';
 import { KINDS } from '../finding.ts';
+import { declarationOf } from './bindings.ts';
 import type { Checked, Draft } from './draft.ts';
 import { everydayGlobalAt } from './everyday-globals.ts';
 import { undeclaredName } from './names.ts';
@@ -42,8 +43,20 @@ export function settled(checked: Checked, drafts: Draft[]): Draft[] {
     )
     .map((node) => undeclaredName(checked, node));
   const all = [...drafts, ...tags, ...names];
+  // An option of the user's own, which the package hands on to the user's own callback.
+  const isInCallback = ({ kind, about }: Draft) =>
+    kind === 'unknown-member' &&
+    about &&
+    ts.isIdentifier(about) &&
+    declarationOf(checked, about)?.kind === ts.SyntaxKind.Parameter;
+  const passedThrough = drafts
+    .filter(isInCallback)
+    .filter((read) => drafts.some(({ kind, symbol }) => kind === 'unknown-option' && symbol === read.symbol));
+  const isPassedThrough = (draft: Draft) =>
+    isFault(draft) && passedThrough.some(({ symbol }) => symbol === draft.symbol);
   const omitsOthers = all.some(({ kind }) => kind === 'undeclared-name');
   const weighed = all.map((draft): Draft => {
+    if (isPassedThrough(draft)) return { ...draft, kind: 'added-elsewhere', lacking: undefined };
     if (draft.isUnimported && omitsOthers) return { ...draft, kind: 'undeclared-name' };
     if (draft.onlyInNode && !isMeantForNodeAlone(checked, draft))
       return { ...draft, kind: 'needs-bundler', detail: draft.onlyInNode, lacking: undefined };

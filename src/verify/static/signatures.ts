@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import type { Call, Checked } from './draft.ts';
+import { partsOf, type Call, type Checked } from './draft.ts';
 import { typeOf } from './type-behind.ts';
 
 export const OPTIONS_NAME = /opt(ion)?s?$|conf(ig(uration)?)?$|settings$|params$|init$|cfg$/i;
@@ -31,4 +31,22 @@ export function takesCount(checker: ts.TypeChecker, { parameters }: ts.Signature
     (count <= parameters.length || parameters.some(isRest)) &&
     parameters.slice(count).every((parameter) => optional(parameter) || isRest(parameter))
   );
+}
+
+/** The lists of parameters in `...args: [a: A] | [options: O, a: A]`, which is how some packages write overloads. */
+export function tuplesOf(checker: ts.TypeChecker, { parameters: [only, second] }: ts.Signature) {
+  const lists = only && !second && isRest(only) ? partsOf(checker.getTypeOfSymbol(only)) : [];
+  return lists
+    .filter((list) => checker.isTupleType(list))
+    .map((list) => {
+      const {
+        labeledElementDeclarations: labels,
+        minLength,
+        combinedFlags,
+      } = (list as ts.TupleTypeReference).target;
+      const slots = checker
+        .getTypeArguments(list as ts.TypeReference)
+        .map((type, at) => ({ name: labels?.[at]?.name.getText() ?? '', type }));
+      return { slots, minLength, isOpen: Boolean(combinedFlags & ts.ElementFlags.Variable) };
+    });
 }

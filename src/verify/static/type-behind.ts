@@ -1,6 +1,14 @@
 import ts from 'typescript';
 import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
-import { accessedName, declarationOf, isAccess, isAssigned, unwrapped, valuesGivenTo } from './bindings.ts';
+import {
+  accessedName,
+  declarationOf,
+  isAccess,
+  isAssigned,
+  unwrapped,
+  usesOf,
+  valuesGivenTo,
+} from './bindings.ts';
 import { isCall, type Checked } from './draft.ts';
 
 const MAX_DEPTH = 12;
@@ -28,6 +36,33 @@ function valuesOf(checked: Checked, node: ts.Expression): ts.Expression[] {
   return isUntyped && declaration.getSourceFile() === checked.source
     ? valuesGivenTo(checked, declaration)
     : [];
+}
+
+/** What a parameter is given by the functions that its own function is passed to by name. */
+function typesAsCallback(checked: Checked, node: ts.Expression) {
+  const { checker } = checked;
+  const parameter = ts.isIdentifier(node) ? declarationOf(checked, node) : undefined;
+  if (
+    !parameter ||
+    !ts.isParameter(parameter) ||
+    parameter.type ||
+    parameter.getSourceFile() !== checked.source
+  )
+    return [];
+  const owner = parameter.parent;
+  const { name } = ts.isVariableDeclaration(owner.parent) ? owner.parent : owner;
+  const passed =
+    name && ts.isIdentifier(name)
+      ? usesOf(checked, name).filter((use) => isCall(use.parent) && use.parent.expression !== use)
+      : [];
+  return passed.map((use) => {
+    const [signature] = checker.getContextualType(use)?.getNonNullableType().getCallSignatures() ?? [];
+    const given =
+      signature &&
+      signature.parameters.length >= owner.parameters.length &&
+      signature.parameters[owner.parameters.indexOf(parameter)];
+    return given ? checker.getTypeOfSymbol(given) : undefined;
+  });
 }
 
 function recovered(checked: Checked, node: ts.Expression, depth: number): ts.Type | undefined {
@@ -59,7 +94,7 @@ function recovered(checked: Checked, node: ts.Expression, depth: number): ts.Typ
     const member = of(node.expression)?.getProperty(accessedName(node).text);
     return member && checker.getTypeOfSymbol(member);
   }
-  const types = new Set(valuesOf(checked, node).map(of));
+  const types = new Set([...valuesOf(checked, node).map(of), ...typesAsCallback(checked, node)]);
   return types.size === 1 ? [...types][0] : undefined;
 }
 

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { wholeWord } from '../../core/text.ts';
 import { FETCH_OPTIONS_OF_HOSTS } from '../../symbols/setting/frameworks.ts';
+import { closestNames } from '../../symbols/similarity.ts';
 import { originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
 import { amongSymbols, best } from './candidates.ts';
 import {
@@ -82,6 +83,17 @@ function isDeclaredElsewhere(
   );
 }
 
+/** A set of options that extends an empty interface is waiting for plugins to fill that. */
+const isMadeForPlugins = ({ checker }: Checked, options: ts.Symbol[]) =>
+  [...new Set(options.map((option) => option.declarations?.[0]?.parent))]
+    .flatMap((holder) =>
+      holder && ts.isInterfaceDeclaration(holder) ? (holder.heritageClauses?.[0]?.types ?? []) : [],
+    )
+    .map((base) => checker.getTypeAtLocation(base))
+    .some(
+      (base) => (base.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Interface && !base.getProperties().length,
+    );
+
 export function unknownOption(
   checked: Checked,
   name: ts.Node,
@@ -113,6 +125,18 @@ export function unknownOption(
       owner: user,
       detail: 'a framework or a runtime',
     };
+  // Custom properties of CSS, and attributes that a page passes on.
+  if (/^(--|data-|aria-)/.test(written)) return { ...base, kind: 'untyped-option', detail: 'the page' };
+  if (
+    isMadeForPlugins(checked, options) &&
+    !closestNames(
+      written,
+      options.map((option) => option.name),
+      1,
+      0.8,
+    ).length
+  )
+    return { ...base, kind: 'added-elsewhere' };
   if (PLACEHOLDER.test(written))
     return { kind: 'partial-code', node: name, detail: `"${written}" stands for a real option.` };
   if (read) return { ...base, kind: 'untyped-option' };

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { readText } from '../../../packages/file-view.ts';
 import { isBuiltin } from '../../../packages/node/builtin-names.ts';
+import { isOfMock } from '../../../symbols/setting/frameworks.ts';
 import { originOf } from '../../../symbols/symbol-facts.ts';
 import {
   accessedName,
@@ -18,7 +19,7 @@ import { labelOf, packageDeclaring, placeOf, type Checked } from '../draft.ts';
 import { packageOf } from '../imports.ts';
 import { modulesUsed, typedModule } from '../modules.ts';
 import { mentionsIn } from '../package-source.ts';
-import { isLanguageMember } from '../platform-names.ts';
+import { isKnownMember, isLanguageMember } from '../platform-names.ts';
 import { isAny, typeOf, typeUnderAny } from '../type-behind.ts';
 import { isKeptApart, UNWATCHED, watchOn, type Survey, type Use } from './use.ts';
 
@@ -124,6 +125,7 @@ export function memberUsesIn(survey: Survey, untyped: string[]): Use[] {
       return holder && originOf(member) === 'package'
         ? ofDeclared(survey, use, member, holder, binding?.specifier ?? holder)
         : undefined;
+    if (isOfMock(survey.target, name.text)) return undefined;
     // What a package returns as `any` is mostly data, on which `map` or `trim` is no use of that package.
     const isTelling = use.called && !isLanguageMember(env, name.text) && !ownNames.has(name.text);
     if (holder)
@@ -134,7 +136,11 @@ export function memberUsesIn(survey: Survey, untyped: string[]): Use[] {
       packages.length > 0 &&
       isAny(type) &&
       !isBuiltin(specifier) &&
-      !HANDLER_PARAMETER.test(rootOf(expression).getText());
+      !(
+        isTelling &&
+        HANDLER_PARAMETER.test(rootOf(expression).getText()) &&
+        isKnownMember(survey, name.text)
+      );
     return isTelling && mayBeOfPackage ? { ...use, types: 'unknown' } : undefined;
   }
   return accesses.flatMap((node) => useAt(node) ?? []);

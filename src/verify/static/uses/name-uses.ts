@@ -1,23 +1,24 @@
 import ts from 'typescript';
 import { isRequireCall } from '../../../symbols/commonjs-style.ts';
 import { resolveAlias } from '../../../symbols/symbol-facts.ts';
-import { importOf, isAccess, isTested, usesOf } from '../bindings.ts';
+import { accessedName, importOf, isAccess, isTested, usesOf } from '../bindings.ts';
 import { labelOf, placeOf } from '../draft.ts';
 import { packageOf } from '../imports.ts';
 import { typedModule } from '../modules.ts';
 import { isKeptApart, UNWATCHED, watchOn, type Survey, type Use } from './use.ts';
 
 /** A name that is declared here, or that only leads to a member, which is then the use. */
-const isMention = (node: ts.Identifier) =>
+const isMention = (survey: Survey, node: ts.Identifier) =>
+  (isAccess(node.parent) && placeOf(survey, accessedName(node.parent))) ||
   ((node.parent as ts.NamedDeclaration).name === node && !ts.isShorthandPropertyAssignment(node.parent)) ||
-  [isAccess, ts.isJsxClosingElement, ts.isImportSpecifier, ts.isBindingElement, ts.isQualifiedName].some(
-    (is) => is(node.parent),
+  [ts.isJsxClosingElement, ts.isImportSpecifier, ts.isBindingElement, ts.isQualifiedName].some((is) =>
+    is(node.parent),
   );
 
 /** An imported name that is called, rendered or passed on. */
 function nameUse(survey: Survey, node: ts.Identifier): Use | undefined {
   const { checker, env } = survey;
-  const binding = isMention(node) ? undefined : importOf(survey, node);
+  const binding = isMention(survey, node) ? undefined : importOf(survey, node);
   const holder = binding && packageOf(survey, binding.specifier);
   const range = holder && placeOf(survey, node);
   if (!range) return undefined;
