@@ -38,7 +38,7 @@ export async function groundAnswer(task: Task, answer: string) {
   const pasted = readPastedCode(answer);
   const pieces = pasted.isMarkdown || imports.length ? pasted.pieces : [];
   const code = pieces
-    .map(({ text }) => text)
+    .map(({ start, end }) => pasted.code.split('\n').slice(start, end).join('\n'))
     .filter((text) => text.trim())
     .join('\n\n')
     .trim();

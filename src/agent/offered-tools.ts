@@ -23,7 +23,7 @@ export const LOOKUP_TOOLS = [
   'ask_user',
 ] as const satisfies (ToolName | 'ask_user')[];
 
-/** The whole table takes about 2,500 tokens. A smaller context is told only of these; the others still work. */
+/** The whole table takes about 3,000 tokens. A smaller context is told only of these; the others still work. */
 const ROOMY_CONTEXT = 12_000;
 const ESSENTIAL_TOOLS = /^(install|list_symbols|describe_symbol|verify|ask_user)$/;
 const ESSENTIAL_INPUTS = /^(packages|module|query|symbol|code|question)$/;

@@ -12,6 +12,7 @@ const LOOKS_LIKE_CODE =
 const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershell|s?css|sql|diff)$/;
 const ANNOUNCES_OUTPUT = /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
 const NPM_SPECIFIER = /^npm:((?:@[^/]+\/)?[^@/]+)(@[^/]+)?(.*)$/;
+const WHOLE_IMPORT = /^(import\b.*['"]|\S.*=\s*require\(.*\));?\s*$/;
 const DATA_FILE = /\.(json|s?css|prisma|ya?ml|sql|graphql|env(\.\w+)?)$/;
 const OFFERS_ALTERNATIVE =
   /^[\W\d]*(or|alternatively|(option|approach|method|alternative) +#?[A-Z\d]|another (way|option|approach))\b/i;
@@ -128,6 +129,16 @@ function withoutInstalls(block: Block, specs: string[]): Block {
   return { ...block, lines: applyChanges(code, changes).split('\n') };
 }
 
+/** All pieces as one text of `length` lines. Each block of an answer tends to repeat the imports of the one before. */
+function joined(pieces: Piece[], length: number) {
+  const lines = Array<string>(length).fill('');
+  for (const { start, text } of pieces) {
+    const earlier = new Set(lines.slice(0, start).filter((line) => WHOLE_IMPORT.test(line)));
+    text.split('\n').forEach((line, at) => (lines[start + at] = earlier.has(line) ? '' : line));
+  }
+  return lines.join('\n');
+}
+
 /** Reads code as people paste it: alone, after an install line, or in the fences of a whole chat answer. */
 export function readPastedCode(pasted: string): PastedCode {
   const text = normalized(pasted);
@@ -172,10 +183,8 @@ export function readPastedCode(pasted: string): PastedCode {
     .filter(isData)
     .map(({ name, text }) => [name!, text.replace(/^\s*\/\/.*/, '')]);
 
-  const kept = lines.map(() => '');
-  for (const piece of pieces) piece.text.split('\n').forEach((line, at) => (kept[piece.start + at] = line));
   return {
-    code: kept.join('\n'),
+    code: joined(pieces, lines.length),
     pieces,
     data: Object.fromEntries(data),
     isMarkdown,

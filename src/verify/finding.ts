@@ -59,6 +59,8 @@ export interface RawFinding extends Omit<Finding, 'message' | 'symbol' | 'drift'
   facts: Facts;
   /** The installed package that lacks the name, and that may have it in another version. */
   lacking?: string;
+  /** Why Node refuses what a bundler would accept. */
+  onlyInNode?: string;
 }
 
 interface Wording {
@@ -206,7 +208,14 @@ function driftSentence({ installed, foundIn, boundary, change }: Drift) {
   return `It was ${change} in ${change === 'added' ? boundary : boundary.replace(/\.0\.0$/, '')}; you have ${installed}.`;
 }
 
-export function worded({ facts, lacking: _lacking, kind, severity, ...rest }: RawFinding): Finding {
+export function worded({
+  facts,
+  lacking: _lacking,
+  onlyInNode: _onlyInNode,
+  kind,
+  severity,
+  ...rest
+}: RawFinding): Finding {
   const drift = facts.drift?.foundIn ? facts.drift : undefined;
   return {
     kind,

@@ -64,6 +64,7 @@ function joinedDoubts(all: Doubts[], { env = {}, isExcerpt = false }: Subject): 
   return {
     settings: all.flatMap(({ settings }) => settings).filter((name) => !Object.hasOwn(env, name)),
     pageGlobals: all.flatMap(({ pageGlobals }) => pageGlobals),
+    isForNodeAlone: all[0]!.isForNodeAlone,
     readsArguments: inAny('readsArguments'),
     setsExitCode: inAny('setsExitCode'),
     hasPlaceholder: inAny('hasPlaceholder'),
@@ -203,7 +204,13 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       run.exitCode !== 0 &&
       probed.findings.some((found) => withholds(found) || isError(found));
     const ofRun = isExplained ? [] : await findingsOfFailure(subject, run, probed.findings, context, signal);
-    return { ...(await conclude([...probed.findings, ...ofRun])), covered: probed.covered, run };
+    // What only Node's loader refuses is an error only in code that is meant for Node alone.
+    const weighed = [...probed.findings, ...ofRun].map((found) =>
+      found.onlyInNode && !doubts.isForNodeAlone
+        ? recast(found, 'needs-bundler', { detail: found.onlyInNode })
+        : found,
+    );
+    return { ...(await conclude(weighed)), covered: probed.covered, run };
   }
 
   const run = (subject: Subject, { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: VerifyOptions = {}) =>

@@ -53,6 +53,11 @@ describe('code', () => {
     expect(specs).toEqual(['a@1']);
   });
 
+  test('an import that a later block repeats is kept once', () => {
+    const block = `${FENCE}js\nimport a from "a";\na();\n${FENCE}\n`;
+    expect(readPastedCode(block + block).code.match(/import|a\(\)/g)).toEqual(['import', 'a()', 'a()']);
+  });
+
   test('npm: specifiers keep their columns', () => {
     const line = 'import { z } from "npm:@s/a@^3/sub"; z();';
     const { code, specs } = readPastedCode(line);

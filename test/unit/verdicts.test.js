@@ -83,6 +83,12 @@ describe('the target', () => {
     });
   });
 
+  test('the same holds for a package without types', async () => {
+    const code = 'import { stir } from "ladle";\nstir();';
+    expect((await verify(code)).verdict).toBe('refuted');
+    expect((await verify(`${code}\nexport {};`)).verdict).toBe('unverified');
+  });
+
   test('a page has none of the modules of Node', async () => {
     expect((await verify('import "node:fs";', { target: 'browser' })).verdict).toBe('refuted');
   });

@@ -54,7 +54,7 @@ function missingAtRunTime(
     return finding(
       'default-vs-named',
       { symbol, owner, detail },
-      { ...more, suggestions: [{ name: 'default' }] },
+      { ...more, suggestions: [{ name: 'default' }], onlyInNode: `${owner} ${detail}` },
     );
   }
   // Reading a property that is not set is ordinary, unless the package has never heard of it.

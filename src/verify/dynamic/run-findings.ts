@@ -41,7 +41,11 @@ async function refusedImport(
     return finding(
       'default-vs-named',
       { ...facts, detail: `has "${symbol}" on its default export, not as a named export` },
-      { ...range, suggestions: [{ name: 'default' }] },
+      {
+        ...range,
+        suggestions: [{ name: 'default' }],
+        onlyInNode: `Node sees "${symbol}" only on the default import`,
+      },
     );
   if (symbol === 'default')
     return finding(

@@ -7,6 +7,9 @@ const CODES = {
   ],
   excess: [2353, 2561],
   arguments: [2345, 2554, 2555, 2556, 2559, 2560, 2575, 2769],
+  count: [2554],
+  overloads: [2769],
+  withoutNew: [2348],
   assignment: [1360, 2322, 2739, 2740, 2741, 2820],
   uncallable: [2349, 2351, 6234],
   // Resolution, JSX and module formats are judged by the target, and a type may be imported as a value.

@@ -4,8 +4,8 @@ import { isDecoratorMisfit } from '../../symbols/decorators.ts';
 import { nodeAt } from '../../symbols/positions.ts';
 import { printType, withoutImportPaths } from '../../symbols/print.ts';
 import { isComponentFile } from '../../symbols/project.ts';
-import { isCallableType, originOf, originOfFile } from '../../symbols/symbol-facts.ts';
-import { accessedName, declarationOf, importOf, isAccess, sourceModuleOf } from './bindings.ts';
+import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
+import { accessedName, importOf, isAccess, sourceModuleOf } from './bindings.ts';
 import { wrongArguments, wrongImportForm } from './calls.ts';
 import { callOf } from './candidates.ts';
 import { isCode, isImplicitAny } from './diagnostic-codes.ts';
@@ -14,7 +14,6 @@ import {
   contains,
   isCall,
   isOutside,
-  packageDeclaring,
   partsOf,
   placeOf,
   shortText,
@@ -25,7 +24,7 @@ import {
 import { everydayGlobalAt } from './everyday-globals.ts';
 import { packageOf } from './imports.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
-import { argumentsMayFit, mayFit } from './leniency.ts';
+import { argumentsMayFit, isBeyondTypes, mayFit } from './leniency.ts';
 import { accessAt, calledProperty, missingMember } from './members.ts';
 import { undeclaredName } from './names.ts';
 import { mentionsIn } from './package-source.ts';
@@ -194,7 +193,7 @@ function classify(
   const found = callAt(node, start, length);
   // A template's elements become calls that nobody wrote.
   const call = found && placeOf(checked, found.expression) ? found : undefined;
-  if (code === 2348 && call && worksWithoutNew(checked, call)) return undefined;
+  if (is('withoutNew') && call && worksWithoutNew(checked, call)) return undefined;
   if (is('uncallable') && call) return classifyCall(checked, call, typeError);
   const excess =
     (is('excess') || (is('arguments') && /only specify known/.test(detail))) &&
@@ -214,27 +213,7 @@ function classify(
     call &&
     (importOf(checked, call.expression) || declarations.some(isOutside))
   ) {
-    // The language's own functions convert what they are given, which plain JavaScript relies on.
-    const converts =
-      !hasTypes &&
-      declarations.some((each) => each && originOfFile(each.getSourceFile().fileName) === 'language');
-    const isOwn = !declarations.some(isOutside) && (!hasTypes || isPiece);
-    // Types that are kept apart from a package lag behind it, and ask more of a callback than its caller does.
-    const isApart = declarations.some(
-      (each) => each?.getSourceFile().fileName.includes('/@types/') && packageDeclaring(each),
-    );
-    const option = ts.isPropertyAssignment(node.parent) && node.parent.initializer;
-    const isCallback =
-      ts.isIdentifier(call.expression) &&
-      declarationOf(checked, call.expression)?.kind === ts.SyntaxKind.Parameter;
-    const mayLag =
-      !hasTypes &&
-      ((isApart &&
-        (option
-          ? !ts.isStringLiteralLike(option)
-          : code === 2769 && call.arguments?.some(ts.isFunctionLike))) ||
-        (isCallback && code === 2554));
-    return converts || isOwn || mayLag || argumentsMayFit(checked, call, node)
+    return isBeyondTypes(checked, call, node, code) || argumentsMayFit(checked, call, node)
       ? undefined
       : wrongArguments(checked, call, node, detail);
   }

@@ -3,6 +3,7 @@ import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { accessedName, declarationOf, isAccess, isTested } from './bindings.ts';
 import { placeOf, type Checked } from './draft.ts';
 import { isPageGlobal } from './platform-names.ts';
+import { isForNodeAlone } from './settle.ts';
 
 const PLACEHOLDER =
   /\b(your|my)[-_ .]|^<[^<>/]+>$|\.\.\.$|^\.\.\.|x{4,}|path\/to\/|\b(api[-_ ]?key|replace[-_ ]?me|placeholder)\b/i;
@@ -12,6 +13,8 @@ export interface Doubts {
   /** The environment variables that it reads and has no default for. */
   settings: string[];
   pageGlobals: string[];
+  /** False where a bundler may be what loads it. */
+  isForNodeAlone: boolean;
   readsArguments: boolean;
   setsExitCode: boolean;
   hasPlaceholder: boolean;
@@ -59,6 +62,7 @@ export function doubtsIn(checked: Checked): Doubts {
   return {
     settings: [...new Set(settings)].filter((name) => name !== 'NODE_ENV'),
     pageGlobals: [...new Set(globals.map(({ text }) => text))],
+    isForNodeAlone: isForNodeAlone(checked),
     readsArguments: accesses.some((node) => /^process\.(argv|stdin)$/.test(node.getText())),
     setsExitCode: accesses.some((node) => /^process\.exit(Code)?$/.test(node.getText())),
     hasPlaceholder: nodes.some(

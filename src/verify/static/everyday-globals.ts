@@ -29,5 +29,5 @@ export function everydayGlobalAt(checked: Checked, value: ts.Expression) {
   const symbol = ts.isShorthandPropertyAssignment(name.parent)
     ? checked.checker.getShorthandAssignmentValueSymbol(name.parent)
     : checked.checker.getSymbolAtLocation(name);
-  return symbol?.declarations?.some(isOfPage) ? name : undefined;
+  return symbol?.declarations?.some(isOfPage) && !(symbol.flags & ts.SymbolFlags.Property) ? name : undefined;
 }

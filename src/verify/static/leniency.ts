@@ -1,9 +1,10 @@
 import ts from 'typescript';
 import { nodesIn } from '../../symbols/positions.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
-import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
+import { isCallableType, originOf, originOfFile } from '../../symbols/symbol-facts.ts';
 import { declarationOf, literalBehind } from './bindings.ts';
-import { contains, partsOf, type Call, type Checked } from './draft.ts';
+import { isCode } from './diagnostic-codes.ts';
+import { contains, isOutside, partsOf, type Call, type Checked } from './draft.ts';
 import { everydayGlobalAt } from './everyday-globals.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
 import { OPTIONS_NAME, overloadsOf, parameterAt, takesCount, tuplesOf } from './signatures.ts';
@@ -184,4 +185,26 @@ function takesWhatWasInferred(checker: ts.TypeChecker, { valueDeclaration: decla
       : !ts.findAncestor(node, (above) => ts.isFunctionTypeNode(above) && above.pos >= declared.pos);
   };
   return [...nodesIn(declared.type)].some(isOpen);
+}
+
+/** Whether the callee's types are too weak a witness against the arguments at `node`. */
+export function isBeyondTypes(checked: Checked, call: Call, node: ts.Node, code: number) {
+  const declarations = overloadsOf(checked, call).flatMap(({ declaration }) => declaration ?? []);
+  const files = declarations.map((each) => each.getSourceFile().fileName);
+  if (!declarations.some(isOutside)) return !checked.hasTypes || checked.isPiece;
+  if (checked.hasTypes) return false;
+  // The language's own functions convert what they are given, which plain JavaScript relies on.
+  if (files.some((file) => originOfFile(file) === 'language')) return true;
+  // Types ask more of a callback than its caller does.
+  const callee = ts.isIdentifier(call.expression) ? declarationOf(checked, call.expression) : undefined;
+  if (callee && ts.isParameter(callee) && isCode(code, 'count')) return true;
+  // Types that are kept apart from a package lag behind the forms that its options and callbacks may take.
+  const option = ts.isPropertyAssignment(node.parent) && node.parent.initializer;
+  const isApart = files.some((file) => file.includes('/@types/') && originOfFile(file) === 'package');
+  return (
+    isApart &&
+    (option
+      ? !ts.isStringLiteralLike(option)
+      : isCode(code, 'overloads') && call.arguments?.some(ts.isFunctionLike))
+  );
 }

@@ -38,14 +38,12 @@ const isAddedByCode = ({ nodes }: Checked, name: string) =>
   nodes.some((node) => {
     if (isAccess(node)) return accessedName(node).text === name && isAssigned(node);
     const named = ts.isStringLiteralLike(node) ? node : ts.isObjectLiteralElement(node) && node.name;
-    if (
-      !named ||
-      !('text' in named) ||
-      !(named.text === name || (named.text.length > 3 && name.includes(named.text)))
-    )
-      return false;
-    const call = node === named ? node.parent : node.parent.parent;
-    return isCall(call) && EXTENDS.test(calleeName(call).getText());
+    const call = named && (node === named ? node.parent : node.parent.parent);
+    if (!named || !('text' in named) || !call || !isCall(call)) return false;
+    const callee = calleeName(call).getText();
+    // What is defined under one name often comes with variants of it, such as `nameAsync`.
+    const isVariant = callee.startsWith('define') && named.text.length > 3 && name.startsWith(named.text);
+    return isVariant || (named.text === name && EXTENDS.test(callee));
   });
 
 /** Whether a complaint about a missing member says nothing about an API. */

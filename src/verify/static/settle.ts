@@ -17,14 +17,11 @@ const exportsSomething = (statement: ts.Statement) =>
   );
 
 /** A whole program is meant to be run as it stands. A module or a piece goes into a project that we cannot see. */
-function isMeantForNodeAlone({ target, rendition, source, isPiece }: Checked, { kind }: Draft) {
-  if (target.name !== 'node') return false;
-  if (target.certain) return true;
-  return (
-    kind !== 'unknown-subpath' &&
-    (/\.m[jt]s$/.test(rendition.path) || (!isPiece && !source.statements.some(exportsSomething)))
-  );
-}
+export const isForNodeAlone = ({ target, rendition, source, isPiece }: Checked) =>
+  target.name === 'node' &&
+  (target.certain ||
+    /\.m[jt]s$/.test(rendition.path) ||
+    (!isPiece && !source.statements.some(exportsSomething)));
 
 /** Weighs each fault against the settings that the code could be meant for, and tells of each missing thing once. */
 export function settled(checked: Checked, drafts: Draft[]): Draft[] {
@@ -58,7 +55,9 @@ export function settled(checked: Checked, drafts: Draft[]): Draft[] {
   const weighed = all.map((draft): Draft => {
     if (isPassedThrough(draft)) return { ...draft, kind: 'added-elsewhere', lacking: undefined };
     if (draft.isUnimported && omitsOthers) return { ...draft, kind: 'undeclared-name' };
-    if (draft.onlyInNode && !isMeantForNodeAlone(checked, draft))
+    const isHeldToNode =
+      isForNodeAlone(checked) && (checked.target.certain || draft.kind !== 'unknown-subpath');
+    if (draft.onlyInNode && !isHeldToNode)
       return { ...draft, kind: 'needs-bundler', detail: draft.onlyInNode, lacking: undefined };
     const global =
       isFault(draft) &&

@@ -63,7 +63,11 @@ function importUse(survey: Survey, element: ts.ImportSpecifier | ts.BindingEleme
     (ts.isVariableDeclaration(element.parent.parent) && !element.initializer && !element.dotDotDotToken);
   if (!binding || !holder || !range || !ts.isIdentifier(name) || !isOutermost) return undefined;
   const isValueUse = (use: ts.Node) => !ts.findAncestor(use, ts.isTypeNode) && !isTested(use);
-  const isUntyped = !typedModule(survey, binding.literal) && usesOf(survey, binding.local).some(isValueUse);
+  // Types with an index signature let any name be taken, and so vouch for none.
+  const whole = ts.isBindingElement(element) && survey.checker.getTypeAtLocation(element.parent);
+  const takesAnyName = whole && whole.getStringIndexType() && !whole.getProperty(name.text);
+  const isUntyped =
+    (!typedModule(survey, binding.literal) || takesAnyName) && usesOf(survey, binding.local).some(isValueUse);
   if (!isUntyped && !survey.isDisputed(name)) return undefined;
   const mode = isRequireCall(binding.literal.parent) ? 'require' : 'import';
   return {
