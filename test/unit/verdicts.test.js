@@ -141,6 +141,8 @@ import note from "./note.txt?raw";\nconsole.log(tea, same, cup, note);`;
 describe('fragments', () => {
   test.each([
     ['undeclared-name', 'app.get("/", (req, res) => res.send(boil(1)));'],
+    ['undeclared-name', 'import { pour } from "kettle";\npour(source);\nboil(1);'],
+    ['partial-code', 'boil(1) === {\n  pot: Kettle {\n    size: 1,\n  },\n};'],
     ['undeclared-name', 'history.push(boil(1));'],
     ['missing-file', 'import { db } from "../db";\ndb.save(boil(1));'],
     ['missing-file', 'import { db } from "@components/db";\ndb.save(boil(1));'],

@@ -11,9 +11,9 @@ const MAX_CHARS = 30_000;
 const MAX_CHUNKS = 80;
 const MAX_GAPS = 40;
 
-/** Dots that spread nothing, a line of prose after dots, a result after an arrow, an optional argument as in `f(a[, b])`, or a placeholder such as `<your key>`. */
+/** Dots that spread nothing, a line of prose after dots, a result after an arrow, the name of a class in printed output, an optional argument as in `f(a[, b])`, or a placeholder such as `<your key>`. */
 const GAP =
-  /(?<=^[ \t]*)(\.\.\.|…) ?[a-z]+( [a-z]+)+[ .…]*$|…|[→⇒].*|\[, ?\w+(\[?, ?\w+\]?)*\](?=\))|\.{3,}(?=[ \t]*($|[)\]},;>]|\/[/*>]))|(?<=[:=(,] ?)<[\w-]+([ _-]\w+)*>(?=[,;)]|[ \t]*$)/gim;
+  /(?<=^[ \t]*)(\.\.\.|…) ?[a-z]+( [a-z]+)+[ .…]*$|…|(?<=: )\w+(?= \{$)|[→⇒].*|\[, ?\w+(\[?, ?\w+\]?)*\](?=\))|\.{3,}(?=[ \t]*($|[)\]},;>]|\/[/*>]))|(?<=[:=(,] ?)<[\w-]+([ _-]\w+)*>(?=[,;)]|[ \t]*$)/gim;
 const FILLERS = [`...${LEFT_OUT}`, `...${LEFT_OUT},`, `,...${LEFT_OUT},`, `{...${LEFT_OUT}}`, LEFT_OUT, ''];
 
 const MEMBER = /^(?!(const|let|var|import|export|function|class)\b[^:(])/;

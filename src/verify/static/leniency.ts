@@ -136,7 +136,13 @@ export function argumentsMayFit(checked: Checked, call: Call, node: ts.Node) {
   const { checker, hasTypes } = checked;
   const given = [...(call.arguments ?? [])];
   if (given.some(ts.isSpreadElement)) return true;
-  const hasGap = saysLeftOut(call.getText().slice((given.at(-1) ?? call.expression).end - call.getStart()));
+  // A call of nothing but undeclared names is a sketch of how it goes, as manuals give them.
+  const isSketch =
+    !hasTypes &&
+    given.length > 0 &&
+    given.every((each) => ts.isIdentifier(each) && !declarationOf(checked, each));
+  const hasGap =
+    isSketch || saysLeftOut(call.getText().slice((given.at(-1) ?? call.expression).end - call.getStart()));
   const overloads = overloadsOf(checked, call);
   // A lone signature has had its type parameters inferred, which makes the comparison sharper.
   const signatures =

@@ -71,7 +71,7 @@ function* readsIn(source: ts.SourceFile): Generator<[object: string, property: s
 
 /**
  * Whether the package reads `option` from an object that it also reads its declared options from. Where the name
- * `isKnownElsewhere`, two sorts of options overlap, and nearly all that is read there must be ours.
+ * `isKnownElsewhere`, it may be read from some other object, and nearly all that is read there must be ours.
  */
 export function readsOption(
   env: Environment,

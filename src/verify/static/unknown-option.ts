@@ -113,7 +113,8 @@ export function unknownOption(
       holder,
       written,
       options.map((option) => option.name),
-      isDeclaredElsewhere(checked, holder, written, options),
+      // Props have everyday names, which a package reads from all sorts of objects.
+      ts.isJsxAttribute(name.parent) || isDeclaredElsewhere(checked, holder, written, options),
     );
   const owner = holder && env.installed(holder) ? `${user} in ${labelOf(env, holder)}` : user;
   const base = { node: name, symbol: written, owner };
