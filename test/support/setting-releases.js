@@ -10,6 +10,8 @@ export const SETTING_RELEASES = [
     'hob.js':
       'Object.defineProperty(exports, "__esModule", { value: true });\nexports.default = () => "hob";\nexports.rings = 4;',
     'hob.d.ts': 'export default function hob(): string;\nexport const rings: number;',
+    'fonts.js': '',
+    'fonts.d.ts': 'export function Serif(): string;',
     'enamel.css': 'body {}',
   }),
   // Its types describe a default export, and its JavaScript is the function itself.

@@ -153,6 +153,7 @@ describe('fragments', () => {
     ['partial-code', 'return boil(1);'],
     ['partial-code', '// Before\nconst tea = boil(2);\n// After\nconst tea = boil(1);'],
     ['partial-code', 'import { Cake } from "mould";\n\n<Cake />\n<p id={boil(1)} />'],
+    ['missing-file', 'import { Serif } from "stove/fonts.js";\nexport default [Serif(), boil(1)];'],
     ['not-generated', 'import { Client } from "pantry";\nnew Client().jars.count(boil(1));'],
     [
       'added-elsewhere',

@@ -11,7 +11,7 @@ import { amongExports, amongSymbols, callOf, inOtherEntryPoints } from './candid
 import { labelOf, replace, type Candidate, type Checked, type Draft } from './draft.ts';
 import { changeImportForm, reference, retargetImport } from './edits.ts';
 import { hasUnresolvedExports } from './incomplete-types.ts';
-import { typedModule } from './modules.ts';
+import { isFilledByCompiler, typedModule } from './modules.ts';
 import { mentionsIn } from './package-source.ts';
 
 export function exportsAt(checked: Checked, literal: ts.StringLiteralLike): Export[] {
@@ -134,6 +134,7 @@ function checkNamed(
         detail: `has "${name}" on its default export, not as a named export`,
         candidates: viaDefault(member.name),
       };
+    if (isFilledByCompiler(checked, specifier)) return undefined;
     const holder = packageOf(checked, specifier);
     if (holder && namesNodeSees(env, specifier) && !mentionsIn(env, holder, name).length)
       return {

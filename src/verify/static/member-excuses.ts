@@ -123,7 +123,8 @@ function isOpenToAdditions(checked: Checked, access: Access) {
   const { checker, env, rendition, target, isPiece } = checked;
   const { written, value, receiver } = access;
   const type = checker.getApparentType(access.type.getNonNullableType());
-  const text = receiver?.getText() ?? '';
+  // What a call is given says nothing of the value that it returns.
+  const text = receiver?.getText().replace(/\([^]*\)/, '()') ?? '';
   const names = type.getProperties().map(({ name }) => name);
   const isCalled = Boolean(value && callOf(value));
   const isSpelledBy = (name: string) => mentionsIn(env, name, written).length > 0;

@@ -1,5 +1,7 @@
 import { dirname, relative } from 'pathe';
 import ts from 'typescript';
+import { isJavaScriptFile } from '../../packages/archive.ts';
+import { readText } from '../../packages/file-view.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { BUILTIN_MODULES, isBuiltin } from '../../packages/node/builtin-names.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
@@ -68,6 +70,21 @@ export function typedModule({ checker, source }: Checked, literal: ts.StringLite
   const declaration = module?.declarations?.[0];
   // `declare module "x";` makes every import from it `any`.
   return declaration && !(ts.isModuleDeclaration(declaration) && !declaration.body) ? module : undefined;
+}
+
+/** A module whose types offer values and whose file has none is one that a framework's compiler replaces. */
+export function isFilledByCompiler({ env, target }: Checked, specifier: string) {
+  const file = env.bundledFileOf(specifier);
+  if (!file || !isJavaScriptFile(file) || (target.name === 'node' && target.certain)) return false;
+  return env.memo(`placeholder:${file}`, () => {
+    const text = readText(env.packages, file)!;
+    return (
+      text.length < 2000 &&
+      !/\b(exports?|module|require|import|global(This)?|window|self|prototype)\b/.test(
+        text.replace(/(['"`]).*?\1|\/\/.*/g, ''),
+      )
+    );
+  });
 }
 
 function subpathCandidates({ env }: Checked, literal: ts.StringLiteralLike, entries: string[]) {
@@ -182,6 +199,13 @@ function checkModule(checked: Checked, use: ModuleUse): Draft | undefined {
   if (!env.installed(name)) return { ...base, kind: 'not-installed', symbol: name, install: name };
 
   const bundled = env.bundledFileOf(withoutQuery(specifier), mode);
+  if (
+    module &&
+    !typesOnly &&
+    (literal.parent as ts.ImportDeclaration).importClause &&
+    isFilledByCompiler(checked, specifier)
+  )
+    return { ...base, kind: 'missing-file' };
   const isStyleOrData = bundled && (isAsset(bundled) || isAsset(specifier) || bundled.endsWith('.json'));
   const loaded: Draft | undefined = module || isStyleOrData ? undefined : { ...base, kind: 'untyped-import' };
   if (env.runtimeFileOf(specifier, mode) || (bundled && target.name !== 'node' && target.certain))
