@@ -28,6 +28,7 @@ exports.roast = (options) => options.beans + options.onDone + options.heat + opt
 exports.drip = function () { throw new Error("drip was removed. Use brew instead."); };
 exports.serve = () => {};
 exports.pour = () => {};
+exports.route = () => {};
 exports.use = (plugin) => plugin(exports);`,
     'index.d.ts': `export function connect(): string;
 export function brew(options: { beans?: string; grind?: string; water?: number }): string;
@@ -38,6 +39,8 @@ export function roast(options: {
   minutes?: number;
 }): string;
 export function pour(...args: [cup: string, options?: { milk?: boolean }] | [size: number]): void;
+export interface Routes {}
+export function route<Path extends keyof Routes>(path?: Path): void;
 export function use(plugin: unknown): void;
 export interface Request { headers: object; method: string; url: string; socket: object; params: object }
 export function serve(handler: (request: Request) => void): void;`,

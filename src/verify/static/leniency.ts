@@ -28,8 +28,10 @@ export function mayFit(checked: Checked, expression: ts.Expression, given: ts.Ty
     isStandIn(checked, value) ||
     hasUnresolvedBase(checker, checker.getApparentType(type)) ||
     !target ||
-    // What an empty array or an untyped mock is inferred to take, or a list that a generator has yet to fill.
-    partsOf(target).every(({ flags }) => flags & (Flags.Never | Flags.Undefined)) ||
+    // What an empty array or an untyped mock is inferred to take.
+    target.flags & Flags.Never ||
+    // One of a list of names, such as routes, that a generator has yet to fill.
+    (target.flags & Flags.Undefined && ts.isStringLiteralLike(value)) ||
     depth > 5 ||
     declared.flags & Flags.Unknown ||
     [type, ...partsOf(declared)].some(
