@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { isDeclarationFile } from '../packages/archive.ts';
+import { specifiersIn } from '../pasted/imports.ts';
 import { analyse } from './analyse.ts';
 import { commonJsNamesUsedBy, isWhollyCommonJs, parse } from './commonjs-style.ts';
 import { hasDecorators, LEGACY_DECORATORS, needsLegacyDecorators } from './decorators.ts';
@@ -9,6 +10,7 @@ import { nodesIn } from './positions.ts';
 import { isComponentFile, isScriptFile, type Project } from './project.ts';
 import { frameworkOf } from './renditions/components.ts';
 import { OWN_JSX_COMPILER } from './setting/frameworks.ts';
+import { localFileOf } from './setting/specifiers.ts';
 import { filesReachedFrom, isJsx, targetOf, type Target } from './setting/target.ts';
 import { importsTypeAsValue } from './symbol-facts.ts';
 
@@ -94,7 +96,17 @@ export function emit(environments: Environments, project: Project, entry: string
   const hasJsx = (path: string) => sources.has(path) && [...nodesIn(sources.get(path)!)].some(isJsx);
   const hasJsxRuntime = target.jsxSource && env.bundledFileOf(`${target.jsxSource}/jsx-runtime`);
 
+  /** JavaScript that Node can load as it is must run as it is. */
+  function isReady(path: string, source: ts.SourceFile) {
+    const imported = specifiersIn(source.text).map(
+      (each) => localFileOf((file) => sources.has(file), path, each, {})?.path,
+    );
+    const keepsNames = [path, ...imported].every((file) => !file || compiledPaths.get(file) === file);
+    return target.name === 'node' && keepsNames && !hasJsx(path) && !commonJsNamesUsedBy(source).length;
+  }
+
   for (const [path, source] of sources) {
+    if (isReady(path, source)) continue;
     const kept = keepUnusedImports(source, (name) => {
       const analysis = analysisOf(path);
       return [...nodesIn(analysis.source)].some(
