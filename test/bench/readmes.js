@@ -17,7 +17,7 @@ for (const packages of README_PACKAGES.filter(([name]) => !asked.length || asked
   const examples = examplesIn(await readmeOf(workspace, name), name, packages);
   if (examples.length) counts.packages++;
   for (const code of examples) {
-    const { verdict, findings } = await workspace.value('verify', { code, timeoutMs: 2000, driftWaitMs: 0 });
+    const { verdict, findings } = await workspace.value('verify', { code, timeoutMs: 1500, driftWaitMs: 0 });
     counts.examples++;
     counts[verdict]++;
     if (verdict === 'unverified') reasons[findings[0].kind] = (reasons[findings[0].kind] ?? 0) + 1;

@@ -72,10 +72,16 @@ export function typedModule({ checker, source }: Checked, literal: ts.StringLite
   return declaration && !(ts.isModuleDeclaration(declaration) && !declaration.body) ? module : undefined;
 }
 
-/** A module whose types offer values and whose file has none is one that a framework's compiler replaces. */
+/** A subpath whose types offer values and whose file has none is one that a framework's compiler replaces. */
 export function isFilledByCompiler({ env, target }: Checked, specifier: string) {
   const file = env.bundledFileOf(specifier);
-  if (!file || !isJavaScriptFile(file) || (target.name === 'node' && target.certain)) return false;
+  if (
+    !file ||
+    splitSpecifier(specifier).subpath === '.' ||
+    !isJavaScriptFile(file) ||
+    (target.name === 'node' && target.certain)
+  )
+    return false;
   return env.memo(`placeholder:${file}`, () => {
     const text = readText(env.packages, file)!;
     return (
