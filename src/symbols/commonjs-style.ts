@@ -10,6 +10,14 @@ export const isRequireCall = (
   node.arguments.length === 1 &&
   ts.isStringLiteralLike(node.arguments[0]!);
 
+export const isDynamicImport = (
+  node: ts.Node,
+): node is ts.CallExpression & { arguments: [ts.StringLiteralLike] } =>
+  ts.isCallExpression(node) &&
+  node.expression.kind === ts.SyntaxKind.ImportKeyword &&
+  node.arguments.length > 0 &&
+  ts.isStringLiteralLike(node.arguments[0]!);
+
 const COMMONJS_GLOBALS = ['require', 'module', 'exports', '__dirname', '__filename'];
 
 function declares(source: ts.SourceFile, name: string) {

@@ -5,7 +5,7 @@ import { readText } from '../packages/file-view.ts';
 import { isBuiltin } from '../packages/node/builtin-names.ts';
 import { commonJsExports } from '../packages/node/commonjs-exports.ts';
 import { isRelative, type Mode } from '../packages/node/resolve.ts';
-import { isRequireCall } from './commonjs-style.ts';
+import { isDynamicImport, isRequireCall } from './commonjs-style.ts';
 import type { Environment } from './environment.ts';
 import { nodesIn } from './positions.ts';
 import type { Project } from './project.ts';
@@ -135,12 +135,7 @@ ${usable([...named, ...read])
           ts.isStringLiteral(node.moduleSpecifier)
         )
           return relinked(node, node.moduleSpecifier, 'import', Boolean(node.attributes));
-        if (
-          ts.isCallExpression(node) &&
-          node.expression.kind === ts.SyntaxKind.ImportKeyword &&
-          node.arguments[0] &&
-          ts.isStringLiteralLike(node.arguments[0])
-        )
+        if (isDynamicImport(node))
           return relinked(node, node.arguments[0], 'import', node.arguments.length > 1);
         if (isRequireCall(node)) return relinked(node, node.arguments[0], 'require', false);
         if (

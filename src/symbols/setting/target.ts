@@ -4,7 +4,7 @@ import { splitSpecifier } from '../../packages/names.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
 import { specifiersIn } from '../../pasted/imports.ts';
-import { parse } from '../commonjs-style.ts';
+import { isDynamicImport, parse } from '../commonjs-style.ts';
 import type { Environment } from '../environment.ts';
 import { nodesIn } from '../positions.ts';
 import { isComponentFile, isSourceFile, type Project, type TargetName } from '../project.ts';
@@ -64,13 +64,7 @@ function signsIn(env: Environment, files: Project['files'], path: string, aliase
       ts.isStringLiteral(node.moduleSpecifier)
     )
       noteImport(node.moduleSpecifier.text, Boolean(node.attributes));
-    if (
-      ts.isCallExpression(node) &&
-      node.expression.kind === ts.SyntaxKind.ImportKeyword &&
-      node.arguments[0] &&
-      ts.isStringLiteral(node.arguments[0])
-    )
-      noteImport(node.arguments[0].text, node.arguments.length > 1);
+    if (isDynamicImport(node)) noteImport(node.arguments[0].text, node.arguments.length > 1);
     if (ts.isExpressionStatement(node) && /^['"]use (client|server)['"]/.test(node.getText()))
       signs.add('bundler-only');
     if (isJsx(node)) signs.add('bundler');

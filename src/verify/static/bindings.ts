@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { isRequireCall } from '../../symbols/commonjs-style.ts';
+import { isDynamicImport, isRequireCall } from '../../symbols/commonjs-style.ts';
 import { calleeName, isCall, type Checked } from './draft.ts';
 
 export interface ImportBinding {
@@ -10,14 +10,6 @@ export interface ImportBinding {
   declaration?: ts.ImportDeclaration;
   literal: ts.StringLiteralLike;
 }
-
-export const isDynamicImport = (
-  node: ts.Node,
-): node is ts.CallExpression & { arguments: [ts.StringLiteralLike] } =>
-  ts.isCallExpression(node) &&
-  node.expression.kind === ts.SyntaxKind.ImportKeyword &&
-  node.arguments.length > 0 &&
-  ts.isStringLiteralLike(node.arguments[0]!);
 
 export function unwrapped(node: ts.Expression): ts.Expression {
   const wraps =

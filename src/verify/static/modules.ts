@@ -5,7 +5,7 @@ import { readText } from '../../packages/file-view.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { BUILTIN_MODULES, isBuiltin } from '../../packages/node/builtin-names.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
-import { isRequireCall } from '../../symbols/commonjs-style.ts';
+import { isDynamicImport, isRequireCall } from '../../symbols/commonjs-style.ts';
 import { isComponentFile } from '../../symbols/project.ts';
 import { frameworkOf } from '../../symbols/renditions/components.ts';
 import { USUAL_JSX_SOURCE } from '../../symbols/setting/frameworks.ts';
@@ -20,7 +20,6 @@ import {
 import { isJsx } from '../../symbols/setting/target.ts';
 import { closestEntryPoints, closestNames } from '../../symbols/similarity.ts';
 import { isValue, originOfFile } from '../../symbols/symbol-facts.ts';
-import { isDynamicImport } from './bindings.ts';
 import { labelOf, type Checked, type Draft } from './draft.ts';
 import { changeSpecifier } from './edits.ts';
 import { mentionsIn } from './package-source.ts';
