@@ -2,7 +2,7 @@ import { unpackTar } from 'modern-tar';
 import { toBase64 } from '../core/base64.ts';
 import { Failure, messageOf } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
-import { inflateCapped } from '../core/read-capped.ts';
+import { gunzip } from './gunzip.ts';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -29,7 +29,7 @@ export async function unpack(id: string, tarball: Bytes) {
   const corrupt = (why: string) =>
     new Failure('CORRUPT_TARBALL', `The tarball of ${id} is corrupt: ${why}. Choose another version.`);
   const tooBig = `${id} unpacks to more than the limit of ${megabytes(LIMITS.unpackedBytes)}.`;
-  const tar = await inflateCapped(tarball, 'gzip', LIMITS.unpackedBytes, tooBig).catch((error: unknown) => {
+  const tar = await gunzip(tarball, LIMITS.unpackedBytes, tooBig).catch((error: unknown) => {
     throw error instanceof Failure ? error : corrupt('it is not valid gzip');
   });
   const entries = await unpackTar(tar).catch((error: unknown) => {
