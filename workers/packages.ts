@@ -4,7 +4,7 @@ import { createBrowserStore } from '../src/packages/store.ts';
 import { serve } from './serve.ts';
 
 // A worker's name is the one thing that it knows before its first message.
-const registry = JSON.parse(self.name) as { url: string; relayed: boolean };
+const registry = JSON.parse(self.name) as { url: string; relayed: boolean; legacyPeerDeps?: boolean };
 
 serve(
   createPackages({

@@ -1,17 +1,20 @@
 import { throwIfCancelled } from '../core/failure.ts';
 import type { Archive } from './archive.ts';
 import { cautionsAbout, flagsOn } from './cautions.ts';
+import { heldToOverrides, overriddenDirectly } from './direct-overrides.ts';
 import type { Download, Downloader } from './download.ts';
 import { declaredIn, emptyLockfile, manifestsIn, writeLockfile, type Lockfile } from './lockfile.ts';
 import type { Manifest } from './manifest.ts';
 import { typesPackageOf } from './names.ts';
+import { OverrideRule } from './override-rule.ts';
+import { parseOverrides, withReferencesFilled } from './overrides.ts';
 import { pickTypes } from './pick-types.ts';
 import type { PickVersion } from './pick-version.ts';
 import { preferring } from './pins.ts';
 import type { Reputation } from './reputation.ts';
 import { resolveTree } from './resolve-tree.ts';
-import { parseSpec, type Spec } from './spec.ts';
-import { isForOnePlatform, type TreeNode } from './tree.ts';
+import { parseSpec, printRange, type Spec } from './spec.ts';
+import { isForOnePlatform, serves, type TreeNode } from './tree.ts';
 
 /** A package and its place, such as `node_modules/a/node_modules/b`. */
 export interface PlacedPackage {
@@ -61,6 +64,10 @@ export interface InstallRequest {
   pins?: string[];
   /** Private packages, as `npm pack` makes them. Each becomes a dependency. */
   tarballs?: Uint8Array<ArrayBuffer>[];
+  /** The `overrides` of a package.json, as written there. They replace the lockfile's, and hold for later installs. */
+  overrides?: unknown;
+  /** Peers are neither installed nor checked. This too holds for later installs. */
+  legacyPeerDeps?: boolean;
 }
 
 export const emptyInstallation = (): Installation => ({
@@ -75,18 +82,32 @@ const EARLY_DOWNLOADS = 150;
 
 const pinned = (alias: string, { name, version }: Manifest): Spec => ({ alias, name, range: version });
 
+/** A project's packages may be installed a few at a time, so a `$name` that is not among them yet is found in the pins. */
+function overridesFor({ overrides, lockfile, pins = [] }: InstallRequest, wanted: Map<string, Spec>) {
+  if (overrides === undefined) return lockfile.overrides;
+  const given = parseOverrides(overrides);
+  const rangeOf = (name: string) =>
+    wanted.has(name)
+      ? printRange(wanted.get(name)!)
+      : pins.find((pin) => pin.startsWith(`${name}@`))?.slice(name.length + 1);
+  return given && withReferencesFilled(given, [...wanted.keys()], rangeOf);
+}
+
 /** Computes a new installation from an old lockfile. It changes nothing, so a failure loses nothing. */
 export function createInstaller(
   pickAny: PickVersion,
   download: Downloader,
   reputation: Reputation,
   isRegistryDown: () => boolean,
+  isLegacyByDefault = false,
 ) {
   async function install(
-    { lockfile, add = [], remove = [], pins = [], tarballs = [] }: InstallRequest,
+    request: InstallRequest,
     onProgress: OnProgress | undefined,
     signal: AbortSignal,
   ): Promise<Installation> {
+    const { lockfile, add = [], remove = [], pins = [], tarballs = [] } = request;
+    const legacyPeerDeps = request.legacyPeerDeps ?? lockfile.legacyPeerDeps ?? isLegacyByDefault;
     const locked = manifestsIn(lockfile);
     const adopted = await Promise.all(tarballs.map(download.adopt));
     for (const manifest of adopted) locked.set(`node_modules/${manifest.name}`, manifest);
@@ -112,6 +133,12 @@ export function createInstaller(
       return candidate && (await fetchOnce(candidate)).hasTypes ? candidate : undefined;
     }
 
+    /** Nobody asked for a version of the `@types` that we choose, so an override of them wins. */
+    async function asOverridden(types: Manifest | undefined) {
+      const spec = types && overriddenDirectly(top, pinned(types.name, types), specs);
+      return !spec || serves(types, spec) ? types : pick(spec.name, spec.range);
+    }
+
     /** What is already installed needs no registry; only a package that is new or was named again is looked up. */
     async function prepare(spec: Spec, named: boolean) {
       const asked = named || !locked.has(`node_modules/${spec.alias}`);
@@ -121,7 +148,7 @@ export function createInstaller(
       const [contents] = await Promise.all([fetchOnce(manifest), asked && reputation.look(spec.name)]);
       if (contents.hasTypes) return { alias: spec.alias, manifest, contents };
       const types = asked ? await typesFor(manifest) : old(typesPackageOf(spec.alias));
-      return { alias: spec.alias, manifest, contents, types };
+      return { alias: spec.alias, manifest, contents, types: await asOverridden(types) };
     }
 
     const asked = add.map(parseSpec);
@@ -131,7 +158,15 @@ export function createInstaller(
       ),
     );
     for (const alias of remove) wanted.delete(alias);
-    const direct = await Promise.all([...wanted.values()].map((spec) => prepare(spec, asked.includes(spec))));
+    const overrides = overridesFor(request, wanted);
+    const top = new OverrideRule(overrides);
+    const specs = [...wanted.values()];
+    const direct = await Promise.all(
+      specs.map(async (spec) => prepare(heldToOverrides(top, spec, specs), asked.includes(spec))),
+    );
+    // A tag or a range may have led to a version that another override is about.
+    const chosen = direct.map(({ alias, manifest }) => pinned(alias, manifest));
+    for (const spec of chosen) heldToOverrides(top, spec, chosen);
 
     const roots = direct.flatMap(({ alias, manifest, types }) => [
       { ...pinned(alias, manifest), kind: 'prod' as const },
@@ -144,6 +179,9 @@ export function createInstaller(
         [...roots, ...peerTypes.map((types) => ({ ...pinned(types.name, types), kind: 'dev' as const }))],
         {
           pick,
+          pickPinned,
+          overrides: top,
+          legacyPeerDeps,
           signal,
           locked: [
             ...direct.flatMap(({ manifest, types }) => (types ? [manifest, types] : manifest)),
@@ -166,7 +204,7 @@ export function createInstaller(
           return [];
         const old = locked.get(`node_modules/${name}`);
         const isUnchanged = locked.get(`node_modules/${alias}`)?.version === manifest.version;
-        return (isUnchanged ? old : await typesFor(manifest)) ?? [];
+        return (await asOverridden(isUnchanged ? old : await typesFor(manifest))) ?? [];
       });
       return (await Promise.all(found)).flat();
     }
@@ -200,7 +238,12 @@ export function createInstaller(
     });
     if (isRegistryDown())
       warnings.push('The registry cannot be reached, so this came from the cache. Newer versions may exist.');
-    return { lockfile: writeLockfile(root), dependencies, packages, warnings };
+    // `false` is worth keeping only where it stands against the default.
+    const settings = {
+      overrides,
+      legacyPeerDeps: legacyPeerDeps || isLegacyByDefault ? legacyPeerDeps : undefined,
+    };
+    return { lockfile: writeLockfile(root, settings), dependencies, packages, warnings };
   }
 
   return (request: InstallRequest, onProgress?: OnProgress, signal?: AbortSignal) => {

@@ -1,13 +1,30 @@
 import { z } from 'zod';
 import { projectManifest, sharedFields, type Manifest } from './manifest.ts';
-import { parseDependency, parseSpec, printSpec } from './spec.ts';
+import { OverrideRule } from './override-rule.ts';
+import { overridesSchema } from './overrides.ts';
+import { parseDependency, parseSpec, printRange } from './spec.ts';
 import { isPeer, type Edge, type TreeNode } from './tree.ts';
 
 const lockedPackage = sharedFields.extend({ name: z.string().optional(), integrity: z.string() });
 const lockedRoot = projectManifest.required({ name: true });
 
-/** npm's lockfile, version 3. It names no registry, so it installs from whichever one is configured. */
-export interface Lockfile {
+/** What decides a tree besides its dependencies. npm keeps these in package.json and in `.npmrc`. */
+export const treeSettings = z.object({
+  overrides: overridesSchema.optional(),
+  legacyPeerDeps: z.boolean().optional(),
+});
+export type TreeSettings = z.infer<typeof treeSettings>;
+
+export const settingsOf = ({ overrides, legacyPeerDeps }: TreeSettings): TreeSettings => ({
+  ...(overrides && { overrides }),
+  ...(legacyPeerDeps !== undefined && { legacyPeerDeps }),
+});
+
+/**
+ * npm's lockfile, version 3. It names no registry, so it installs from whichever one is configured.
+ * It also holds its settings, so that they go wherever it goes. `npmProject` moves them to where npm reads them.
+ */
+export interface Lockfile extends TreeSettings {
   name: string;
   lockfileVersion: 3;
   requires: true;
@@ -23,7 +40,7 @@ export const emptyLockfile = (): Lockfile => ({
   packages: { '': { name: NAME } },
 });
 
-export const lockfileSchema: z.ZodType<Lockfile> = z.object({
+export const lockfileSchema: z.ZodType<Lockfile> = treeSettings.extend({
   name: z.string(),
   lockfileVersion: z.literal(3),
   requires: z.literal(true),
@@ -31,24 +48,22 @@ export const lockfileSchema: z.ZodType<Lockfile> = z.object({
 });
 
 /** A lockfile that says what is wanted and holds no version yet. An install fills it in. */
-export function lockfileOf(specs: string[]): Lockfile {
-  const wanted = specs
-    .map(parseSpec)
-    .map((spec) => [spec.alias, printSpec(spec).slice(spec.alias.length + 1)]);
-  return { ...emptyLockfile(), packages: { '': { name: NAME, dependencies: Object.fromEntries(wanted) } } };
+export function lockfileOf(specs: string[], settings: TreeSettings = {}): Lockfile {
+  const dependencies = Object.fromEntries(specs.map(parseSpec).map((spec) => [spec.alias, printRange(spec)]));
+  return { ...emptyLockfile(), packages: { '': { name: NAME, dependencies } }, ...settingsOf(settings) };
 }
 
 export const aliasAt = (path: string) =>
   path.slice(path.lastIndexOf('node_modules/') + 'node_modules/'.length);
 
-export function writeLockfile(root: TreeNode): Lockfile {
+export function writeLockfile(root: TreeNode, settings: TreeSettings): Lockfile {
   const declared = (kind: Edge['kind']) => {
     const entries = root.edges
       .filter((edge) => edge.kind === kind)
-      .map(({ alias, name, range }) => [alias, alias === name ? range : `npm:${name}@${range}`] as const);
+      .map((edge) => [edge.alias, printRange(edge)] as const);
     return entries.length ? Object.fromEntries(entries) : undefined;
   };
-  const lockfile = emptyLockfile();
+  const lockfile = { ...emptyLockfile(), ...settingsOf(settings) };
   lockfile.packages[''] = { name: NAME, dependencies: declared('prod'), devDependencies: declared('dev') };
 
   const neededWithout = {
@@ -92,12 +107,33 @@ export const pinsIn = (lockfile: Lockfile) => [
   ...new Set([...manifestsIn(lockfile).values()].map(({ name, version }) => `${name}@${version}`)),
 ];
 
-/** The two files that `npm ci` needs. */
-export function npmFiles(lockfile: Lockfile) {
+/** A lockfile as npm wants it: a package.json, a package-lock.json and the lines of an `.npmrc`. */
+export function npmProject({ overrides, legacyPeerDeps, ...lockfile }: Lockfile) {
+  const top = new OverrideRule(overrides);
+  // npm refuses a direct dependency that is not spelled as its override is. The lockfile still holds the version.
+  function respelled([alias, version]: [string, string]) {
+    const { replacement = version } = top.forDependency(alias, version);
+    return [alias, replacement.startsWith('$') ? version : replacement];
+  }
+  const root = lockedRoot.parse(lockfile.packages['']);
+  for (const field of ['dependencies', 'devDependencies'] as const)
+    if (root[field]) root[field] = Object.fromEntries(Object.entries(root[field]).map(respelled));
+  const { name, ...declared } = root;
+  return {
+    manifest: { name, private: true, type: 'module', ...declared, overrides },
+    lockfile: { ...lockfile, packages: { ...lockfile.packages, '': root } },
+    npmrc: legacyPeerDeps ? 'legacy-peer-deps=true\n' : '',
+  };
+}
+
+/** The files that `npm ci` needs. */
+export function npmFiles(ours: Lockfile) {
+  const { manifest, lockfile, npmrc } = npmProject(ours);
   const print = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
   return {
-    'package.json': print({ name: NAME, private: true, type: 'module', ...lockfile.packages[''] }),
+    'package.json': print(manifest),
     'package-lock.json': print(lockfile),
+    ...(npmrc ? { '.npmrc': npmrc } : {}),
   };
 }
 

@@ -1,15 +1,21 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Failure, hasCode, throwIfCancelled } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
+import { dependenciesOf, neededBy, type Wanted } from './dependencies.ts';
 import type { Manifest } from './manifest.ts';
+import type { OverrideRule } from './override-rule.ts';
 import { fits, isTag, type PickVersion } from './pick-version.ts';
-import { parseDependency, type Spec } from './spec.ts';
+import { printRange, type Spec } from './spec.ts';
 import { isPeer, serves, TreeNode, type Edge } from './tree.ts';
 
-type Wanted = Omit<Edge, 'from'>;
+type Direct = Pick<Edge, 'alias' | 'name' | 'range' | 'kind'>;
 
 export interface ResolveOptions {
   pick: PickVersion;
+  /** The version that the project has pinned within a range, if it has one. */
+  pickPinned: (name: string, range: string) => Promise<Manifest | undefined>;
+  overrides: OverrideRule;
+  legacyPeerDeps?: boolean;
   /** Versions from the previous lockfile, kept wherever they still fit. */
   locked?: Manifest[];
   signal?: AbortSignal;
@@ -19,43 +25,43 @@ export interface ResolveOptions {
 const MAX_DEPTH = 40;
 const ASKED_AHEAD = 32;
 
-function dependenciesOf(manifest: Manifest): Wanted[] {
-  const wanted = new Map<string, Wanted>();
-  const add = (ranges: Record<string, string> | undefined, kindOf: (alias: string) => Edge['kind']) => {
-    for (const [alias, range] of Object.entries(ranges ?? {})) {
-      const kind = kindOf(alias);
-      try {
-        wanted.set(alias, { ...parseDependency(alias, range), kind });
-      } catch (error) {
-        if (!kind.startsWith('optional')) throw neededBy(`${manifest.name}@${manifest.version}`, error);
-      }
-    }
-  };
-  add(manifest.peerDependencies, (alias) =>
-    manifest.peerDependenciesMeta?.[alias]?.optional ? 'optional-peer' : 'peer',
-  );
-  add(manifest.dependencies, () => 'prod');
-  add(manifest.optionalDependencies, () => 'optional');
-  return [...wanted.values()].sort((a, b) => a.alias.localeCompare(b.alias, 'en'));
-}
-
-const neededBy = (id: string, error: unknown) =>
-  error instanceof Failure
-    ? new Failure(error.code, `A dependency of ${id} failed. ${error.message}`)
-    : error;
-
 /** Two packages want different versions of a peer that one version might serve. */
 class Narrow {
   constructor(readonly spec: Spec) {}
 }
 
+const placeOf = (node: TreeNode) => `${node.path} ${node.id}`;
+
+/** As in npm, a package that several others share is under one override rule, which they all have a say in. */
+function sharedRules(root: TreeNode) {
+  const rules = new Map<string, OverrideRule>();
+  for (const { from, alias, rule } of [root, ...root.reachable()].flatMap(({ edges }) => edges)) {
+    const to = from.find(alias);
+    if (to) rules.set(placeOf(to), rules.get(placeOf(to))?.sharedWith(rule) ?? rule);
+  }
+  return rules;
+}
+
 /** Lays out node_modules as npm would: breadth first, each package as high as it can go. */
-export async function resolveTree(roots: Wanted[], options: ResolveOptions) {
+export async function resolveTree(roots: Direct[], options: ResolveOptions) {
+  const isNested = options.overrides.children.some(({ children }) => children.length);
+  let rules = new Map<string, OverrideRule>();
+  // Who shares a package is known only once the tree is laid out, and each round carries that one level further down.
+  for (let round = 1; ; round++) {
+    const tree = await withAgreeingPeers(roots, rules, options);
+    if (!isNested || round > MAX_DEPTH) return tree;
+    const shared = sharedRules(tree.root);
+    if ([...tree.root.reachable()].every((node) => node.rule === shared.get(placeOf(node)))) return tree;
+    rules = shared;
+  }
+}
+
+async function withAgreeingPeers(roots: Direct[], rules: Map<string, OverrideRule>, options: ResolveOptions) {
   const narrowed: Spec[] = [];
   for (;;) {
     const ahead = pLimit(ASKED_AHEAD);
     try {
-      return await layOut(roots, narrowed, ahead, options);
+      return await layOut(roots, narrowed, rules, ahead, options);
     } catch (error) {
       if (!(error instanceof Narrow)) throw error;
       narrowed.push(error.spec);
@@ -66,10 +72,11 @@ export async function resolveTree(roots: Wanted[], options: ResolveOptions) {
 }
 
 async function layOut(
-  roots: Wanted[],
+  roots: Direct[],
   narrowed: Spec[],
+  rules: Map<string, OverrideRule>,
   ahead: LimitFunction,
-  { pick, locked = [], signal, onPlace }: ResolveOptions,
+  { pick, pickPinned, overrides, legacyPeerDeps, locked = [], signal, onPlace }: ResolveOptions,
 ) {
   const root = new TreeNode();
   const queue: TreeNode[] = [];
@@ -79,7 +86,10 @@ async function layOut(
   const required = new Set<string>();
   const choices = new Map<string, Promise<Manifest>>();
 
-  async function chooseVersion(spec: Spec) {
+  const needsOf = (manifest: Manifest, rule: OverrideRule) =>
+    dependenciesOf(manifest, rule, roots, legacyPeerDeps);
+
+  async function chooseVersion(spec: Edge) {
     const also = narrowed.filter(({ name }) => name === spec.name).map(({ range }) => range);
     const kept = isTag(spec.range) ? [] : locked.filter((old) => old.name === spec.name && serves(old, spec));
     const fitsAll = ({ version }: Manifest) => [spec.range, ...also].every((range) => fits(version, range));
@@ -89,11 +99,13 @@ async function layOut(
       const candidate = await pick(spec.name, range).catch(() => undefined);
       if (candidate && fitsAll(candidate)) return candidate;
     }
-    return kept[0] ?? pick(spec.name, spec.range);
+    if (kept[0]) return kept[0];
+    const pinned = spec.spared && (await pickPinned(spec.alias, spec.spared.range));
+    return pinned && serves(pinned, spec) ? pinned : pick(spec.name, spec.range);
   }
 
-  function choose(spec: Spec) {
-    const key = `${spec.name}@${spec.range}`;
+  function choose(spec: Edge) {
+    const key = JSON.stringify([spec.name, spec.range, spec.spared]);
     if (!choices.has(key)) choices.set(key, chooseVersion(spec));
     return choices.get(key)!;
   }
@@ -121,8 +133,8 @@ async function layOut(
       return edge.from.chain.find((above) => above === folder || above.children.has(alias)) === folder;
     });
 
-  const peersFit = (folder: TreeNode, dependent: TreeNode, manifest: Manifest) =>
-    dependenciesOf(manifest)
+  const peersFit = (folder: TreeNode, dependent: TreeNode, manifest: Manifest, rule: OverrideRule) =>
+    needsOf(manifest, rule)
       .filter(isPeer)
       .every((peer) => {
         const found = folder.find(peer.alias);
@@ -138,7 +150,8 @@ async function layOut(
     return free.find(
       (folder) =>
         (folder === lowest && !isPeer(edge)) ||
-        (!shadows(folder, edge.alias, manifest) && (folder === lowest || peersFit(folder, lowest, manifest))),
+        (!shadows(folder, edge.alias, manifest) &&
+          (folder === lowest || peersFit(folder, lowest, manifest, edge.rule))),
     );
   }
 
@@ -154,7 +167,7 @@ async function layOut(
     if (root.edges.some(({ alias }) => root.find(alias) === edge.from))
       throw new Failure(
         'PEER_CONFLICT',
-        `${conflict} npm refuses this too. Install versions that agree, in one call.`,
+        `${conflict} npm refuses this too. Install versions that agree, in one call. Or add --legacy-peer-deps to the packages, which installs no peers and checks none.`,
       );
     warnings.push(conflict);
   }
@@ -174,11 +187,15 @@ async function layOut(
     const folder = folderFor(edge, manifest);
     if (!folder) return peerConflict(edge, manifest);
     const node = folder.add(edge.alias, manifest);
-    enqueue(node, dependenciesOf(manifest));
+    node.rule = rules.get(placeOf(node)) ?? edge.rule;
+    enqueue(node, needsOf(manifest, node.rule));
     onPlace?.(node, edge);
   }
 
-  enqueue(root, roots);
+  enqueue(
+    root,
+    roots.map((spec) => ({ ...spec, rule: overrides.forDependency(spec.alias, printRange(spec)).rule })),
+  );
   for (const node of queue) {
     for (const edge of node.edges) {
       await settle(edge);

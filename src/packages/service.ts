@@ -11,6 +11,7 @@ import type { Store } from './store.ts';
 export interface PackagesOptions extends RegistryOptions {
   store: Store;
   readBlob: ReadBlob;
+  legacyPeerDeps?: boolean;
 }
 
 export function createPackages({ store, readBlob, now, ...options }: PackagesOptions) {
@@ -19,7 +20,7 @@ export function createPackages({ store, readBlob, now, ...options }: PackagesOpt
   const download = createDownloader(registry, store);
   const reputation = createReputation(registry, now);
   return {
-    install: createInstaller(pick, download, reputation, registry.isDown),
+    install: createInstaller(pick, download, reputation, registry.isDown, options.legacyPeerDeps),
     info: createPackageInfo({ registry, download, reputation, readBlob, now }),
     /** Newest first. */
     versions: async (name: string) => versionsOf(await registry.packument(name)),

@@ -16,7 +16,7 @@ const NOT_IN_REGISTRY =
 
 export const isPackageName = (name: string) => name.length <= 214 && NAME.test(name);
 
-function splitAtVersion(text: string): [name: string, range: string] {
+export function splitAtVersion(text: string): [name: string, range: string] {
   const at = text.indexOf('@', 1);
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + 1)];
 }
@@ -41,8 +41,10 @@ export function parseDependency(alias: string, wanted: string): Spec {
   return { alias, name, range: range || '*' };
 }
 
-export const printSpec = ({ alias, name, range }: Spec) =>
-  `${alias}@${alias === name ? '' : `npm:${name}@`}${range}`;
+/** The value of its entry in a `dependencies` object. */
+export const printRange = ({ alias, name, range }: Spec) => (alias === name ? range : `npm:${name}@${range}`);
+
+export const printSpec = (spec: Spec) => `${spec.alias}@${printRange(spec)}`;
 
 /** What follows `npm install`: `name`, `name@^1`, `@scope/name@next`, `alias@npm:name@1`. */
 export function parseSpec(input: string): Spec {

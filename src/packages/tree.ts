@@ -1,10 +1,15 @@
 import type { Manifest } from './manifest.ts';
+import type { OverrideRule } from './override-rule.ts';
 import { fits } from './pick-version.ts';
 import type { Spec } from './spec.ts';
 
 export interface Edge extends Spec {
   from: TreeNode;
   kind: 'prod' | 'dev' | 'optional' | 'peer' | 'optional-peer';
+  /** The override rule that the package at its end comes under. */
+  rule: OverrideRule;
+  /** An override with a range in its key leaves alone a version that fits the dependent's `range` and not that key. */
+  spared?: { range: string; except: string };
   settled?: boolean;
 }
 
@@ -12,6 +17,7 @@ export interface Edge extends Spec {
 export class TreeNode {
   readonly children = new Map<string, TreeNode>();
   edges: Edge[] = [];
+  rule?: OverrideRule;
 
   constructor(
     readonly path = '',
@@ -56,8 +62,11 @@ export class TreeNode {
 export const isPeer = (edge: Pick<Edge, 'kind'>) => edge.kind === 'peer' || edge.kind === 'optional-peer';
 
 /** npm looks at the version alone, so that an alias can stand in for the package it is named after. */
-export const serves = (manifest: Manifest | undefined, { alias, name, range }: Spec) =>
-  manifest !== undefined && (alias === name || manifest.name === name) && fits(manifest.version, range);
+export function serves(manifest: Manifest | undefined, { alias, name, range, spared }: Spec & Partial<Edge>) {
+  if (!manifest) return false;
+  if (spared && fits(manifest.version, spared.range) && !fits(manifest.version, spared.except)) return true;
+  return (alias === name || manifest.name === name) && fits(manifest.version, range);
+}
 
 /** Binaries for one operating system or processor: in the lockfile, as npm requires, but never fetched. */
 export const isForOnePlatform = (edge: Edge, to: TreeNode) =>

@@ -2,7 +2,7 @@ import { applyChanges } from '../core/text.ts';
 import { nameInComment, nameOfBlock } from './file-names.ts';
 import { specifiersAt } from './imports.ts';
 import { fencedBlocks, normalized, type Block } from './markdown.ts';
-import { specsInCommand } from './package-specs.ts';
+import { legacyFlagIn, specsInCommand } from './package-specs.ts';
 
 const CODE_LANGUAGE = /^([cm]?[jt]sx?|javascript(react)?|typescript(react)?|node|nodejs|react)$/;
 const COMPONENT_LANGUAGE = /^(vue|svelte)$/;
@@ -42,6 +42,8 @@ export interface PastedCode {
   passedOver: number[];
   /** What its install lines and `npm:` specifiers ask for. */
   specs: string[];
+  /** What its install lines say of `--legacy-peer-deps`, if anything. */
+  legacyPeerDeps?: boolean;
 }
 
 /** Blanks comments and template literals, in which a fence or a command is only text. */
@@ -109,13 +111,14 @@ function piecesOf({ start, lines, language, meta }: Block, name: string | undefi
   });
 }
 
-/** The block as plain code, with its install lines and `npm:` prefixes taken out into `specs`. */
-function withoutInstalls(block: Block, specs: string[]): Block {
+/** The block as plain code, with its install lines and `npm:` prefixes taken out into `specs` and `commands`. */
+function withoutInstalls(block: Block, specs: string[], commands: string[]): Block {
   const bare = withoutQuotedLines(block.lines.join('\n')).split('\n');
   const code = block.lines
     .map((line, at) => {
       const named = specsInCommand(bare[at]!);
       specs.push(...(named ?? []));
+      if (named) commands.push(line);
       return named ? '' : line;
     })
     .join('\n');
@@ -161,16 +164,17 @@ export function readPastedCode(pasted: string): PastedCode {
 
   const prose = [...lines];
   for (const { start, end } of chosen) prose.fill('', start, end);
-  const specs = prose
+  const commands = prose
     .flatMap((line) => [line.replace(/^[\s>]+/, ''), ...(line.match(/(?<=`)[^`]+(?=`)/g) ?? [])])
-    .flatMap((command) => specsInCommand(command) ?? []);
+    .filter((line) => specsInCommand(line));
+  const specs = commands.flatMap((command) => specsInCommand(command)!);
 
   const split = (block: Block) =>
     piecesOf(block, nameOfBlock(block, leadOf(block))).map((piece, at) => ({
       ...piece,
       isAlternative: at === 0 && OFFERS_ALTERNATIVE.test(leadOf(block)),
     }));
-  const inCode = chosen.flatMap((block) => split(withoutInstalls(withoutPrompts(block), specs)));
+  const inCode = chosen.flatMap((block) => split(withoutInstalls(withoutPrompts(block), specs, commands)));
   const isData = ({ name = '', text }: Piece) => DATA_FILE.test(name) && !LOOKS_LIKE_CODE.test(text);
   const pieces = inCode
     .filter((piece) => !isData(piece))
@@ -192,5 +196,6 @@ export function readPastedCode(pasted: string): PastedCode {
       .filter(({ language, value }) => !PROSE_OR_DATA.test(language) && LOOKS_LIKE_CODE.test(value))
       .map(({ start }) => start + 1),
     specs: [...new Set(specs)],
+    legacyPeerDeps: legacyFlagIn(commands.join('\n')),
   };
 }

@@ -7,9 +7,14 @@ const INSTALL_COMMAND =
 /** Flags whose value is the next word. */
 const FLAG_WITH_VALUE =
   /(?:^|\s)(?:--registry|--tag|--filter|--workspace|--prefix|--omit|--include|-w)\s+\S+/g;
+const LEGACY_FLAG = /(?<=^|[\s`'"])--(no-)?legacy-peer-deps(?:[= ](true|false))?(?![\w=-])/g;
 
 function specsInWords(text: string) {
-  const words = text.replace(FLAG_WITH_VALUE, ' ').match(/"[^"]*"|'[^']*'|[^\s,]+/g) ?? [];
+  const words =
+    text
+      .replace(FLAG_WITH_VALUE, ' ')
+      .replace(LEGACY_FLAG, ' ')
+      .match(/"[^"]*"|'[^']*'|[^\s,]+/g) ?? [];
   const specs: string[] = [];
   for (const word of words.map((quoted) => quoted.replace(/["'`]/g, ''))) {
     // A range may hold spaces: `name@>=1 <2`, `name@1 || 2`, `name@1 - 2`.
@@ -35,6 +40,12 @@ export function specsInCommand(line: string) {
   return commands.length ? commands.flatMap((rest = '') => specsInWords(rest)) : undefined;
 }
 
+/** What the last `--legacy-peer-deps` flag in some install commands says, if there is one. */
+export function legacyFlagIn(commands: string) {
+  const [flag, negated, value] = [...commands.replace(/(^|\s)#.*/g, '').matchAll(LEGACY_FLAG)].at(-1) ?? [];
+  return flag === undefined ? undefined : !negated && value !== 'false';
+}
+
 function specsInPackageJson(text: string) {
   let json: unknown;
   try {
@@ -56,7 +67,7 @@ export function specsIn(pasted: string) {
         .split(/\r\n?|\n/)
         .filter((line) => !/^\s*#/.test(line))
         .flatMap((line) => specsInCommand(line.replace(/`/g, '')) ?? specsInWords(line));
-  if (!specs.length)
+  if (!specs.length && legacyFlagIn(text) === undefined)
     throw new Failure('INVALID_INPUT', 'That names no package. Give one, such as name@1.2.3.');
   return [...new Set(specs)];
 }

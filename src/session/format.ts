@@ -3,7 +3,7 @@ import { agentEvent } from '../agent/events.ts';
 import { Failure, messageOf } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
-import { declaredIn, lockfileOf, lockfileSchema } from '../packages/lockfile.ts';
+import { declaredIn, lockfileOf, lockfileSchema, type TreeSettings } from '../packages/lockfile.ts';
 import { TARGET_CHOICES } from '../symbols/project.ts';
 import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 import { assertFits } from '../workspace/contents.ts';
@@ -80,11 +80,16 @@ export function parseJson(name: string, text: string): unknown {
   }
 }
 
-export const newSession = (name: string, files: Session['files'], packages: string[] = []): Session => ({
+export const newSession = (
+  name: string,
+  files: Session['files'],
+  packages: string[] = [],
+  settings?: TreeSettings,
+): Session => ({
   touchstone: FORMAT_VERSION,
   name,
   files,
-  lockfile: lockfileOf(packages),
+  lockfile: lockfileOf(packages, settings),
   tarballs: {},
   events: [],
 });

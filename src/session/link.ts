@@ -4,7 +4,7 @@ import { Failure } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { inflateCapped } from '../core/read-capped.ts';
 import { clip } from '../core/text.ts';
-import { declaredIn, manifestsIn, pinsIn } from '../packages/lockfile.ts';
+import { declaredIn, manifestsIn, pinsIn, treeSettings } from '../packages/lockfile.ts';
 import { printSpec } from '../packages/spec.ts';
 import {
   FORMAT_VERSION,
@@ -21,7 +21,7 @@ import {
 export const LINK_CHARS = { comfortable: 2000, awkward: 8000 };
 
 /** Hashes would triple a link's length, and the registry has them. So a link holds versions, and no lockfile. */
-const payload = z.object({
+const payload = treeSettings.extend({
   name: z.string(),
   files: z.record(z.string(), z.string()),
   open: z.string().optional(),
@@ -55,6 +55,8 @@ export async function writeFragment(session: Session, { transcript = false } = {
     target,
     packages: packages.filter((spec) => !own.includes(spec)),
     pins: (session.pins ?? pinsIn(lockfile)).filter((pin) => !own.includes(pin) && !packages.includes(pin)),
+    overrides: lockfile.overrides,
+    legacyPeerDeps: lockfile.legacyPeerDeps || undefined,
     private: own.length ? own : undefined,
     recorded: recorded && inBrief(recorded),
     events: transcript ? events : undefined,
@@ -100,7 +102,7 @@ export async function readFragment(fragment: string) {
   const { name, files, packages, open, target, pins, recorded, events } = link;
   return {
     session: parseSession({
-      ...newSession(name, files, packages),
+      ...newSession(name, files, packages, link),
       open,
       target,
       pins,

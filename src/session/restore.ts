@@ -13,7 +13,7 @@ const isForGood = (error: unknown) =>
 /** Each wanted package that cannot be had even on its own, with the reason. */
 async function unavailable({ install }: Workspace, { lockfile, pins }: Session, signal?: AbortSignal) {
   const outcomes = declaredIn(lockfile).map((spec) =>
-    install({ lockfile: lockfileOf([printSpec(spec)]), pins }, undefined, signal).then(
+    install({ lockfile: lockfileOf([printSpec(spec)], lockfile), pins }, undefined, signal).then(
       () => [],
       (error: unknown) => (isForGood(error) ? [{ alias: spec.alias, why: (error as Failure).message }] : []),
     ),
@@ -42,8 +42,10 @@ export async function restorePackages(workspace: Workspace, session: Session, op
   if (!declaredIn(lockfile).length) return { warnings: [] };
   const locked = [...manifestsIn(lockfile).values()];
   const tarballs = locked.flatMap(({ integrity }) => session.tarballs[integrity] ?? []).map(fromBase64);
+  // A tree that was made with its peers keeps them, whatever the default is here.
+  const legacyPeerDeps = locked.length || session.foreign ? (lockfile.legacyPeerDeps ?? false) : undefined;
   const install = (remove: string[] = []) =>
-    workspace.contents.changePackages({ pins, tarballs, remove }, options);
+    workspace.contents.changePackages({ pins, tarballs, remove, legacyPeerDeps }, options);
 
   let leftOut: { alias: string; why: string }[] = [];
   const installation = await install().catch(async (error: unknown) => {

@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from 'fflate';
 import { fromBase64 } from '../core/base64.ts';
-import { manifestsIn } from '../packages/lockfile.ts';
+import { manifestsIn, npmProject } from '../packages/lockfile.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import { projectOf } from '../verify/subject.ts';
@@ -26,26 +26,35 @@ function forNode(path: string, text: string) {
 export async function projectZip(session: Session, { packages, compiler }: Services) {
   const sources = Object.keys(session.files).filter(isSourceFile);
   const entry = sources.find((path) => path === session.open) ?? sources[0] ?? 'main.ts';
-  const asked = sources.flatMap((path) => readPastedCode(session.files[path]!).specs);
+  const pasted = sources.map((path) => readPastedCode(session.files[path]!));
+  const asked = pasted.flatMap(({ specs }) => specs);
   const own = await packages.install({ lockfile: session.lockfile, pins: session.pins });
   const add = [...asked, RUNNER].filter((spec) => !isMetBy(own, spec));
-  const installation = await packages.install({ lockfile: own.lockfile, pins: session.pins, add });
-  const { lockfile } = installation;
+  const legacyPeerDeps = pasted.find(
+    ({ specs, legacyPeerDeps }) => legacyPeerDeps !== undefined && specs.some((spec) => add.includes(spec)),
+  )?.legacyPeerDeps;
+  const installation = await packages.install({
+    lockfile: own.lockfile,
+    pins: session.pins,
+    add,
+    legacyPeerDeps,
+  });
+  const { manifest, lockfile, npmrc } = npmProject(installation.lockfile);
   const code = { [entry]: readPastedCode(session.files[entry] ?? '').code };
   const inferred = await compiler.inferredOptions(
     projectOf({ installation, files: { ...session.files, ...code } }),
     entry,
   );
 
-  const root = lockfile.packages[''] as { dependencies: Record<string, string> };
+  const root = lockfile.packages[''];
   const files: Record<string, Uint8Array> = {};
   for (const [path, { name, version, integrity }] of manifestsIn(lockfile)) {
     const tarball = session.tarballs[integrity];
     if (!tarball) continue;
     const file = `vendor/${name.replace(/\W/g, '-')}-${version}.tgz`;
     files[file] = fromBase64(tarball);
-    root.dependencies[name] = `file:${file}`;
-    Object.assign(lockfile.packages[path]!, { resolved: `file:${file}` });
+    root.dependencies![name] = `file:${file}`;
+    Object.assign(installation.lockfile.packages[path]!, { resolved: `file:${file}` });
   }
   for (const [path, text] of Object.entries(session.files))
     files[path] = strToU8(isSourceFile(path) ? forNode(path, text) : text);
@@ -66,9 +75,9 @@ export async function projectZip(session: Session, { packages, compiler }: Servi
       },
     }),
     ...files,
-    'package.json': json({ ...root, private: true, type: 'module', scripts }),
+    'package.json': json({ ...manifest, ...root, scripts }),
     'package-lock.json': json(lockfile),
     // As in the workspace, no install script runs.
-    '.npmrc': strToU8('ignore-scripts=true\n'),
+    '.npmrc': strToU8(`ignore-scripts=true\n${npmrc}`),
   });
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
 import { parseSpec } from '../packages/spec.ts';
-import { specsIn } from '../pasted/package-specs.ts';
+import { legacyFlagIn, specsIn } from '../pasted/package-specs.ts';
 import { name } from './inputs.ts';
 import { defineTool } from './tool.ts';
 
@@ -15,14 +15,18 @@ export const install = defineTool({
       .min(1)
       .max(200)
       .describe('Such as "name" or "name@1.2.3"'),
+    legacyPeerDeps: z.boolean().optional().describe('From now on, neither install peers nor check them'),
   }),
   changesPackages: true,
   outlastsVersions: true,
-  async run({ packages }, { workspace, onProgress, signal }) {
+  async run(
+    { packages, legacyPeerDeps = legacyFlagIn(packages.join('\n')) },
+    { workspace, onProgress, signal },
+  ) {
     const add = packages.flatMap(specsIn);
     const asked = add.map((spec) => parseSpec(spec).alias);
     const { dependencies, warnings } = await workspace.contents.changePackages(
-      { add },
+      { add, legacyPeerDeps },
       { onProgress, signal },
     );
     const all = dependencies.filter((dependency) => asked.includes(dependency.name));

@@ -59,8 +59,8 @@
     {/each}
   </ul>
   <label>
-    Import a session, a package.json with its package-lock.json, a .tgz or code. You can also drop them on the
-    page.
+    Import a session, a package.json with its package-lock.json and .npmrc, a .tgz or code. You can also drop
+    them on the page.
     <input type="file" multiple onchange={importChosen} />
   </label>
 </Dialog>

@@ -9,6 +9,8 @@ import type { Sessions } from '../state/sessions.svelte.ts';
 /** Browsers name a second download `package (1).json`. */
 const PACKAGE_JSON = /^package( ?\(\d+\))?\.json$/i;
 const PACKAGE_LOCK = /^(package-lock|npm-shrinkwrap)( ?\(\d+\))?\.json$/i;
+/** Browsers drop the dot of a file that they download. */
+const NPMRC = /^[._]?npmrc( ?\(\d+\))?(\.txt)?$/i;
 const OTHER_LOCK = /^(yarn\.lock|pnpm-lock\.yaml|bun\.lockb?)$/i;
 const TARBALL = /\.(tgz|tar\.gz)$/i;
 
@@ -18,11 +20,11 @@ function assertSize({ name, size }: File) {
     throw new Failure('LIMIT_EXCEEDED', `${name} is larger than the limit of ${megabytes(limit)}.`);
 }
 
-/** Takes what was dropped or chosen: a session, a project's package.json and lockfile, tarballs, and code. */
+/** Takes what was dropped or chosen: a session, a project's package.json, lockfile and .npmrc, tarballs, and code. */
 export async function importFiles(sessions: Sessions, files: File[]) {
   files.forEach(assertSize);
   const named = (pattern: RegExp) => files.find(({ name }) => pattern.test(name));
-  const [manifest, lockfile, otherLock] = [PACKAGE_JSON, PACKAGE_LOCK, OTHER_LOCK].map(named);
+  const [manifest, lockfile, otherLock, npmrc] = [PACKAGE_JSON, PACKAGE_LOCK, OTHER_LOCK, NPMRC].map(named);
   if (otherLock)
     throw new Failure(
       'INVALID_INPUT',
@@ -30,17 +32,19 @@ export async function importFiles(sessions: Sessions, files: File[]) {
     );
   if (lockfile && !manifest)
     throw new Failure('INVALID_INPUT', 'Give package.json together with its lockfile.');
+  if (npmrc && !manifest) throw new Failure('INVALID_INPUT', 'Give package.json together with its .npmrc.');
   if (manifest) {
     const { session, note } = sessionFromProject(
       await readText(manifest),
       lockfile && (await readText(lockfile)),
       { 'main.ts': '' },
+      npmrc && (await readText(npmrc)),
     );
     if (!(await sessions.open(session, { note, keep: true }))) return;
   }
 
   const problems: string[] = [];
-  for (const file of files.filter((each) => each !== manifest && each !== lockfile))
+  for (const file of files.filter((each) => each !== manifest && each !== lockfile && !NPMRC.test(each.name)))
     await importOne(sessions, file).catch((error: unknown) =>
       problems.push(`${file.name} was left out. ${messageOf(error)}`),
     );

@@ -13,6 +13,7 @@ const essenceOf = ({ name, files, events, lockfile, recorded }: Session) => [
   files,
   events,
   JSON.stringify([declaredIn(lockfile).sort((a, b) => a.alias.localeCompare(b.alias)), recorded]),
+  lockfile.legacyPeerDeps === true,
 ];
 
 export interface Place {
