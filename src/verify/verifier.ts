@@ -198,7 +198,7 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       findings,
       run,
     );
-    const context = { entry, files, timeoutMs, expectStdout, runInSandbox, target, doubts, usesPackages };
+    const context = { subject, timeoutMs, expectStdout, runInSandbox, target, doubts, usesPackages };
     const isExplained =
       has(EXPLAINS_FAILURE) &&
       run.exitCode !== 0 &&

@@ -1,7 +1,9 @@
 import { clip, oneLine, wholeWord } from '../../core/text.ts';
 import type { Gap, RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { finding, isError, type RawFinding } from '../finding.ts';
+import type { Subject } from '../subject.ts';
 import { excuseFor, isAboutApi, type Circumstances } from './excuses.ts';
+import { missingPeer } from './missing-peers.ts';
 import type { RunInSandbox } from './probe.ts';
 import { realExports } from './real-exports.ts';
 import { realSuggestions } from './real-values.ts';
@@ -79,8 +81,7 @@ function firstDifference(printed: string, expected: string) {
 }
 
 export interface RunContext extends Circumstances {
-  entry: string;
-  files: Record<string, string>;
+  subject: Subject;
   timeoutMs: number;
   expectStdout?: string;
   runInSandbox: RunInSandbox;
@@ -129,11 +130,17 @@ export async function findingsOfRun(
   findings: RawFinding[],
   context: RunContext,
 ): Promise<RawFinding[]> {
-  const { entry, files, timeoutMs, expectStdout, runInSandbox } = context;
+  const { subject, timeoutMs, expectStdout, runInSandbox } = context;
+  const { path: entry, files, installation } = subject;
   const { exitCode } = result;
   const gaps = gapsOf(result, timeoutMs);
-  if (gaps.length) return gaps;
   const error = result.error ?? loggedError(result);
+  const wentWrong = error
+    ? !isAboutApi(error)
+    : exitCode !== 0 || findingsOfOutput(result, expectStdout).length > 0;
+  const peer = wentWrong && missingPeer(result, error, installation);
+  if (peer) return [{ ...peer, ...(error && placeOf(error, entry, files)) }, ...gaps];
+  if (gaps.length) return gaps;
   if (!error) {
     if (exitCode === 0) return findingsOfOutput(result, expectStdout);
     return [
