@@ -44,3 +44,10 @@ export function withReferencesFilled(
   });
   return Object.fromEntries(entries);
 }
+
+/** The packages that `npm:` aliases put in the place of others. */
+export const aliasedIn = (overrides: Overrides = {}): string[] =>
+  Object.values(overrides).flatMap((value) => {
+    if (typeof value !== 'string') return aliasedIn(value);
+    return value.startsWith('npm:') ? splitAtVersion(value.slice(4))[0] : [];
+  });

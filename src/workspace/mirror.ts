@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { messageOf } from '../core/failure.ts';
 import { jsonIfValid } from '../core/json.ts';
-import { declaredIn, npmFiles, readNpmLockfile, type Lockfile } from '../packages/lockfile.ts';
+import { declaredIn, npmFiles, readNpmLockfile, settingsOf, type Lockfile } from '../packages/lockfile.ts';
 import { npmCi, readIfThere, writeFiles, type Container } from '../runtime/webcontainer/container.ts';
 import { readFolder } from '../runtime/webcontainer/read-folder.ts';
 import type { Contents } from './contents.ts';
@@ -64,7 +64,7 @@ export async function mirror(
       alias.startsWith('@types/') && !asked.includes(alias) && `node_modules/${alias}` in before.packages;
     const { lockfile, declared } = readNpmLockfile(text);
     const add = declared.filter(({ alias }) => !chosenForUser(alias)).map(({ spec }) => spec);
-    installed!.lockfile = (await contents.changePackages({ lockfile, add })).lockfile;
+    installed!.lockfile = (await contents.changePackages({ lockfile, add, ...settingsOf(before) })).lockfile;
   }
 
   async function pull() {

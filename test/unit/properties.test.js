@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import semver from 'semver';
 import { expect, test } from 'vitest';
+import { OverrideRule } from '../../src/packages/override-rule.ts';
 import { resolveTree } from '../../src/packages/resolve-tree.ts';
 import { evict } from '../../src/packages/store.ts';
 import { openWorkspace, servicesOn } from '../support/services.js';
@@ -24,7 +25,11 @@ test("the resolver's tree satisfies every range, as Node looks packages up", asy
       return { name, version, integrity: name + version, dependencies: Object.fromEntries(needed) };
     }
     const roots = Object.entries(wanted).map(([name, range]) => ({ alias: name, name, range, kind: 'prod' }));
-    const { root } = await resolveTree(roots, { pick });
+    const { root } = await resolveTree(roots, {
+      pick,
+      pickPinned: async () => undefined,
+      overrides: new OverrideRule(),
+    });
     const placed = new Map([...root.reachable()].map(({ path, manifest }) => [path, manifest]));
     const lookUp = (from, name) =>
       placed.get(`${from}${from && '/'}node_modules/${name}`) ??
