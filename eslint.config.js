@@ -5,7 +5,9 @@ import ts from 'typescript-eslint';
 
 /** A folder imports only those before it. */
 const LAYERS =
-  'core packages pasted symbols runtime verify workspace tools agent session embed remote ui cli'.split(' ');
+  'core packages pasted symbols runtime verify workspace tools agent session embed remote ui disk cli'.split(
+    ' ',
+  );
 
 const layerRules = LAYERS.slice(0, -1).map((layer, at) => ({
   files: [`src/${layer}/**`],

@@ -24,12 +24,25 @@ export default defineConfig(({ isSsrBuild, mode }) =>
     : isSsrBuild
       ? {
           publicDir: false,
+          plugins: [standardLibrary()],
+          // The compiler asks where its own file is, as CommonJS can.
+          define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+          // This one's main file loads its parts in a way that no bundler can follow.
+          resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
           // Only what package.json lists under `dependencies` is installed with the package. The rest is bundled.
           ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
           build: {
             outDir: 'dist/cli',
+            ssrEmitAssets: true,
+            // The compiler is parsed at every start.
+            minify: true,
+            reportCompressedSize: false,
             rolldownOptions: {
-              input: { main: 'src/cli/main.ts', library: 'src/cli/library.ts' },
+              input: {
+                main: 'src/cli/main.ts',
+                library: 'src/cli/library.ts',
+                'historian-worker': 'src/cli/historian-worker.ts',
+              },
               // Beside the entries, so that each finds the app at the same place.
               output: { chunkFileNames: '[name]-[hash].js' },
             },

@@ -12,6 +12,9 @@ export function generatedAsset(name: string, generate: () => Promise<unknown>): 
       if (source !== `\0${id}`) return;
       if (this.environment.mode === 'dev') return `export default ${JSON.stringify(devPath)};`;
       const reference = this.emitFile({ type: 'asset', name: `${name}.json`, source: await json() });
+      // A build for Node has no site for an address to start from, and keeps its scripts in one folder.
+      if (this.environment.config.consumer === 'server')
+        return `export default new URL(${JSON.stringify(this.getFileName(reference))}, import.meta.url).href;`;
       return `export default import.meta.ROLLUP_FILE_URL_${reference};`;
     },
     configureServer(server) {

@@ -1,13 +1,13 @@
 import type { Plugin } from 'vite';
-import { npmRegistry } from '../src/cli/npm-registry.ts';
+import { registriesFor } from '../src/disk/registries.ts';
 import { registryRelay } from '../src/cli/relay.ts';
 
 /** The dev server relays the registry. A build records its address, for hosts that only serve files. */
 export const registryConfig = (): Plugin => ({
   name: 'touchstone:registry',
-  configureServer: (server) => void server.middlewares.use(registryRelay(npmRegistry())),
-  generateBundle() {
-    const source = JSON.stringify({ registry: npmRegistry().url, relayed: false });
+  configureServer: async (server) => void server.middlewares.use(registryRelay(await registriesFor())),
+  async generateBundle() {
+    const source = JSON.stringify({ registry: (await registriesFor()).url, relayed: false });
     this.emitFile({ type: 'asset', fileName: 'config.json', source });
   },
 });

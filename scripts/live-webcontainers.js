@@ -6,10 +6,10 @@ import { runDiagnostics } from '../test/support/page.js';
 import { findChromium } from './chromium.js';
 
 // Through Vite, because Node 20 cannot import TypeScript.
-const { npmRegistry } = (await runnerImport('./src/cli/npm-registry.ts')).module;
+const { registriesFor } = (await runnerImport('./src/disk/registries.ts')).module;
 const { serve } = (await runnerImport('./src/cli/serve.ts')).module;
 
-const server = await serve({ folder: 'dist/app', port: 0, upstream: npmRegistry() });
+const server = await serve({ folder: 'dist/app', port: 0, upstream: await registriesFor() });
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
   const page = await browser.newPage();

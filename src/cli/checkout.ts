@@ -1,55 +1,58 @@
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
-import type { InputOf, ToolName } from '../tools/table.ts';
-import { createWorkspace } from './library.ts';
+import { realpathSync } from 'node:fs';
+import { dirname, join, relative } from 'pathe';
+import { asFailure } from '../core/failure.ts';
+import { foldersFrom, isInside, shown, toView } from '../disk/paths.ts';
+import { repositoryRootOf } from '../disk/projects.ts';
+import { isSourceFile } from '../symbols/project.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { createHeadless } from './headless.ts';
+import { startMachine } from './machine.ts';
 import { Problem } from './problem.ts';
-import { readProject } from './project.ts';
+import { openWorkspace, type NodeWorkspace } from './workspace.ts';
 
-/** Files go in a folder of their own, so that it can have the project's `type`. */
-const FOLDER = 'project/';
 const SET_UP = /^(REGISTRY_|RUNTIME_UNAVAILABLE)/;
 
-const isInside = (folder: string, path: string) =>
-  !/^\.\.([\\/]|$)/.test(relative(folder, path)) && !isAbsolute(relative(folder, path));
-
-/** A workspace with the versions of the project in the current folder, which files from disk are copied into. */
-export async function openCheckout() {
-  const project = readProject('.');
-  if (project?.note) console.error(project.note);
-  const workspace = await createWorkspace({ project: project?.root });
+/** Workspaces on the projects of the files that a command names, with one browser for them all. */
+export async function openCheckout({ runs = true } = {}) {
+  const machine = startMachine();
+  const headless = createHeadless();
+  const opened = new Map<string, NodeWorkspace>();
+  const dispose = () =>
+    Promise.all([headless.dispose(), ...[...opened.values()].map((each) => each.dispose())]);
   for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => void workspace.dispose().then(() => process.kill(process.pid, signal)));
-  let written: string[] = [];
+    process.once(signal, () => void dispose().then(() => process.kill(process.pid, signal)));
+  if (runs) await headless.connect().catch((error: unknown) => dispose().then(() => Promise.reject(error)));
 
-  async function call<Name extends ToolName>(tool: Name, input: InputOf<Name>) {
-    const observation = await workspace.call(tool, input);
-    if (!observation.ok && SET_UP.test(observation.code)) throw new Problem(observation.message);
-    return observation;
+  function workspaceAt(root: string) {
+    if (!opened.has(root))
+      opened.set(root, openWorkspace(machine, { root, headless, textBefore: () => undefined }));
+    return opened.get(root)!.workspace;
   }
 
-  /** Replaces the workspace's files with these, given by absolute path. */
-  async function load(files: Map<string, string>, entry: string) {
-    let root = project?.root ?? dirname(entry);
-    while (dirname(root) !== root && ![...files.keys()].every((path) => isInside(root, path)))
-      root = dirname(root);
-    const pathOf = (path: string) => FOLDER + relative(root, path).replaceAll('\\', '/');
-    // TypeScript is always an ES module here, as it is in the tools.
-    const manifest = { ...project?.manifest, ...(!entry.endsWith('.js') && { type: 'module' }) };
-    const all = new Map([
-      ...files,
-      [resolve(project?.root ?? root, 'package.json'), JSON.stringify(manifest)],
-    ]);
-    for (const path of written) await call('delete_file', { path });
-    written = [];
-    for (const [onDisk, content] of all) {
-      const path = pathOf(onDisk);
-      const observation = await call('write_file', { path, content });
-      if (!observation.ok) throw new Problem(observation.message);
-      written.push(path);
-    }
-    return { pathOf, onDisk: (path: string) => relative('.', resolve(root, path.slice(FOLDER.length))) };
+  /** A workspace whose folder holds the file and all that it imports. */
+  async function open(file: string) {
+    const real = toView(realpathSync.native(file));
+    const own = repositoryRootOf(machine.disk, dirname(real));
+    const reached = isSourceFile(file)
+      ? await attempt(async () => (await workspaceAt(own).openParts({ path: relative(own, real) })).parts)
+      : [];
+    const files = Array.isArray(reached) ? reached.flatMap(({ subject }) => Object.keys(subject.files)) : [];
+    const root = [...foldersFrom(own)].find((folder) =>
+      files.every((path) => isInside(folder, join(own, path))),
+    )!;
+    const workspace: Workspace = workspaceAt(root);
+    return { workspace, path: relative(root, real), fileOf: (path: string) => shown(join(root, path)) };
   }
 
-  return { call, load, packages: project?.packages ?? [], dispose: workspace.dispose };
+  return { open, dispose };
 }
+
+/** Gives a failure as a value, unless it is one of the set-up, which no file is to blame for. */
+export const attempt = <T>(work: () => Promise<T>) =>
+  work().catch((error: unknown) => {
+    const failure = asFailure(error);
+    if (SET_UP.test(failure.code)) throw new Problem(failure.message);
+    return failure;
+  });
 
 export type Checkout = Awaited<ReturnType<typeof openCheckout>>;

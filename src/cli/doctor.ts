@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import type { ValueOf } from '../tools/table.ts';
+import { readSource } from '../disk/read-source.ts';
+import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
 import { CONTRACTS_FILE, contractsIn, type SavedContract } from '../workspace/contracts.ts';
 import { fixturePath } from '../workspace/fixtures.ts';
 import { openCheckout, type Checkout } from './checkout.ts';
-import { readText, withImports } from './disk.ts';
+import type { Outcome } from './outcome.ts';
 import { Problem } from './problem.ts';
-import { report, type Outcome } from './report.ts';
+import { report } from './report.ts';
 
 function findingsIn({ phantom, mismatched, unconsumed, alwaysNull, notes }: ValueOf<'check_contract'>) {
   const all = [
@@ -35,24 +35,24 @@ async function recheck(
   checkout: Checkout,
   { path: file, type, fixtures, allow }: SavedContract,
 ): Promise<Outcome> {
-  const entry = resolve(file);
-  const files = withImports(entry, readText(file));
-  const samples = fixtures.map((name) => resolve(fixturePath(name)));
-  for (const path of samples) files.set(path, readText(path));
-  const { pathOf } = await checkout.load(files, entry);
-  const observation = await checkout.call('check_contract', {
-    path: pathOf(entry),
+  const text = readSource(file);
+  const { workspace, path } = await checkout.open(file);
+  const samples = [...new Set(fixtures.map(fixturePath))].map((sample) =>
+    workspace.contents.write(sample, readSource(sample)),
+  );
+  const observation = (await callTool(workspace, 'check_contract', {
+    path,
     type,
-    fixtures: samples.map(pathOf),
+    fixtures: samples,
     allow,
     maxChars: 200_000,
-  });
+  })) as Observation<ValueOf<'check_contract'>>;
+  for (const sample of samples) workspace.contents.delete(sample);
   if (!observation.ok) throw new Problem(`${file} ${type}: ${observation.message}`);
   const line =
-    files
-      .get(entry)!
+    text
       .split('\n')
-      .findIndex((text) => /\b(?:type|interface|const|class) ([\w$]+)/.exec(text)?.[1] === type) + 1 || 1;
+      .findIndex((each) => /\b(?:type|interface|const|class) ([\w$]+)/.exec(each)?.[1] === type) + 1 || 1;
   return {
     file,
     type,
@@ -67,7 +67,7 @@ export async function doctor({ json }: { json?: boolean }) {
     throw new Problem(
       `There is no ${CONTRACTS_FILE} here. Save a contract in the app, and download the session as a project.`,
     );
-  const contracts = contractsIn({ files: { [CONTRACTS_FILE]: readText(CONTRACTS_FILE) } });
+  const contracts = contractsIn({ files: { [CONTRACTS_FILE]: readSource(CONTRACTS_FILE) } });
   if (!contracts.length) throw new Problem(`${CONTRACTS_FILE} lists no contract.`);
   const checkout = await openCheckout();
   async function* outcomes() {

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { Failure, messageOf } from '../core/failure.ts';
+import { registriesFor } from '../disk/registries.ts';
 import type { AgentAnswer } from '../remote/agent-tools.ts';
 import type { Request, RequestOf, State } from '../remote/protocol.ts';
 import { failed } from '../tools/table.ts';
@@ -7,11 +8,14 @@ import { acceptPairing } from './pairing.ts';
 import { serveApp } from './serve.ts';
 import { openTab, TabGone, type Tab } from './tab.ts';
 
-export type DriverOptions = Pick<RequestOf<'open'>, 'project' | 'policy'> & { visible?: boolean };
+export type DriverOptions = Pick<RequestOf<'open'>, 'project'> & { visible?: boolean };
 
-/** A workspace in a browser, for Node. If its tab dies, the next call gets another with the same files and packages. */
+/**
+ * A tab that works for Node. A headless one only runs code, and a visible one has a workspace for the user to watch.
+ * If it dies, the next call gets another with the same files and packages.
+ */
 export async function createDriver({ visible = false, ...opening }: DriverOptions = {}) {
-  const app = await serveApp(0);
+  const app = await serveApp(0, visible ? await registriesFor() : undefined);
   const invite = acceptPairing(app.server);
   const inTurn = pLimit(1);
   let tab: Tab | undefined;
@@ -30,31 +34,25 @@ export async function createDriver({ visible = false, ...opening }: DriverOption
         visible,
         (next) => (state = next),
       );
+      if (!visible) return tab;
       const refusal = (await tab.send({ method: 'open', ...opening, state })) as AgentAnswer | undefined;
       if (!refusal || refusal.observation.ok) return tab;
       await tab.close();
       throw new Failure(refusal.observation.code, refusal.observation.message);
     });
 
-  /** A call has no effect outside its tab, so one that died with it is made once more. A task has: it spends tokens. */
+  /** A call has no effect outside its tab, so one that died with it is made once more. */
   async function send(request: Request, signal?: AbortSignal) {
     const attempt = async () => (await connect()).send(request, signal);
     return attempt().catch((error: unknown) =>
-      error instanceof TabGone && request.method === 'call' && !signal?.aborted
-        ? attempt()
-        : Promise.reject(error),
+      error instanceof TabGone && !signal?.aborted ? attempt() : Promise.reject(error),
     );
   }
 
   /** Never rejects. */
-  async function call(
-    tool: string,
-    input: unknown,
-    approved?: string[],
-    signal?: AbortSignal,
-  ): Promise<AgentAnswer> {
+  async function call(tool: string, input: unknown, signal?: AbortSignal): Promise<AgentAnswer> {
     try {
-      return (await send({ method: 'call', tool: String(tool), input, approved }, signal)) as AgentAnswer;
+      return (await send({ method: 'call', tool: String(tool), input }, signal)) as AgentAnswer;
     } catch (error) {
       const why =
         error instanceof TabGone
@@ -74,5 +72,7 @@ export async function createDriver({ visible = false, ...opening }: DriverOption
     if (!visible) await inTurn(() => tab?.close());
   }
 
-  return { connect, send, call, dispose };
+  return { connect, send, call, share: app.share, dispose };
 }
+
+export type Driver = Awaited<ReturnType<typeof createDriver>>;

@@ -1,23 +1,20 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { messageOf } from '../core/failure.ts';
-import type { Upstream } from './npm-registry.ts';
+import { hasCode, messageOf } from '../core/failure.ts';
+import type { Registries } from '../disk/registries.ts';
 
 const PREFIX = '/registry/';
 
-/** Passes GET and HEAD under /registry/ to the one upstream, and tells the page so in /config.json. */
-export function registryRelay({ url, authorization }: Upstream) {
+/** Passes GET and HEAD under /registry/ to the user's registries, and tells the page so in /config.json. */
+export function registryRelay(registries: Registries) {
   async function relay(request: IncomingMessage, response: ServerResponse) {
     if (request.method !== 'GET' && request.method !== 'HEAD')
       return void response.writeHead(405, { allow: 'GET, HEAD' }).end();
-    const target = new URL(`./${request.url!.slice(PREFIX.length)}`, url);
-    if (!target.href.startsWith(url)) return void response.writeHead(400).end();
-
     const gone = new AbortController();
     response.on('close', () => gone.abort());
-    const answer = await fetch(target, {
+    const answer = await registries.request(request.url!.slice(PREFIX.length), {
       method: request.method,
-      headers: { accept: request.headers.accept ?? '*/*', ...(authorization && { authorization }) },
+      accept: request.headers.accept,
       signal: gone.signal,
     });
     // What a package's author uploaded must never become a page of our origin.
@@ -34,11 +31,20 @@ export function registryRelay({ url, authorization }: Upstream) {
     if (request.url === '/config.json')
       return void response
         .writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' })
-        .end(JSON.stringify({ registry: PREFIX, relayed: true }));
+        .end(
+          JSON.stringify({
+            registry: PREFIX,
+            relayed: true,
+            ...(registries.legacyPeerDeps && { legacyPeerDeps: true }),
+          }),
+        );
     if (!request.url?.startsWith(PREFIX)) return next();
     relay(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
-      else response.writeHead(502, { 'content-type': 'text/plain' }).end(messageOf(error));
+      else
+        response
+          .writeHead(hasCode(error, 'POLICY_DENIED') ? 403 : 502, { 'content-type': 'text/plain' })
+          .end(messageOf(error));
     });
   };
 }

@@ -1,12 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
+import { z } from 'zod';
+import { registriesFor, type Registries } from '../disk/registries.ts';
 import { headersFor } from './headers.ts';
-import { npmRegistry, type Upstream } from './npm-registry.ts';
 import { Problem } from './problem.ts';
 import { registryRelay } from './relay.ts';
+
+const DEFAULT_PORT = 4173;
 
 /** The relay carries the user's registry token, so another site must not use it, even by rebinding its name. */
 export const isOwnPage = ({ headers: { host = '', origin } }: IncomingMessage) =>
@@ -15,8 +20,10 @@ export const isOwnPage = ({ headers: { host = '', origin } }: IncomingMessage) =
 /** A page that frames the embed can call its tools, and so read what the relay reads. */
 const LOOPBACK_FRAMERS = 'frame-ancestors http://127.0.0.1:* http://localhost:*';
 
-export async function serve(options: { folder: string; port: number; upstream: Upstream }) {
-  const relay = registryRelay(options.upstream);
+export async function serve(options: { folder: string; port: number; upstream?: Registries }) {
+  const relay = options.upstream && registryRelay(options.upstream);
+  const addresses = new WeakMap<Blob, string>();
+  const shared = new Map<string, WeakRef<Blob>>();
   const files = sirv(options.folder, {
     // Looks at the disk on each request, so that a new build needs no restart.
     dev: true,
@@ -29,22 +36,38 @@ export async function serve(options: { folder: string; port: number; upstream: U
       return void response.writeHead(403).end('Open Touchstone at its loopback address.');
     if (request.url === '/health')
       return void response.setHeader('content-type', 'application/json').end('{"ok":true}');
-    relay(request, response, () => files(request, response));
+    const blob = shared.get(request.url!)?.deref();
+    if (blob)
+      return void pipeline(blob.stream(), response.setHeader('cache-control', 'no-store')).catch(() => {});
+    if (relay) relay(request, response, () => files(request, response));
+    else files(request, response);
   });
   await once(server.listen(options.port, '127.0.0.1'), 'listening');
   return {
     server,
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    /** An address for the page to fetch a Blob from, which nobody else can guess. It holds while the Blob lives. */
+    share(blob: Blob) {
+      if (!addresses.has(blob)) addresses.set(blob, `/shared/${randomUUID()}`);
+      shared.set(addresses.get(blob)!, new WeakRef(blob));
+      return addresses.get(blob)!;
+    },
     close: () => server.close().closeAllConnections(),
   };
 }
 
-/** The app that was built beside this file, with the registry that npm would use in the current folder. */
-export const serveApp = (port: number) =>
-  serve({ folder: fileURLToPath(new URL('../app', import.meta.url)), port, upstream: npmRegistry() }).catch(
+/** The app that was built beside this file. */
+export const serveApp = (port: number, upstream?: Registries) =>
+  serve({ folder: fileURLToPath(new URL('../app', import.meta.url)), port, upstream }).catch(
     ({ code, message }: NodeJS.ErrnoException) => {
       throw new Problem(
         `Port ${port} ${code === 'EADDRINUSE' ? 'is taken' : `cannot be used (${message})`}. Choose another with --port or PORT.`,
       );
     },
   );
+
+export async function serveCommand(given = process.env.PORT || String(DEFAULT_PORT)) {
+  const port = z.coerce.number().int().min(0).max(65535).safeParse(given).data;
+  if (port === undefined) throw new Problem(`The port must be a number up to 65535, not "${given}".`);
+  console.log(`Touchstone is at ${(await serveApp(port, await registriesFor())).url}`);
+}

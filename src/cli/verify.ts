@@ -1,13 +1,14 @@
-import { resolve } from 'node:path';
-import { readPastedCode } from '../pasted/code.ts';
+import { Failure } from '../core/failure.ts';
+import { readSource } from '../disk/read-source.ts';
 import { isSourceFile, TARGET_CHOICES } from '../symbols/project.ts';
-import { verdictOf } from '../verify/finding.ts';
-import { openCheckout, type Checkout } from './checkout.ts';
-import { readText, withImports } from './disk.ts';
+import { attempt, openCheckout, type Checkout } from './checkout.ts';
+import { blocksIn, isMarkdownFile } from './markdown.ts';
+import { placed, verdictWithoutRun, withheld, type Outcome } from './outcome.ts';
 import { Problem } from './problem.ts';
-import { report, type Outcome } from './report.ts';
+import { plain, report } from './report.ts';
 
-const MARKDOWN = /\.(md|mdx|markdown)$/i;
+/** Long enough for the same input to give the same words. */
+const DRIFT_WAIT_MS = 30_000;
 
 export interface VerifyFlags {
   json?: boolean;
@@ -24,80 +25,57 @@ function settingOf({ target = 'auto', fragment, 'no-fragment': whole }: VerifyFl
   return { target: chosen, fragment: whole ? false : fragment };
 }
 
-type Loaded = Awaited<ReturnType<Checkout['load']>>;
+export async function verify(files: string[], flags: VerifyFlags) {
+  if (!files.length) throw new Problem('Name the files to verify: touchstone verify FILE...');
+  const texts = files.map((file) => readSource(file));
+  const other = files.find((file) => !isSourceFile(file) && !isMarkdownFile(file));
+  if (other) throw new Problem(`${other} is not TypeScript, JavaScript, Vue, Svelte or Markdown.`);
+  const setting = settingOf(flags);
+  const runs = !flags['check-only'];
+  const notes = new Set<string>();
 
-async function judge(
-  checkout: Checkout,
-  { pathOf, onDisk }: Loaded,
-  file: string,
-  flags: VerifyFlags,
-  block?: number,
-): Promise<Outcome> {
-  const observation = await checkout.call(flags['check-only'] ? 'check' : 'verify', {
-    path: pathOf(resolve(file)),
-    block,
-    ...settingOf(flags),
-    maxChars: 200_000,
-    // Long enough for the same input to give the same words.
-    driftWaitMs: 30_000,
-  });
-  if (!observation.ok)
+  async function judge(
+    { workspace, path, fileOf }: Awaited<ReturnType<Checkout['open']>>,
+    file: string,
+    block?: number,
+  ): Promise<Outcome> {
+    const judged = await attempt(() =>
+      workspace[runs ? 'verify' : 'check']({ path, block, ...setting }, { driftWaitMs: DRIFT_WAIT_MS }),
+    );
+    if (judged instanceof Failure) return withheld(file, 'not-run', judged.message);
+    const { verdict, target, versions, cover, run } = judged;
+    for (const { kind, message } of judged.findings)
+      if (kind === 'broken-setup' && !notes.has(message)) console.error((notes.add(message), plain(message)));
+    const findings = placed(
+      judged.findings.filter(({ kind }) => kind !== 'broken-setup'),
+      file,
+      fileOf,
+    );
     return {
       file,
-      verdict: 'unverified',
-      findings: [{ file, kind: 'not-run', severity: 'warning', message: observation.message }],
-    };
-  const { value } = observation;
-  const findings = value.findings.map(({ path, ...found }) => ({
-    ...found,
-    file: path ? onDisk(path) : file,
-  }));
-  const { target, versions } = value;
-  if ('verdict' in value)
-    return {
-      file,
-      verdict: value.verdict,
+      verdict: runs ? verdict : verdictWithoutRun(findings),
       findings,
       target,
       versions,
-      cover: value.cover,
-      stdout: value.run?.stdout,
+      cover,
+      stdout: run?.stdout,
     };
-  const verdict = verdictOf(value.findings, 0);
-  return { file, verdict: verdict === 'verified' ? 'checked' : verdict, findings, target, versions };
-}
+  }
 
-/** Each block stands alone, unless it uses names from the blocks before it. */
-async function* judgeBlocks(
-  checkout: Checkout,
-  loaded: Loaded,
-  file: string,
-  text: string,
-  flags: VerifyFlags,
-) {
-  const { pieces, isMarkdown, passedOver } = readPastedCode(text);
-  const blocks = pieces.filter(
-    ({ meta, text: code }) => isMarkdown && code.trim() && !/(^|\s)ignore(\s|$)/.test(meta),
-  );
-  for (const { start } of blocks)
-    yield { ...(await judge(checkout, loaded, file, flags, start + 1)), line: start + 1 };
-  for (const line of passedOver)
-    console.error(`${file}:${line}: skipped, as it is not labelled as TypeScript or JavaScript.`);
-  if (!blocks.length) console.error(`${file} has no TypeScript or JavaScript blocks.`);
-}
-
-export async function verify(files: string[], flags: VerifyFlags) {
-  if (!files.length) throw new Problem('Name the files to verify: touchstone verify FILE...');
-  const texts = files.map((file) => readText(file));
-  const other = files.find((file) => !isSourceFile(file) && !MARKDOWN.test(file));
-  if (other) throw new Problem(`${other} is not TypeScript, JavaScript, Vue, Svelte or Markdown.`);
-  settingOf(flags);
-  const checkout = await openCheckout();
+  const checkout = await openCheckout({ runs });
   async function* outcomes() {
     for (const [at, file] of files.entries()) {
-      const loaded = await checkout.load(withImports(resolve(file), texts[at]!), resolve(file));
-      if (MARKDOWN.test(file)) yield* judgeBlocks(checkout, loaded, file, texts[at]!, flags);
-      else yield judge(checkout, loaded, file, flags);
+      const opened = await checkout.open(file);
+      if (!isMarkdownFile(file)) {
+        yield judge(opened, file);
+        continue;
+      }
+      // Each block stands alone, unless it uses names from the blocks before it.
+      const { blocks, passedOver } = blocksIn(texts[at]!);
+      for (const { line } of blocks) yield { ...(await judge(opened, file, line)), line };
+      for (const line of passedOver)
+        console.error(`${file}:${line}: skipped, as it is not labelled as TypeScript or JavaScript.`);
+      if (!blocks.length) console.error(`${file} has no TypeScript or JavaScript blocks.`);
     }
   }
   return report(outcomes(), flags.json).finally(checkout.dispose);

@@ -1,3 +1,5 @@
+import type { Service } from './rpc.ts';
+
 /** Callers with the same key share one promise while it is pending; a failure is never remembered. */
 export function shareInFlight<T>() {
   const pending = new Map<string, Promise<T>>();
@@ -43,3 +45,12 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal) {
     promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
   });
 }
+
+/** A service whose every method first waits for `load`. */
+export const lazyService = <Methods extends object>(load: () => Promise<Methods>) =>
+  new Proxy({} as Service<Methods>, {
+    get:
+      (_target, method) =>
+      async (...args: unknown[]) =>
+        ((await load()) as Record<PropertyKey, (...given: unknown[]) => unknown>)[method]!(...args),
+  });

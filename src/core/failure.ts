@@ -54,7 +54,7 @@ export function asFailure(error: unknown) {
   if (/maximum call stack|too much recursion/i.test(messageOf(error)))
     return new Failure(
       'LIMIT_EXCEEDED',
-      "The code, its types or the data nest deeper than the limit of the browser's stack. Flatten them.",
+      'The code, its types or the data nest deeper than the limit of the stack. Flatten them.',
     );
   return new Failure(
     'INTERNAL',

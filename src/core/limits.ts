@@ -8,6 +8,7 @@ export const LIMITS = {
   packagesInTree: 2_000,
   fileChars: 1_000_000,
   workspaceFiles: 200,
+  importedFiles: 1_000,
   pastedParts: 50,
   outputChars: 100_000,
   timeoutMs: 120_000,

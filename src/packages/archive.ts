@@ -10,7 +10,11 @@ export interface Archive {
 }
 
 /** Module resolution and the compiler are synchronous, so this must be too. */
-export type ReadBlob = (blob: Blob, start: number, end: number) => Uint8Array;
+export interface ReadBlob {
+  (blob: Blob, start: number, end: number): Uint8Array;
+  /** A read waits for no other process, so nothing is gained by batches. */
+  isAtHand?: boolean;
+}
 
 export const readBlobInWorker: ReadBlob = (blob, start, end) =>
   new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(start, end)));
@@ -49,7 +53,8 @@ export const isJavaScriptFile = (path: string) => /\.[cm]?js$/.test(path);
 const isManifest = (path: string) => /(^|\/)package\.json$/.test(path);
 const sectionOf = (path: string) => (isDeclarationFile(path) ? 1 : isJavaScriptFile(path) ? 2 : 3);
 
-export function packArchive(files: Map<string, Uint8Array>): Archive {
+/** The bytes of an archive, and where its sections end. */
+export function packBytes(files: Map<string, Uint8Array>) {
   const sections = [0, 1, 2, 3].map(() => ({ parts: [] as Uint8Array[], size: 0 }));
   const index: IndexEntry[] = [];
   const manifests: Record<string, string> = {};
@@ -72,7 +77,12 @@ export function packArchive(files: Map<string, Uint8Array>): Archive {
     joined.set(part, offset);
     offset += part.length;
   }
-  return { blob: new Blob([joined]), ends };
+  return { bytes: joined, ends };
+}
+
+export function packArchive(files: Map<string, Uint8Array>): Archive {
+  const { bytes, ends } = packBytes(files);
+  return { blob: new Blob([bytes]), ends };
 }
 
 export type OpenArchive = ReturnType<typeof openArchive>;

@@ -30,9 +30,9 @@ export function createDownloader(registry: Registry, store: Store) {
   });
 
   async function keep(integrity: string, files: Map<string, Uint8Array>, isPrivate = false) {
-    const download = { ...inspectContents(files), archive: packArchive(files), isPrivate };
+    const made = { ...inspectContents(files), archive: packArchive(files), isPrivate };
+    const download = (await store.set(`archive:${integrity}`, made)) ?? made;
     recent.set(`archive:${integrity}`, download);
-    await store.set(`archive:${integrity}`, download);
     return download;
   }
 

@@ -5,6 +5,8 @@ export interface FileView {
   kind(path: string): 'file' | 'directory' | undefined;
   read(path: string): Uint8Array | undefined;
   list(directory: string): string[];
+  /** Given where there are links. */
+  realPath?(path: string): string;
 }
 
 export function readText(view: FileView, path: string) {
@@ -13,7 +15,7 @@ export function readText(view: FileView, path: string) {
 }
 
 /** Each folder on the way to `paths`, with the names in it. The top folder is `''`. */
-function indexFolders(paths: Iterable<string>) {
+export function indexFolders(paths: Iterable<string>) {
   const folders = new Map<string, Set<string>>([['', new Set()]]);
   for (let path of paths) {
     for (let known = false; !known;) {
@@ -36,7 +38,7 @@ export interface MountedView extends FileView {
 /** Archives at absolute paths, each opened when a file in it is first asked for. */
 export function mountArchives(mounts: { path: string; archive: Archive }[], readBlob: ReadBlob): MountedView {
   const archives = new Map(mounts.map(({ path, archive }) => [path, archive]));
-  const read = batched(readBlob, [...archives.values()]);
+  const read = readBlob.isAtHand ? readBlob : batched(readBlob, [...archives.values()]);
   const between = indexFolders(archives.keys());
   const opened = new Map<string, OpenArchive & { folders: Map<string, Set<string>> }>();
 

@@ -7,8 +7,10 @@ export interface PackageJson {
   /** The entry that bundlers take where there is no other. */
   bundled?: string;
   types?: string;
+  dependencies?: string[];
   /** Those that are not optional. */
   peers?: string[];
+  optionalPeers?: string[];
   exports?: unknown;
   imports?: unknown;
 }
@@ -20,6 +22,8 @@ export function readPackageJson(bytes: Uint8Array | undefined): PackageJson | un
   if (!bytes) return undefined;
   try {
     const json = JSON.parse(new TextDecoder().decode(bytes)) as Record<string, unknown>;
+    const peers = Object.keys(json.peerDependencies ?? {});
+    const isOptional = (name: string) => Boolean(Object(json.peerDependenciesMeta)[name]?.optional);
     return {
       name: text(json.name),
       version: text(json.version),
@@ -27,9 +31,9 @@ export function readPackageJson(bytes: Uint8Array | undefined): PackageJson | un
       main: text(json.main),
       bundled: text(json.module) ?? text(json.svelte) ?? text(json.browser),
       types: text(json.types) ?? text(json.typings),
-      peers: Object.keys(json.peerDependencies ?? {}).filter(
-        (name) => !Object(json.peerDependenciesMeta)[name]?.optional,
-      ),
+      dependencies: Object.keys(json.dependencies ?? {}),
+      peers: peers.filter((name) => !isOptional(name)),
+      optionalPeers: peers.filter(isOptional),
       exports: json.exports ?? undefined,
       imports: json.imports ?? undefined,
     };

@@ -1,11 +1,11 @@
 import semver from 'semver';
 import { hasCode } from '../core/failure.ts';
 import type { Manifest } from './manifest.ts';
-import type { PickVersion } from './pick-version.ts';
 import { typesPackageOf } from './names.ts';
+import type { PickVersion } from './pick-version.ts';
 
 /** The `@types` release written for this version, or failing that the closest there is. */
-export async function pickTypes(pick: PickVersion, { name, version }: Manifest) {
+export async function pickTypes(pick: PickVersion, { name, version }: Pick<Manifest, 'name' | 'version'>) {
   const { major, minor } = semver.parse(version, { loose: true })!;
   for (const range of [`${major}.${minor}.x`, `${major}.x`, '*']) {
     try {

@@ -14,6 +14,8 @@ const SHORTEST_TYPO = 5;
 /** Most used first. */
 const popularNames = lazily(async () => new Set((await import('./popular-names.ts')).npmHighImpact));
 
+export const isPopular = async (name: string) => (await popularNames()).has(name);
+
 export function ageInDays({ time }: Packument, now: number) {
   const first = Math.min(
     ...Object.values(time)

@@ -4,7 +4,8 @@ import { LIMITS } from '../core/limits.ts';
 /** A cache. Neither method rejects: whatever it fails to keep is fetched again. */
 export interface Store {
   get(key: string): Promise<unknown>;
-  set(key: string, value: unknown): Promise<void>;
+  /** It may give the value as it is now kept, to be used in place of the one in memory. */
+  set<Value>(key: string, value: Value): Promise<Value | void>;
 }
 
 /** By key, the size of each entry, in the order of their last use. */

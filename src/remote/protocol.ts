@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import type { FailureCode } from '../core/failure.ts';
+import type { Lockfile } from '../packages/lockfile.ts';
 import { lockfileSchema } from '../packages/lockfile.ts';
-import { policySchema } from '../workspace/policy.ts';
+import type { Compiled } from '../symbols/emit.ts';
 
 // Between the command line and the tab that works for it, as JSON on a WebSocket. Each request gets one reply.
 
@@ -16,17 +18,40 @@ export const request = z.discriminatedUnion('method', [
   z.object({
     method: z.literal('open'),
     project: project.optional(),
-    policy: policySchema.optional(),
     state: state.optional(),
   }),
   z.object({
     method: z.literal('call'),
     tool: z.string(),
     input: z.unknown().optional(),
-    /** Given for an agent's call: the questions that its user has said yes to. */
-    approved: z.array(z.string()).optional(),
   }),
-  z.object({ method: z.literal('ask'), task: z.unknown().optional(), options: z.unknown().optional() }),
+  z.object({
+    method: z.literal('run'),
+    lockfile: z.custom<Lockfile>(),
+    /** Each is fetched from its `address`. */
+    packages: z.array(
+      z.object({
+        path: z.string(),
+        name: z.string(),
+        version: z.string(),
+        integrity: z.string(),
+        hasNativeAddon: z.boolean(),
+        address: z.string(),
+        ends: z.array(z.int()),
+      }),
+    ),
+    program: z.custom<Compiled>(),
+    timeoutMs: z.number(),
+    env: z.record(z.string(), z.string()).optional(),
+    deniedBuiltins: z.array(z.string()).optional(),
+  }),
+  /** Loads a model into the tab, and with a `body` asks it. */
+  z.object({
+    method: z.literal('model'),
+    source: z.string(),
+    contextTokens: z.int(),
+    body: z.string().optional(),
+  }),
   z.object({ method: z.literal('cancel'), target: z.int() }),
 ]);
 export type Request = z.infer<typeof request>;
@@ -34,3 +59,9 @@ export type RequestOf<Method extends Request['method']> = Extract<Request, { met
 
 export const requestMessage = z.object({ id: z.int(), request });
 export const replyMessage = z.object({ id: z.int(), value: z.unknown().optional(), state: state.optional() });
+
+/** The `value` of a reply to `run` and to `model`. */
+export const runAnswer = z.object({
+  value: z.unknown().optional(),
+  failure: z.object({ code: z.custom<FailureCode>(), message: z.string() }).optional(),
+});

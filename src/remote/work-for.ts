@@ -1,18 +1,17 @@
-import type { AskOptions } from '../agent/options.ts';
 import { newSession, type Session } from '../session/format.ts';
-import { callTool, failed, type Observation } from '../tools/table.ts';
+import { failed, type Observation } from '../tools/table.ts';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.ts';
-import { callWithApprovals, type AgentAnswer } from './agent-tools.ts';
+import { type AgentAnswer } from './agent-tools.ts';
 import { installWhatIsUsed } from './project-packages.ts';
 import { requestMessage, type Project, type Request, type RequestOf } from './protocol.ts';
 
 export interface Desk {
   workspace: Workspace;
   /** A tab with a user in it asks them for approvals itself. */
-  callAsAgent?(tool: string, input: unknown, signal: AbortSignal): Promise<Observation>;
+  callAsAgent(tool: string, input: unknown, signal: AbortSignal): Promise<Observation>;
 }
 
-/** Answers the command line's requests for as long as `socket` is open. Its code runs only in the sandbox. */
+/** Answers an outside agent's calls in a tab that its user watches, for as long as `socket` is open. Its code runs only in the sandbox. */
 export function workFor(
   socket: WebSocket,
   open: (session: Session, options: WorkspaceOptions) => Promise<Desk>,
@@ -24,26 +23,20 @@ export function workFor(
 
   async function call(
     { workspace, callAsAgent }: Desk,
-    { tool, input, approved }: RequestOf<'call'>,
+    { tool, input }: RequestOf<'call'>,
     signal: AbortSignal,
   ): Promise<AgentAnswer> {
     await installWhatIsUsed(workspace, project, input, signal);
-    if (!approved) return { observation: await callTool(workspace, tool, input, { signal }) };
-    return callAsAgent
-      ? { observation: await callAsAgent(tool, input, signal) }
-      : callWithApprovals(workspace, tool, input, approved, signal);
+    return { observation: await callAsAgent(tool, input, signal) };
   }
 
   async function answer(request: Request, signal: AbortSignal) {
     if (request.method === 'cancel') return running.get(request.target)?.abort();
     if (request.method === 'call') return call(desk!, request, signal);
-    if (request.method === 'ask') {
-      const { ask } = await import('../agent/ask.ts');
-      return ask(desk!.workspace, request.task as string, { ...(request.options as AskOptions), signal });
-    }
+    if (request.method !== 'open') return undefined;
     project = request.project ?? project;
     const session = { ...newSession('Outside agent', {}), ...request.state };
-    desk = await open(session, { runtime: 'sandbox', policy: request.policy, pins: project.pins });
+    desk = await open(session, { runtime: 'sandbox', pins: project.pins });
   }
 
   socket.onmessage = async ({ data }) => {
@@ -63,12 +56,4 @@ export function workFor(
     socket.send(JSON.stringify({ id, value, state }));
   };
   socket.addEventListener('close', () => running.forEach((controller) => controller.abort()));
-}
-
-/** The socket to the server that opened this page, if its address holds that server's one-time token. */
-export function socketFrom({ hash, host, pathname }: Location, history: History) {
-  const token = /^#pair=([\w-]+)$/.exec(hash)?.[1];
-  if (!token) return undefined;
-  history.replaceState(null, '', pathname);
-  return new WebSocket(`ws://${host}/pair/${token}`);
 }

@@ -1,35 +1,44 @@
 import ts from 'typescript';
+import { isDeclarationFile } from '../packages/archive.ts';
 
 /**
  * Parsed files, shared by every language service. TypeScript's own registry drops a file as soon as no
  * program holds it, which would parse a package again each time a lookup and a check take turns.
  */
 export function createDocuments() {
-  const parsed = new Map<string, { version: string; source: ts.SourceFile }>();
+  const parsed = new Map<string, { version: string; source: WeakRef<ts.SourceFile> }>();
+  /** What was used since an environment last went. The rest lives for as long as some program holds it. */
+  let held = new Set<ts.SourceFile>();
 
   const acquire: ts.DocumentRegistry['acquireDocumentWithKey'] = (
     name,
     _path,
     _settings,
-    _key,
+    settingsKey,
     snapshot,
     version,
     kind,
     options,
   ) => {
     // A file carries its module format, which depends on how the program resolves modules.
-    const key = `${name}\0${(options as ts.CreateSourceFileOptions | undefined)?.impliedNodeFormat}`;
+    const format = (options as ts.CreateSourceFileOptions | undefined)?.impliedNodeFormat;
+    // Whether a script is a module depends on more of the settings.
+    const key = `${name}\0${format}\0${isDeclarationFile(name) ? '' : settingsKey}`;
     const known = parsed.get(key);
-    if (known?.version === version) return known.source;
-    const source = ts.createLanguageServiceSourceFile(
-      name,
-      snapshot,
-      options ?? ts.ScriptTarget.ESNext,
-      version,
-      false,
-      kind,
-    );
-    parsed.set(key, { version, source });
+    const source =
+      (known?.version === version && known.source.deref()) ||
+      ts.createLanguageServiceSourceFile(
+        name,
+        snapshot,
+        options ?? ts.ScriptTarget.ESNext,
+        version,
+        false,
+        kind,
+      );
+    const before = known?.source.deref();
+    if (before !== source) parsed.set(key, { version, source: new WeakRef(source) });
+    if (before) held.delete(before);
+    held.add(source);
     return source;
   };
 
@@ -42,8 +51,9 @@ export function createDocuments() {
 
   return {
     registry,
-    forget(folder: string) {
-      for (const name of parsed.keys()) if (name.startsWith(`${folder}/`)) parsed.delete(name);
+    release() {
+      held = new Set([...held].filter(({ fileName }) => /^\/(lib|node_modules)\//.test(fileName)));
+      for (const [key, { source }] of parsed) if (!source.deref()) parsed.delete(key);
     },
   };
 }

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { isDeclarationFile } from '../packages/archive.ts';
+import type { Installation } from '../packages/installer.ts';
 import { specifiersIn } from '../pasted/imports.ts';
 import { analyse } from './analyse.ts';
 import { commonJsNamesUsedBy, isWhollyCommonJs, parse } from './commonjs-style.ts';
@@ -7,7 +8,7 @@ import { hasDecorators, LEGACY_DECORATORS, needsLegacyDecorators } from './decor
 import type { Environments } from './environment.ts';
 import { createLinker } from './link.ts';
 import { nodesIn } from './positions.ts';
-import { isComponentFile, isScriptFile, type Project } from './project.ts';
+import { isComponentFile, isScriptFile, type ProjectData } from './project.ts';
 import { frameworkOf } from './renditions/components.ts';
 import { OWN_JSX_COMPILER } from './setting/frameworks.ts';
 import { localFileOf } from './setting/specifiers.ts';
@@ -23,6 +24,8 @@ export interface Compiled {
   syntaxError?: string;
   /** A tool without which the program cannot run. */
   needs?: string;
+  /** For a project on disk, the packages that it needs from there. */
+  installation?: Pick<Installation, 'lockfile' | 'packages'>;
 }
 
 const COMMONJS_VALUES: Record<string, string> = {
@@ -65,9 +68,13 @@ function toolNeededBy({ testRunner, jsxSource = '' }: Target, reached: string[],
 }
 
 /** The workspace as Node can run it. Under a bundler's target, imports are rewritten to what Node can load. */
-export function emit(environments: Environments, project: Project, entry: string): Compiled {
+export function emit(environments: Environments, project: ProjectData, entry: string): Compiled {
   const { files } = project;
-  const env = environments(project);
+  const env = environments({ ...project, inPlace: false }, entry);
+  if (env.project.standAlone) {
+    const { data, lockfile } = env.project.standAlone(project, entry);
+    return { ...emit(environments, data, entry), installation: { lockfile, packages: data.packages } };
+  }
   const target = targetOf(env, project, entry);
   const sources = new Map(
     Object.entries(files)

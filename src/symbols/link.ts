@@ -8,7 +8,7 @@ import { isRelative, type Mode } from '../packages/node/resolve.ts';
 import { isDynamicImport, isRequireCall } from './commonjs-style.ts';
 import type { Environment } from './environment.ts';
 import { nodesIn } from './positions.ts';
-import type { Project } from './project.ts';
+import type { ProjectData } from './project.ts';
 import { isAsset, localFileOf, withoutQuery } from './setting/specifiers.ts';
 import type { Target } from './setting/target.ts';
 
@@ -46,7 +46,7 @@ function namesTaken(node: ts.Node, file: ts.SourceFile) {
 export function createLinker(
   env: Environment,
   target: Target,
-  files: Project['files'],
+  files: ProjectData['files'],
   compiledPaths: Map<string, string>,
 ) {
   const shims: Record<string, string> = {};

@@ -1,13 +1,13 @@
 import ts from 'typescript';
 import { Failure } from '../core/failure.ts';
 import { NODE_VERSION } from '../core/limits.ts';
+import { splitSpecifier } from '../packages/names.ts';
 import { isBuiltin } from '../packages/node/builtin-names.ts';
 import { commonJsExports } from '../packages/node/commonjs-exports.ts';
 import { isRelative } from '../packages/node/resolve.ts';
-import { splitSpecifier } from '../packages/names.ts';
 import { augmentationsOf } from './augmentations.ts';
 import type { Analysis, Environment } from './environment.ts';
-import type { Project } from './project.ts';
+import type { ProjectData } from './project.ts';
 import { closestEntryPoints } from './similarity.ts';
 import { isValue, resolveAlias, staticMembersOf } from './symbol-facts.ts';
 
@@ -35,7 +35,17 @@ export const namesNodeSees = (env: Environment, specifier: string) =>
     return file === undefined ? undefined : commonJsExports(file, env.packages, env.resolver);
   });
 
-export function exportsOf({ env, checker }: Analysis, module: ts.Symbol, specifier: string): Export[] {
+/** A library of icons has thousands of exports, and each file of a project imports it. */
+const listed = new WeakMap<ts.TypeChecker, Map<ts.Symbol, Record<string, Export[]>>>();
+
+export function exportsOf(analysis: Analysis, module: ts.Symbol, specifier: string): Export[] {
+  const byModule = listed.get(analysis.checker) ?? new Map<ts.Symbol, Record<string, Export[]>>();
+  const bySpecifier = byModule.get(module) ?? (Object.create(null) as Record<string, Export[]>);
+  listed.set(analysis.checker, byModule.set(module, bySpecifier));
+  return (bySpecifier[specifier] ??= listExports(analysis, module, specifier));
+}
+
+function listExports({ env, checker }: Analysis, module: ts.Symbol, specifier: string): Export[] {
   const assigned = module.exports?.get(ts.InternalSymbolName.ExportEquals);
   // With `export =`, the compiler's list of exports leaves out the properties of the assigned value.
   const named = assigned ? staticMembersOf(checker, assigned) : checker.getExportsOfModule(module);
@@ -78,18 +88,19 @@ function missingModule(env: Environment, specifier: string) {
 /** A module as an ESM file in the workspace would import it. */
 export function openModule(
   env: Environment,
-  files: Project['files'],
+  files: ProjectData['files'],
   written: string,
   { plugins = false } = {},
 ): OpenModule {
-  const specifier = Object.hasOwn(files, written) ? `./${written}` : written;
+  const specifier = env.has(files)(written) && /\.\w+$/.test(written) ? `./${written}` : written;
   const augmenting = plugins ? augmentationsOf(env, specifier) : new Map<string, string>();
   const lookup = [
     ...[...augmenting.keys()].map((file) => `/// <reference path=${JSON.stringify(file)} />`),
     `import * as module from ${JSON.stringify(specifier)};`,
   ];
   const visibleFiles = isRelative(specifier) ? files : {};
-  const analysis = env.open('lookup', { ...visibleFiles, [LOOKUP_FILE]: lookup.join('\n') }, LOOKUP_FILE);
+  const path = isRelative(specifier) ? LOOKUP_FILE : env.atHome(LOOKUP_FILE);
+  const analysis = env.open('lookup', { ...visibleFiles, [path]: lookup.join('\n') }, path);
   const { moduleSpecifier } = analysis.source.statements[0] as ts.ImportDeclaration;
   const module = analysis.checker.getSymbolAtLocation(moduleSpecifier);
 

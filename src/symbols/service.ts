@@ -10,7 +10,7 @@ import type { Environments } from './environment.ts';
 import { listSymbols } from './list.ts';
 import type { ListRequest } from './listing.ts';
 import { openModule } from './module.ts';
-import type { Position, Project } from './project.ts';
+import type { Position, ProjectData } from './project.ts';
 import { loadComponentTools } from './renditions/components.ts';
 import { targetOf } from './setting/target.ts';
 import { surfaceOf } from './surface.ts';
@@ -21,14 +21,14 @@ export function createSymbols(environments: Environments) {
     <A extends unknown[], R>(
       query: (analysis: ReturnType<typeof analyse>, position: Position, ...rest: A) => R,
     ) =>
-    async (project: Project, path: string, position: Position, ...rest: A) => {
+    async (project: ProjectData, path: string, position: Position, ...rest: A) => {
       await loadComponentTools(project);
       // Half-typed code is what these are asked about, and a repair would change what it says.
       return query(analyse(environments, project, path, { asWritten: true }), position, ...rest);
     };
 
   return {
-    list(project: Project, request: ListRequest) {
+    list(project: ProjectData, request: ListRequest) {
       const module = openModule(environments(project), project.files, request.module, {
         plugins: Boolean(request.query),
       });
@@ -36,14 +36,14 @@ export function createSymbols(environments: Environments) {
         ? listSymbols(module, module.exports, request)
         : { untyped: true as const, version: module.version };
     },
-    describe(project: Project, specifier: string, path: string, maxChars?: number) {
+    describe(project: ProjectData, specifier: string, path: string, maxChars?: number) {
       const module = openModule(environments(project), project.files, specifier, { plugins: true });
       return module.exports
         ? describeSymbol(module, module.exports, path, maxChars)
         : { untyped: true as const, version: module.version };
     },
     /** For comparing versions. `undefined` for a module without types. */
-    surface(project: Project, specifier: string) {
+    surface(project: ProjectData, specifier: string) {
       const module = openModule(environments(project), {}, specifier);
       return module.exports && surfaceOf(module.checker, module.exports);
     },
@@ -53,9 +53,9 @@ export function createSymbols(environments: Environments) {
     completionDetails: at(editor.completionDetails),
     signatureHelp: at(editor.signatureHelp),
     definitions: at(editor.definitions),
-    emit: (project: Project, entry: string) => emit(environments, project, entry),
+    emit: (project: ProjectData, entry: string) => emit(environments, project, entry),
     /** What a tsconfig.json must say for other tools to compile the file as we do. */
-    async inferredOptions(project: Project, path: string) {
+    async inferredOptions(project: ProjectData, path: string) {
       await loadComponentTools(project);
       const analysis = analyse(environments, project, path);
       const { name, jsxSource } = analysis.target;
@@ -65,9 +65,10 @@ export function createSymbols(environments: Environments) {
         ...(needsLegacyDecorators(analysis) && LEGACY_DECORATORS),
       };
     },
-    targetName: (project: Project, path: string) => targetOf(environments(project), project, path).name,
-    entryPoints: (project: Project, name: string) => environments(project).entryPointsOf(name),
-    readInstalledFile(project: Project, path: string) {
+    targetName: (project: ProjectData, path: string) =>
+      targetOf(environments({ ...project, inPlace: false }, path), project, path).name,
+    entryPoints: (project: ProjectData, name: string) => environments(project).entryPointsOf(name),
+    readInstalledFile(project: ProjectData, path: string) {
       const env = environments(project);
       return readText(env.view, env.absolute(path));
     },

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { clip, oneLine } from '../core/text.ts';
-import { LIB_FOLDER, NODE_TYPES_FOLDER } from './project.ts';
+import { LIB_FOLDER, NODE_TYPES_FOLDER, type Project } from './project.ts';
 
 const { SymbolFlags: Flags } = ts;
 
@@ -22,19 +22,28 @@ export function importsTypeAsValue(checker: ts.TypeChecker, node: ts.Node) {
 
 export type Origin = 'language' | 'node' | 'package' | 'workspace';
 
-export function originOfFile(path: string): Origin {
-  if (path.startsWith(`${LIB_FOLDER}/`)) return 'language';
-  if (path.startsWith(NODE_TYPES_FOLDER) || path.startsWith('/node_modules/')) return 'node';
-  return path.includes('/node_modules/') ? 'package' : 'workspace';
+/** The installed package that a path leads into. */
+export const packageInPath = (path: string) => /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(path)?.[1];
+
+let localPackageOf: Project['packageOf'];
+
+/** Parsed files are shared, and one package's own file is another's library. So the program that was opened last decides. */
+export const countAsPackages = (packageOf: Project['packageOf']) => void (localPackageOf = packageOf);
+
+export const packageOfFile = (source: ts.SourceFile) =>
+  packageInPath(source.fileName) ?? localPackageOf?.(source);
+
+export function originOfFile(source: ts.SourceFile): Origin {
+  const { fileName } = source;
+  if (fileName.startsWith(`${LIB_FOLDER}/`)) return 'language';
+  if (fileName.startsWith('/node_modules/') || fileName.includes(`${NODE_TYPES_FOLDER}/`)) return 'node';
+  return packageOfFile(source) ? 'package' : 'workspace';
 }
 
 export function originOf(symbol: ts.Symbol | undefined) {
   const declaration = symbol?.declarations?.[0];
-  return declaration && originOfFile(declaration.getSourceFile().fileName);
+  return declaration && originOfFile(declaration.getSourceFile());
 }
-
-/** The installed package that a file belongs to. */
-export const packageOfFile = (path: string) => /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(path)?.[1];
 
 export function kindOf(checker: ts.TypeChecker, symbol: ts.Symbol) {
   const target = resolveAlias(checker, symbol);

@@ -5,6 +5,7 @@ import type { RunResult } from '../runtime/runtime.ts';
 import { TARGET_CHOICES } from '../symbols/project.ts';
 import { isError, worded, type Finding } from '../verify/finding.ts';
 import { projectOf } from '../verify/subject.ts';
+import { workspacePath } from '../workspace/paths.ts';
 import { fitFindings } from './fit-findings.ts';
 import { maxChars, timeoutMs, withSource } from './inputs.ts';
 import { defineTool } from './tool.ts';
@@ -48,10 +49,22 @@ const fitted = <Rest extends object>(
 
 export const check = defineTool({
   description: 'Find invented or misused APIs in code, without running it.',
-  input: withSource({ ...setting, maxChars, driftWaitMs }),
+  input: withSource({
+    ...setting,
+    maxChars,
+    driftWaitMs,
+    typeErrors: z.boolean().optional().describe("For a file on disk: also errors in the project's own types"),
+  }),
   readOnly: true,
   async run(input, { workspace, signal }) {
-    const { findings, target, versions } = await workspace.check(input, { ...input, signal });
+    const { path, typeErrors } = input;
+    // A project has a compiler of its own for its other errors, and its files are too large to try each fix on.
+    const isOfProject = path !== undefined && workspace.services.folder?.has(workspacePath(path)) === true;
+    const scope = { apisOnly: isOfProject && !typeErrors, quick: isOfProject };
+    const { findings, target, versions } = await workspace.check(
+      { ...input, ...scope },
+      { ...input, ...scope, signal },
+    );
     return fitted(findings, { target, versions }, input.maxChars);
   },
 });

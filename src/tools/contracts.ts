@@ -56,6 +56,7 @@ export const save_fixture = defineTool({
     'Keep samples as a file for check_contract. What an agent saves is marked, and is not evidence.',
   input: z.strictObject({ name, samples, match, source: name.optional().describe('Where they came from') }),
   changesFile: (input) => ({ kind: 'overwrite', path: fixturePath(input.name) }),
+  isOffline: true,
   async run(input, { workspace, byAgent }) {
     const read = readSamples(input.samples, input.match);
     const path = saveFixture(workspace, input.name, { source: input.source, ...read }, byAgent);

@@ -5,6 +5,7 @@ import { npmFiles } from '../packages/lockfile.ts';
 import { markedAsAgents } from '../verify/contracts/fixture.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';
 import { fileNotFound } from '../workspace/contents.ts';
+import type { Folder } from '../workspace/folder.ts';
 import { workspacePath } from '../workspace/paths.ts';
 import { maxChars, name } from './inputs.ts';
 import { defineTool } from './tool.ts';
@@ -12,18 +13,22 @@ import { defineTool } from './tool.ts';
 const ENVELOPE_CHARS = 400;
 const offset = z.int().min(0).optional();
 
-const allFiles = ({ files, installation }: Setting) =>
-  new Map(Object.entries({ ...files, ...npmFiles(installation.lockfile) }));
+/** A project's own package.json comes before ours. */
+const allFiles = ({ files, installation }: Setting, folder?: Folder) =>
+  new Map(Object.entries({ ...files, ...(!folder?.has('package.json') && npmFiles(installation.lockfile)) }));
 
 export const list_files = defineTool({
   description: "List the workspace's files.",
   input: z.strictObject({ offset }),
   readOnly: true,
+  isOffline: true,
   async run({ offset = 0 }, { workspace }) {
-    const all = [...allFiles(await workspace.contents.settled())].map(([path, text]) => ({
-      path,
-      chars: text.length,
-    }));
+    const { folder } = workspace.services;
+    const own = allFiles(await workspace.contents.settled(), folder);
+    const all: { path: string; chars?: number }[] = [
+      ...[...own].map(([path, text]) => ({ path, chars: text.length })),
+      ...(folder?.list() ?? []).filter((path) => !own.has(path)).map((path) => ({ path })),
+    ];
     const files = takeWithin(all.slice(offset), LIMITS.answerChars - ENVELOPE_CHARS);
     const next = offset + files.length;
     return { files, ...(next < all.length && { more: `${all.length - next} more: pass offset ${next}.` }) };
@@ -34,12 +39,15 @@ export const read_file = defineTool({
   description: 'Read a workspace file, or one of an installed package under node_modules/.',
   input: z.strictObject({ path: name, offset: offset.describe('In characters'), maxChars }),
   readOnly: true,
+  isOffline: true,
   async run({ path: written, offset = 0, maxChars = LIMITS.answerChars }, { workspace }) {
     const path = workspacePath(written);
     const setting = await workspace.contents.settled();
-    const text = path.startsWith('node_modules/')
-      ? await workspace.services.compiler.readInstalledFile(projectOf(setting), path)
-      : allFiles(setting).get(path);
+    const { compiler, folder } = workspace.services;
+    const [, module] = /^node_modules\/(.*)/.exec(path) ?? [];
+    const text = module
+      ? await compiler.readInstalledFile(projectOf({ ...setting, folder: folder?.folderFor([module]) }), path)
+      : (allFiles(setting, folder).get(path) ?? (folder?.has(path) ? folder.read(path) : undefined));
     if (text === undefined) throw fileNotFound(path);
     const room = maxChars - ENVELOPE_CHARS;
     let content = text.slice(offset, offset + room);
@@ -59,6 +67,7 @@ export const write_file = defineTool({
   input: z.strictObject({ path: name, content: z.string() }),
   changesFile: ({ path }) => ({ kind: 'overwrite', path: workspacePath(path) }),
   outlastsVersions: true,
+  isOffline: true,
   run: async ({ path, content }, { workspace, byAgent }) => ({
     path: workspace.contents.write(path, byAgent ? markedAsAgents(content) : content),
     chars: content.length,
@@ -70,5 +79,6 @@ export const delete_file = defineTool({
   input: z.strictObject({ path: name }),
   changesFile: ({ path }) => ({ kind: 'delete', path: workspacePath(path) }),
   outlastsVersions: true,
+  isOffline: true,
   run: async ({ path }, { workspace }) => ({ path: workspace.contents.delete(path) }),
 });

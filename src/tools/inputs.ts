@@ -12,7 +12,7 @@ export const withSource = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z
     .strictObject({
       code: z.string().optional().describe('TypeScript, as an ES module'),
-      path: name.optional().describe('A workspace file, instead of code'),
+      path: name.optional().describe('A file of the workspace or its project, instead of code'),
       ...shape,
     })
     .refine(

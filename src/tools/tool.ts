@@ -27,6 +27,8 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Value extends object
   input: Schema;
   /** A hint for other agents' frameworks. */
   readOnly?: boolean;
+  /** It never reaches a registry or any other server. */
+  isOffline?: boolean;
   /** An agent needs approval where the file is the user's, and the change can be undone. */
   changesFile?(input: z.output<Schema>): FileChange | undefined;
   changesPackages?: boolean;

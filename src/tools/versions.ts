@@ -3,6 +3,8 @@ import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
 import { CHANGES, type ChangedSymbol } from '../symbols/diff.ts';
 import { diffVersions } from '../workspace/diff-versions.ts';
+import { checkUpgrade } from '../workspace/upgrade.ts';
+import { fitFindings } from './fit-findings.ts';
 import { fitLists } from './fit-lists.ts';
 import { maxChars, name } from './inputs.ts';
 import { defineTool } from './tool.ts';
@@ -31,5 +33,15 @@ export const diff_versions = defineTool({
         removed: takeWithin(entryPoints.removed, maxChars / 20),
       },
     };
+  },
+});
+
+export const check_upgrade = defineTool({
+  description: 'The uses in all files that would break on another version of a package. Changes nothing.',
+  input: z.strictObject({ package: name.describe('Such as "name@2"'), maxChars }),
+  readOnly: true,
+  async run(input, { workspace, signal }) {
+    const { findings, paths, ...rest } = await checkUpgrade(workspace, input.package, { signal });
+    return { ...rest, filesChecked: paths.length, ...fitFindings(findings, input.maxChars) };
   },
 });

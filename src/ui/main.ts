@@ -1,5 +1,5 @@
 import { mount } from 'svelte';
-import { socketFrom } from '../remote/work-for.ts';
+import { socketFrom } from '../remote/socket.ts';
 import App from './App.svelte';
 import { publicApi } from './host/api.ts';
 import { createServices } from './host/services.ts';

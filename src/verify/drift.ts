@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import semver from 'semver';
 import { throwIfCancelled } from '../core/failure.ts';
 import type { Packages } from '../packages/service.ts';
+import type { Position } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
 import type { Drift, RawFinding } from './finding.ts';
 import { projectOf, type Subject } from './subject.ts';
@@ -27,8 +28,27 @@ async function firstLikeLast(versions: string[], isLikeLast: (version: string) =
   return versions[high]!;
 }
 
-/** Asks the same question of the same snippet on other versions. `compiler` is not the one that users wait for. */
-export function createDriftFinder(packages: Packages, compiler: Compiler) {
+/** Answers questions about other versions. `compiler` is not the one that users wait for. */
+export const createHistorian = (packages: Packages, compiler: Compiler) => ({
+  versions: (name: string) => packages.versions(name),
+  async lookUpOn(spec: string, subject: Subject, path: string, position: Position, signal?: AbortSignal) {
+    // A project on disk has the peers already.
+    const request = {
+      lockfile: subject.installation.lockfile,
+      add: [spec],
+      // An override would refuse the very version that is asked about.
+      overrides: {},
+      ...(subject.folder && { legacyPeerDeps: true }),
+    };
+    const installation = await packages.install(request, undefined, signal);
+    return compiler.lookUp(projectOf({ ...subject, installation }), path, position);
+  },
+});
+
+export type Historian = ReturnType<typeof createHistorian>;
+
+/** Asks the same question of the same snippet on other versions. */
+export function createDriftFinder(historian: Historian) {
   const searches = new LRUCache<string, { drift: Drift; done: Promise<void> }>({ max: 200 });
 
   async function search(
@@ -41,9 +61,13 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
     const position = { line: found.line!, column: found.column! };
     async function lookUp(version: string) {
       throwIfCancelled(signal);
-      const request = { lockfile: subject.installation.lockfile, add: [`${drift.spec}@${version}`] };
-      const installation = await packages.install(request, undefined, signal);
-      return compiler.lookUp(projectOf({ ...subject, installation }), found.path ?? subject.path, position);
+      return historian.lookUpOn(
+        `${drift.spec}@${version}`,
+        subject,
+        found.path ?? subject.path,
+        position,
+        signal,
+      );
     }
     async function has(version: string) {
       const { exists } = await lookUp(version);
@@ -51,7 +75,9 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
       return exists;
     }
 
-    const stable = (await packages.versions(name)).filter((version) => !semver.prerelease(version)).reverse();
+    const stable = (await historian.versions(name))
+      .filter((version) => !semver.prerelease(version))
+      .reverse();
     const newer = stable.filter((version) => semver.gt(version, drift.installed));
     if (newer.length && (await lookUp(newer.at(-1)!)).exists) {
       Object.assign(drift, { foundIn: newer.at(-1), change: 'added' });
@@ -77,7 +103,8 @@ export function createDriftFinder(packages: Packages, compiler: Compiler) {
   }
 
   return function findDrift(subject: Subject, found: RawFinding, signal: AbortSignal) {
-    const dependency = subject.installation.dependencies.find(({ name }) => name === found.lacking);
+    const dependency =
+      found.onDisk ?? subject.installation.dependencies.find(({ name }) => name === found.lacking);
     if (!dependency || dependency.private || !found.line) return undefined;
     const { name, aliasOf, version } = dependency;
     const key = JSON.stringify([aliasOf ?? name, version, found.kind, found.facts]);

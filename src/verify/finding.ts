@@ -1,4 +1,5 @@
 import { clip } from '../core/text.ts';
+import type { Dependency } from '../packages/installer.ts';
 import type { Range } from '../symbols/project.ts';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -15,6 +16,8 @@ export interface Suggestion {
   edits?: Edit[];
   /** With the edits made, the compiler no longer reports the finding. */
   clears?: true;
+  /** It clears, and nothing else can have been meant. */
+  certain?: true;
   /** The changed lines as they would read. Only the agent's loop fills it in. */
   rewrite?: string;
 }
@@ -59,6 +62,8 @@ export interface RawFinding extends Omit<Finding, 'message' | 'symbol' | 'drift'
   facts: Facts;
   /** The installed package that lacks the name, and that may have it in another version. */
   lacking?: string;
+  /** That package, where a project on disk has it from a registry. */
+  onDisk?: Pick<Dependency, 'name' | 'version' | 'aliasOf' | 'private'>;
   /** Why Node refuses what a bundler would accept. */
   onlyInNode?: string;
 }
@@ -80,6 +85,9 @@ const asGiven = ({ detail = '' }: Facts) => detail;
 export const KINDS = {
   'syntax-error': error(({ detail }) => `Syntax error: ${detail}`),
   'unknown-package': error(({ symbol }) => `There is no package named "${symbol}" in the registry.`),
+  'undeclared-package': error(
+    ({ symbol }) => `"${symbol}" is not installed, and no package.json of this project lists it.`,
+  ),
   'cannot-install': error(asGiven),
   'unknown-subpath': error(
     ({ symbol, owner, detail = 'Node' }) => `${owner} has no module "${symbol}" that ${detail} can import.`,
@@ -119,6 +127,8 @@ export const KINDS = {
     ({ symbol }) => `The types say that ${symbol} cannot be called, but the run found a function there.`,
   ),
   strictness: warning(asGiven),
+  'broken-setup': warning(asGiven),
+  'package-warning': warning(({ symbol, detail }) => `${symbol}: ${detail}`),
 
   'not-installed': unknown(
     ({ symbol }) => `"${symbol}" is not installed, so its use was not checked. Install it.`,
@@ -175,6 +185,7 @@ export const KINDS = {
       `The run was stopped after ${detail}: a loop that never ends, or a server or timer left open.`,
   ),
   crashed: unknown(() => 'The runtime died during the run, most likely because memory ran out.'),
+  'not-checked': unknown(asGiven),
   'not-run': unknown(({ detail }) => `The code was not run: ${detail}`),
 
   'untyped-import': info(({ symbol }) => `"${symbol}" has no types, so only a run can check its use.`),
@@ -211,6 +222,7 @@ function driftSentence({ installed, foundIn, boundary, change }: Drift) {
 export function worded({
   facts,
   lacking: _lacking,
+  onDisk: _onDisk,
   onlyInNode: _onlyInNode,
   kind,
   severity,

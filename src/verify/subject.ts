@@ -1,21 +1,25 @@
 import type { Installation } from '../packages/installer.ts';
 import { npmFiles } from '../packages/lockfile.ts';
 import { toldGaps, type RunRequest, type RunResult, type Runtime } from '../runtime/runtime.ts';
-import type { Project } from '../symbols/project.ts';
+import type { ProjectData } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
 
 /** Files and the packages that they are held against. */
 export interface Setting {
   installation: Installation;
   files: Record<string, string>;
+  /** The project on disk that lies beneath both. */
+  folder?: string;
 }
 
 /** One file to judge, in its setting. */
-export interface Subject extends Setting, Pick<Project, 'target' | 'fragment'> {
+export interface Subject extends Setting, Pick<ProjectData, 'target' | 'fragment' | 'inPlace'> {
   path: string;
   env?: Record<string, string>;
   /** It was cut out of a longer text, so a failed run proves nothing. */
   isExcerpt?: boolean;
+  /** For a file that is in place and has changed: its earlier text. What that already hid is not held against it. */
+  before?: string;
 }
 
 export const projectOf = ({
@@ -23,12 +27,16 @@ export const projectOf = ({
   files,
   target,
   fragment,
-}: Setting & Partial<Subject>): Project => ({
+  folder,
+  inPlace,
+}: Setting & Partial<Subject>): ProjectData => ({
   packages: installation.packages,
   direct: installation.dependencies.map(({ name }) => name),
   files,
   target,
   fragment,
+  folder,
+  inPlace,
 });
 
 export async function execute(
@@ -37,17 +45,17 @@ export async function execute(
   subject: Subject,
   options: Pick<RunRequest, 'timeoutMs' | 'signal'>,
 ): Promise<RunResult> {
-  const { installation, path, env } = subject;
-  const compiled = await compiler.emit(projectOf(subject), path);
+  const { path, env } = subject;
+  const { installation = subject.installation, ...compiled } = await compiler.emit(projectOf(subject), path);
   const { syntaxError, needs } = compiled;
   // The compiler emits its best guess for broken code. Node would refuse it, so that guess must not run.
   const refusal = syntaxError ?? (needs && `Touchstone cannot run this without ${needs}.\n`);
   const files = {
+    ...npmFiles(installation.lockfile),
     ...compiled.files,
     ...(refusal && {
       [compiled.entry]: `process.stderr.write(${JSON.stringify(refusal)}); process.exitCode = 1;`,
     }),
-    ...npmFiles(installation.lockfile),
   };
   const result = await runtime.run({ installation, program: { ...compiled, files }, env, ...options });
   return needs ? { ...result, ...toldGaps([{ kind: 'tool', what: needs }]) } : result;

@@ -1,6 +1,7 @@
 import { within } from '../core/async.ts';
 import { hasCode } from '../core/failure.ts';
 import { DEFAULT_TIMEOUT_MS } from '../core/limits.ts';
+import { isPopular } from '../packages/reputation.ts';
 import type { Packages } from '../packages/service.ts';
 import type { RunResult, Runtime } from '../runtime/runtime.ts';
 import type { TargetName } from '../symbols/project.ts';
@@ -46,6 +47,12 @@ export interface VerifyOptions {
   timeoutMs?: number;
   expectStdout?: string;
   driftWaitMs?: number;
+  /** Leave out what is wrong with the code's own types. */
+  apisOnly?: boolean;
+  /** Do not try the suggested edits. */
+  quick?: boolean;
+  /** Do not look in other versions. */
+  skipsDrift?: boolean;
   signal?: AbortSignal;
 }
 
@@ -80,8 +87,10 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       execute(compiler, sandbox, { ...setting, files, path }, { timeoutMs: DEFAULT_TIMEOUT_MS, signal });
 
   /** Only the registry can tell a package that is not installed from one that was invented. */
-  async function askRegistry(found: RawFinding) {
-    if (found.kind !== 'not-installed' || !found.install) return found;
+  async function askRegistry(found: RawFinding, { folder }: Subject) {
+    if (!/^(not-installed|undeclared-package)$/.test(found.kind) || !found.install) return found;
+    // A repository may lack hundreds of packages, most of them well known.
+    if (folder && (await isPopular(found.install))) return found;
     const refusal = await within(
       REGISTRY_WAIT_MS,
       packages.versions(found.install).catch((error: unknown) => error),
@@ -92,8 +101,9 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
   /** Asks the compiler about a file and about each one that it imports. */
   async function examine(subject: Subject, options: VerifyOptions, uses: boolean) {
     const project = projectOf(subject);
-    const { path: entry, isExcerpt } = subject;
-    const own = await compiler.check(project, entry, { uses, isExcerpt });
+    const { path: entry, isExcerpt, before } = subject;
+    const asked = { isExcerpt, before, apisOnly: options.apisOnly, quick: options.quick };
+    const own = await compiler.check(project, entry, { ...asked, uses });
     const all: CheckResult[] = [own];
     for (const path of own.imported) {
       const other = await compiler.check(project, path, { uses, quick: true, target: own.target });
@@ -106,33 +116,30 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
         uses: other.uses.map((use) => ({ ...use, file: path })),
       });
     }
-    const findings = await Promise.all(all.flatMap((each) => each.findings).map(askRegistry));
+    const findings = await Promise.all(
+      all.flatMap((each) => each.findings).map((found) => askRegistry(found, subject)),
+    );
     const searches = findings
       .filter((found) => isError(found) && found.lacking)
-      .slice(0, DRIFT_SEARCHES)
+      .slice(0, options.skipsDrift ? 0 : DRIFT_SEARCHES)
       .map((found) => ({ found, ...findDrift(subject, found, lifetime) }));
-    const searched = within(
-      options.driftWaitMs ?? DRIFT_WAIT_MS,
-      Promise.all(searches.map(({ done }) => done)),
-    );
-    const used = [...new Set(all.flatMap((each) => each.packages))].map((name) => {
-      const { version } = subject.installation.packages.find(({ path }) => path === `node_modules/${name}`)!;
-      return `${name}@${version}`;
-    });
+    const driftEnds = Date.now() + (options.driftWaitMs ?? DRIFT_WAIT_MS);
+    const used = [...new Set(all.flatMap((each) => each.packages))];
 
     /** Adds what other versions say, once the searches have ended or had their time. */
-    async function conclude(final: RawFinding[]): Promise<Evidence> {
+    async function conclude(final: RawFinding[], waitUntil = driftEnds): Promise<Evidence> {
       const driftOf = ({ kind, facts }: RawFinding) =>
         searches.find(
           ({ found }) =>
             found.kind === kind && found.facts.symbol === facts.symbol && found.facts.owner === facts.owner,
         )?.drift;
-      if (final.some(driftOf)) await searched;
+      if (final.some(driftOf))
+        await within(Math.max(0, waitUntil - Date.now()), Promise.all(searches.map(({ done }) => done)));
       const hints = Object.fromEntries(
         final.flatMap((found) => (driftOf(found)?.note ? [[found.facts.symbol, driftOf(found)!.note]] : [])),
       );
       const hinted = Object.keys(hints).length
-        ? (await compiler.check(project, entry, { hints, isExcerpt })).findings
+        ? (await compiler.check(project, entry, { ...asked, hints })).findings
         : [];
       const withDrift = final.map((found) => ({
         ...(hinted.find((other) => isSameFinding(other, found)) ?? found),
@@ -143,10 +150,13 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
     return { findings, all, target: own.target, usesPackages: used.length > 0, conclude };
   }
 
-  async function check(subject: Subject, options: VerifyOptions = {}) {
+  /** Asks the compiler now, and waits for other versions only when the answer is asked for. */
+  async function startCheck(subject: Subject, options: VerifyOptions = {}) {
     const { findings, conclude } = await examine(subject, options, false);
-    return conclude(findings);
+    return (waitUntil?: number) => conclude(findings, waitUntil);
   }
+
+  const check = async (subject: Subject, options?: VerifyOptions) => (await startCheck(subject, options))();
 
   /** WebContainers fails for reasons of its own, such as CORS or its older Node, so the sandbox must agree. */
   async function findingsOfFailure(
@@ -216,5 +226,5 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
   const run = (subject: Subject, { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: VerifyOptions = {}) =>
     execute(compiler, runtime, subject, { timeoutMs, signal });
 
-  return { check, run, verify, sandboxFor };
+  return { startCheck, check, run, verify, sandboxFor };
 }

@@ -16,6 +16,7 @@ import { finding, type RawFinding } from '../verify/finding.ts';
 import type { PastedPart } from '../verify/judgement.ts';
 import { projectOf, type Setting, type Subject } from '../verify/subject.ts';
 import { assertFits, fileNotFound } from './contents.ts';
+import type { Folder } from './folder.ts';
 import { workspacePath } from './paths.ts';
 
 /** Code given in the call, or a file of the workspace, and the setting that the caller says it is for. */
@@ -24,6 +25,8 @@ export interface Source extends Pick<Subject, 'target' | 'fragment' | 'env'> {
   path?: string;
   /** In Markdown, only the block that has this line. */
   block?: number;
+  /** On a project on disk: only its use of APIs is asked about, and not the files that it imports. */
+  apisOnly?: boolean;
 }
 
 export interface Opened {
@@ -60,7 +63,7 @@ export function isMetBy({ dependencies }: Installation, spec: string) {
 }
 
 /** Turns a tool's input into what the verifier judges, with `notes` on what that took. */
-export function createSourceOpener(install: Packages['install'], compiler: Compiler) {
+export function createSourceOpener(install: Packages['install'], compiler: Compiler, disk?: Folder) {
   /** The files of one answer are of one project, so a helper has the target of the page that imports it. */
   async function shareTarget(parts: PastedPart[]) {
     for (const helper of parts.filter(({ name, subject }) => name && (subject.target ?? 'auto') === 'auto'))
@@ -71,11 +74,11 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
   }
 
   /** The packages that the code itself asks for serve this call only: checking code never changes a workspace. */
-  async function borrow(own: Installation, specs: string[], signal?: AbortSignal) {
+  async function borrow(own: Installation, specs: string[], legacyPeerDeps?: boolean, signal?: AbortSignal) {
     const add = specs.filter((spec) => !isMetBy(own, spec));
     if (!add.length) return { installation: own, notes: [] };
     try {
-      const installation = await install({ lockfile: own.lockfile, add }, undefined, signal);
+      const installation = await install({ lockfile: own.lockfile, add, legacyPeerDeps }, undefined, signal);
       const taken = installation.dependencies.filter(({ name }) =>
         add.some((spec) => parseSpec(spec).alias === name),
       );
@@ -90,20 +93,69 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
     }
   }
 
+  /** Makes the project on disk ready for each part, and gives each the files that it imports from there. */
+  async function onDisk(folder: Folder, { parts, notes }: Opened, { apisOnly }: Source): Promise<Opened> {
+    const problems = new Set<string>();
+    for (const { subject } of parts) {
+      const { path, files, inPlace } = subject;
+      for (const problem of await folder.prepare(subject.folder!, path, files[path]!, inPlace))
+        problems.add(problem);
+      if (!apisOnly) subject.files = { ...files, ...(await folder.importsOf(subject)) };
+    }
+    return {
+      parts,
+      notes: [...notes, ...[...problems].map((detail) => finding('broken-setup', { detail }))],
+    };
+  }
+
+  /** A project's own source file is judged as a part of its program, unless the caller gives it another setting. */
+  async function openInPlace(folder: Folder, setting: Setting, path: string, source: Source) {
+    const { target = 'auto', fragment, env, apisOnly } = source;
+    if (!isSourceFile(path) || target !== 'auto' || fragment !== undefined) return undefined;
+    if (!apisOnly && !(await folder.isListed(path))) return undefined;
+    const text = setting.files[path]!;
+    const subject = {
+      ...setting,
+      path,
+      env,
+      folder: folder.root,
+      inPlace: true,
+      before: folder.textBefore(path, text),
+    };
+    const part = { subject, spans: [[1, text.split('\n').length] as [number, number]], pasted: [] };
+    return onDisk(folder, { parts: [part], notes: [] }, source);
+  }
+
   return async function open(
-    { installation, files }: Setting,
+    { installation, files: ownFiles }: Setting,
     source: Source,
     { signal, mayBorrow = true }: { signal?: AbortSignal; mayBorrow?: boolean },
   ): Promise<Opened> {
     const { target, fragment, env, block } = source;
     const named = source.path === undefined ? undefined : workspacePath(source.path);
+    const isOnDisk = disk && named && !Object.hasOwn(ownFiles, named) && disk.has(named);
+    const files = isOnDisk ? { ...ownFiles, [named]: disk.read(named) } : ownFiles;
     if (named && !Object.hasOwn(files, named)) throw fileNotFound(named);
+    const inPlace = isOnDisk && (await openInPlace(disk, { installation, files }, named, source));
+    if (inPlace) return inPlace;
     const text = named ? files[named]! : source.code!;
     assertFits('The code', text);
 
-    const { pieces, data, specs, isMarkdown } = readPastedCode(text);
+    const { pieces, data, specs, isMarkdown, legacyPeerDeps } = readPastedCode(text);
     const holder = named && isSourceFile(named) ? named : undefined;
-    const host = holder ?? join(dirname(named ?? ''), 'main.ts');
+    const folder = named ? disk?.root : disk?.folderFor(pieces.flatMap((piece) => specifiersIn(piece.text)));
+    // A block that calls itself src/index.ts must not take the place of the project's file of that name.
+    const hidesFile = ['main.ts', ...pieces.flatMap(({ name }) => name ?? [])].some((name) =>
+      disk?.has(join(dirname(named ?? ''), name), folder),
+    );
+    const isApart = hidesFile && pieces.length > 1;
+    const host =
+      holder ??
+      join(
+        dirname(named ?? ''),
+        isApart ? '__pasted__' : '',
+        hidesFile && !isApart ? '__pasted__.ts' : 'main.ts',
+      );
     const { [holder ?? '']: _pasted, ...others } = files;
     const installed = installation.dependencies.map(({ name }) => name);
     const isFile = Boolean(holder) && !isMarkdown;
@@ -134,7 +186,10 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
     const wanted = block
       ? specs.filter((spec) => lacking.some((name) => `${spec}@`.startsWith(`${name}@`)))
       : specs;
-    const borrowed = await borrow(installation, mayBorrow ? wanted : [], signal);
+    const unmet = [];
+    for (const spec of mayBorrow ? wanted : [])
+      if (!(await disk?.provides(spec, folder!, host))) unmet.push(spec);
+    const borrowed = await borrow(installation, unmet, legacyPeerDeps, signal);
     const shown = Object.entries(data).map(([name, content]) => [join(dirname(host), name), content]);
 
     const parts = chosen.map((part) => {
@@ -153,7 +208,9 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
         target,
         fragment,
         env,
-        isExcerpt,
+        // A manual's block may be a signature or a sketch, and how it parses is no matter of an API.
+        isExcerpt: isExcerpt || (source.apisOnly && isMarkdown),
+        folder,
       };
       return {
         subject,
@@ -163,7 +220,10 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
         pasted: pasted.map(([name]) => name!),
       };
     });
+    const opened = disk
+      ? await onDisk(disk, { parts, notes: borrowed.notes }, source)
+      : { parts, notes: borrowed.notes };
     await shareTarget(parts);
-    return { parts, notes: borrowed.notes };
+    return opened;
   };
 }

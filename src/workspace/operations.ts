@@ -4,9 +4,10 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { ListRequest } from '../symbols/listing.ts';
 import { describeUntyped, listUntyped } from '../verify/dynamic/real-exports.ts';
 import { judge } from '../verify/judgement.ts';
-import { projectOf } from '../verify/subject.ts';
+import { projectOf, type Setting } from '../verify/subject.ts';
 import { createVerifier, type VerifierParts, type VerifyOptions } from '../verify/verifier.ts';
 import type { Contents } from './contents.ts';
+import type { Folder } from './folder.ts';
 import { createSourceOpener, isImported, soleSubjectOf, type Opened, type Source } from './open-source.ts';
 
 const partAt = ({ parts }: Opened, line = 1) =>
@@ -22,14 +23,22 @@ export interface Reach {
 /** What the tools ask of some contents. */
 export function operationsOn(
   contents: Contents,
-  parts: Omit<VerifierParts, 'runtime'>,
+  parts: Omit<VerifierParts, 'runtime'> & { folder?: Folder },
   { install, runtime }: Reach,
 ) {
-  const { compiler } = parts;
+  const { compiler, folder } = parts;
   const verifier = createVerifier({ ...parts, runtime });
-  const openSource = createSourceOpener(install, compiler);
-  const openParts = async (source: Source, signal?: AbortSignal) =>
-    openSource(await contents.settled(), source, { signal });
+  const openSource = createSourceOpener(install, compiler, folder);
+  const openParts = async (source: Source, signal?: AbortSignal, mayBorrow?: boolean) =>
+    openSource(await contents.settled(), source, { signal, mayBorrow });
+
+  /** The contents, over the part of a project on disk that has the module. */
+  async function settingFor(module: string): Promise<Setting> {
+    const setting = await contents.settled();
+    const chosen = folder?.folderFor([module]);
+    await folder?.prepare(chosen!, 'main.ts', JSON.stringify(module));
+    return { ...setting, folder: chosen };
+  }
 
   /** A file as it is now, for the editor, which neither waits for an install nor starts one. */
   const peekParts = (source: Source) => openSource(contents.get(), source, { mayBorrow: false });
@@ -48,6 +57,7 @@ export function operationsOn(
     verifier,
     install,
     runtime,
+    openParts,
 
     async open(source: Source, signal?: AbortSignal) {
       const opened = await openParts(source, signal);
@@ -76,6 +86,14 @@ export function operationsOn(
     check: async (source: Source, options: VerifyOptions) =>
       judgeEach(await openParts(source, options.signal), 'check', options),
 
+    /** For many files: the compiler is asked now, and the answer waits for other versions until a time that all share. */
+    async startCheck({ parts, notes }: Opened, options: VerifyOptions) {
+      const started: Awaited<ReturnType<typeof verifier.startCheck>>[] = [];
+      for (const { subject } of parts) started.push(await verifier.startCheck(subject, options));
+      return async (waitUntil: number) =>
+        judge(parts, await Promise.all(started.map((conclude) => conclude(waitUntil))), notes, false);
+    },
+
     async verify(source: Source, options: VerifyOptions) {
       const opened = await openParts(source, options.signal);
       if (opened.parts.every(({ subject }) => !subject.files[subject.path]!.trim()))
@@ -84,14 +102,14 @@ export function operationsOn(
     },
 
     async listSymbols(request: ListRequest, signal?: AbortSignal) {
-      const setting = await contents.settled();
+      const setting = await settingFor(request.module);
       const listing = await compiler.list(projectOf(setting), request);
       if (!('untyped' in listing)) return listing;
       return listUntyped(verifier.sandboxFor(setting, signal), request, listing.version);
     },
 
     async describeSymbol(module: string, symbol: string, maxChars?: number, signal?: AbortSignal) {
-      const setting = await contents.settled();
+      const setting = await settingFor(module);
       const description = await compiler.describe(projectOf(setting), module, symbol, maxChars);
       if (!('untyped' in description)) return description;
       return describeUntyped(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { BUILTIN_MODULES } from '../packages/node/builtin-names.ts';
+import { aliasedIn } from '../packages/overrides.ts';
 import type { Packages } from '../packages/service.ts';
 import { parseSpec } from '../packages/spec.ts';
 
@@ -17,6 +18,9 @@ const matches = (name: string, pattern: string) =>
 
 const permits = ({ allow, deny }: z.infer<typeof rule>, isNamedBy: (pattern: string) => boolean) =>
   !deny?.some(isNamedBy) && (allow?.some(isNamedBy) ?? true);
+
+export const permitsPackage = ({ packages = {} }: Policy, name: string) =>
+  permits(packages, (pattern) => matches(name, pattern));
 
 /** A rule for `fs` covers `fs/promises` too. */
 export const deniedBuiltins = ({ builtins = {} }: Policy) =>
@@ -41,6 +45,11 @@ export function guardInstall(install: Packages['install'], { packages = {} }: Po
     // A session or a tarball brings dependencies that were never named in a request.
     for (const { name, aliasOf = name } of request.remove?.length ? [] : installation.dependencies)
       if (!permits(packages, (pattern) => matches(aliasOf, pattern))) throw denied(`"${aliasOf}"`);
+    // An override's alias asks for a package just as a dependency does.
+    const aliased = aliasedIn(installation.lockfile.overrides);
+    for (const { name } of installation.packages)
+      if (aliased.includes(name) && !permits(packages, (pattern) => matches(name, pattern)))
+        throw denied(`"${name}"`);
     for (const { name } of installation.packages)
       if (packages.deny?.some((pattern) => matches(name, pattern)))
         throw denied(`"${name}", which that would install`);

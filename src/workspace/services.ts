@@ -2,6 +2,7 @@ import type { Packages } from '../packages/service.ts';
 import type { Runtimes } from '../runtime/choose.ts';
 import type { Compiler } from '../verify/compiler.ts';
 import type { DriftFinder } from '../verify/drift.ts';
+import type { Folder } from './folder.ts';
 
 export interface ModelToLoad {
   /** A GGUF file, or its address. */
@@ -16,6 +17,8 @@ export interface Services extends Runtimes {
   packages: Packages;
   compiler: Compiler;
   findDrift: DriftFinder;
+  /** On Node, the project that the workspace is on. */
+  folder?: Folder;
   fetch: typeof fetch;
   isAnswering(address: string): Promise<boolean>;
   /** Gives a `fetch` that answers as an OpenAI-compatible server does. */

@@ -1,3 +1,4 @@
+import { registriesOf } from '../../src/disk/registries.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { startModel } from '../support/model.js';
 import { press, workspaceIn } from '../support/page.js';
@@ -52,7 +53,11 @@ const WORK = {
 
 export async function growth(browser, _url, { only }) {
   const registry = await startRegistry([...tree(50), ...tree(500)]);
-  const server = await serve({ folder: 'dist/app', port: 0, upstream: { url: `${registry.url}/` } });
+  const server = await serve({
+    folder: 'dist/app',
+    port: 0,
+    upstream: registriesOf({ registry: registry.url }),
+  });
   const rows = {};
   for (const [name, [usual, work]] of Object.entries(WORK).filter(([each]) => each.includes(only))) {
     rows[name] = { usual };

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { deflateSync, gzipSync } from 'node:zlib';
+import { registriesOf } from '../../src/disk/registries.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { LIMITS } from '../../src/core/limits.ts';
 import { workspaceIn } from '../support/page.js';
@@ -69,7 +70,11 @@ export async function limits(_browser, _url, { only }) {
   // As real registries do, which saves a request for each package.
   for (const { name } of tree(LIMITS.packagesInTree * 2))
     registry.routes.set(`${name}/latest`, registry.routes.get(`${name}/1.0.0`));
-  const server = await serve({ folder: 'dist/app', port: 0, upstream: { url: `${registry.url}/` } });
+  const server = await serve({
+    folder: 'dist/app',
+    port: 0,
+    upstream: registriesOf({ registry: registry.url }),
+  });
   const rows = {};
   for (const [name, refusal] of Object.entries(inputs()).filter(([each]) => each.includes(only))) {
     const browser = await launch([`--js-flags=--max-old-space-size=${CAPS.heapMb}`]);

@@ -1,6 +1,6 @@
 import { chromium } from '@playwright/test';
 import { launchOptions } from '../../scripts/chromium.js';
-import { npmRegistry } from '../../src/cli/npm-registry.ts';
+import { registriesFor } from '../../src/disk/registries.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { NODE_VERSION } from '../../src/core/limits.ts';
 import { confine } from '../support/page.js';
@@ -18,7 +18,7 @@ export async function openApp(origins = []) {
   const major = NODE_VERSION.split('.')[0];
   if (!process.version.startsWith(`v${major}.`))
     throw new Error(`The truth is what Node ${major} does, so run this with it.`);
-  const server = await serve({ folder: 'dist/app', port: 0, upstream: npmRegistry() });
+  const server = await serve({ folder: 'dist/app', port: 0, upstream: await registriesFor() });
   const browser = await launch([EAGER_MEMORY], { resolvesNames: origins.length > 0 });
   const context = await browser.newContext();
   await confine(context, new Set([server.url, ...origins]));

@@ -1,9 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect } from '../support/app.js';
 import { MAIN, test } from '../support/cli.js';
+import { monorepo } from '../support/monorepo.js';
+import { unpacked } from '../support/unpacked.js';
 
 const GOOD = 'import { boil } from "kettle";\nconsole.log(boil(1));\n';
 const fence = (code, label = 'ts') => `\`\`\`${label}\n${code}\n\`\`\`\n`;
@@ -129,7 +131,14 @@ test('the packed package installs elsewhere, with its command, its app and its t
   );
   expect(typed).toMatchObject({ code: 0, stdout: '' });
 
-  const server = spawn(join(cwd, 'node_modules/.bin/touchstone'), ['serve', '--port', '0'], {
+  project.write({ 'user/wrong.js': 'Math.clamp2();' });
+  const bin = join(cwd, 'node_modules/.bin/touchstone');
+  expect(await project.run([bin, 'check', 'wrong.js'], {}, cwd)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('clamp2'),
+  });
+
+  const server = spawn(bin, ['serve', '--port', '0'], {
     cwd,
     env: project.env,
   });
@@ -159,4 +168,32 @@ test('verify follows the aliases of tsconfig.json, and takes a target', async ({
   expect(await verify('src/b.ts')).toBe(3);
   expect(await verify('--no-fragment', '--target', 'node', 'src/b.ts')).toBe(1);
   expect(await verify('--target', 'deno', 'src/b.ts')).toBe(2);
+});
+
+test('verify runs what is on disk, with the sources of a sibling package and no registry', async ({
+  project,
+  registry,
+}) => {
+  project.write({
+    ...monorepo({ local: '*' }),
+    ...unpacked('kettle@2.0.0'),
+    ...unpacked('kettle@2.0.0', 'node_modules/urn'),
+    ...unpacked('kettle@1.0.0', 'apps/cafe/node_modules/kettle'),
+    ...unpacked('apron@1.0.0'),
+    'node_modules/@kitchen/.keep': '',
+    'apps/cafe/node_modules/kettle/index.js': 'export const heat = () => "patched";',
+  });
+  for (const name of ['tea', 'base'])
+    symlinkSync(`../../packages/${name}`, join(project.cwd, 'node_modules/@kitchen', name));
+  const asked = registry.requests.length;
+  const { code, stdout } = await project.run(
+    [MAIN, 'verify', '--json', 'src/main.ts'],
+    {},
+    join(project.cwd, 'apps/cafe'),
+  );
+  expect([code, JSON.parse(stdout).results[0].stdout, registry.requests.length], stdout).toEqual([
+    0,
+    'patched 2l at 100 1l at 100\n',
+    asked,
+  ]);
 });

@@ -33,6 +33,7 @@ test("an MCP client gets the tools on the project's versions, through a browser'
   await expect(call('browse', {})).rejects.toThrow('There is no tool');
 
   await call('write_file', { path: 'size.ts', content: 'export const litres = 4;' });
+  await call('run', { code: '1' });
   const underWay = call('verify', { code: `${CODE}\nawait new Promise((go) => setTimeout(go, 1500));` });
   await new Promise((go) => setTimeout(go, 500));
   for (const pid of project.browsers()) process.kill(pid, 'SIGKILL');
@@ -45,9 +46,11 @@ test("an MCP client gets the tools on the project's versions, through a browser'
   await expect.poll(project.browsers).toEqual([]);
 });
 
-test('closing the client ends the browser', async ({ project }) => {
+test('the browser starts for a run, and ends with the client', async ({ project }) => {
   const { client, call } = await project.mcp();
-  await call('list_files', {});
+  await call('check', { code: CODE });
+  expect(project.browsers()).toEqual([]);
+  await call('run', { code: '1' });
   expect(project.browsers()).not.toEqual([]);
   await client.close();
   await expect.poll(project.browsers).toEqual([]);

@@ -1,5 +1,5 @@
 import { test as base } from '@playwright/test';
-import { npmRegistry } from '../../src/cli/npm-registry.ts';
+import { registriesFor, registriesOf } from '../../src/disk/registries.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { add, confine, workspaceIn } from './page.js';
 import { startRegistry } from './registry.js';
@@ -19,7 +19,7 @@ export const test = base.extend({
   },
 
   async app({ context, page, registry, realPackages }, use) {
-    const upstream = realPackages ? npmRegistry() : { url: `${registry.url}/` };
+    const upstream = realPackages ? await registriesFor() : registriesOf({ registry: registry.url });
     const server = await serve({ folder: 'dist/app', port: 0, upstream });
     const origins = new Set([server.url]);
     const closers = [server.close];

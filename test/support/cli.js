@@ -29,6 +29,7 @@ export const test = base.extend({
       npm_config_registry: registry.url,
       CHROMIUM,
       TMPDIR,
+      TOUCHSTONE_CACHE: join(project.cwd, '.cache'),
       BROWSER: 'none',
       FORCE_COLOR: '0',
     };

@@ -4,7 +4,7 @@ import { createBoot } from '../../src/runtime/webcontainer/boot.ts';
 import { createWebContainerRuntime } from '../../src/runtime/webcontainer/webcontainer.ts';
 import { callTool } from '../../src/tools/table.ts';
 import { createCompiler } from '../../src/verify/compiler.ts';
-import { createDriftFinder } from '../../src/verify/drift.ts';
+import { createDriftFinder, createHistorian } from '../../src/verify/drift.ts';
 import { createWorkspace } from '../../src/workspace/workspace.ts';
 import { createStandIn } from './stand-in.ts';
 
@@ -45,7 +45,7 @@ export function servicesOn(url, { quirks, ...overrides } = {}) {
     }),
   });
   const webcontainer = createWebContainerRuntime(boot);
-  const findDrift = createDriftFinder(packages, compiler);
+  const findDrift = createDriftFinder(createHistorian(packages, compiler));
   return {
     packages,
     compiler,

@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { npmRegistry } from '../../src/cli/npm-registry.ts';
+import { registriesFor } from '../../src/disk/registries.ts';
 import { capture } from '../../src/workspace/fixtures.ts';
 import { startServer } from '../support/server.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 
-const services = servicesOn(npmRegistry().url);
+const services = servicesOn((await registriesFor()).url);
 afterAll(() => services.boot.stop());
 
 const LISTS = ['phantom', 'unconsumed', 'alwaysNull', 'mismatched'];

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { serve } from '../../src/cli/serve.ts';
+import { registriesOf } from '../../src/disk/registries.ts';
 import { startServer } from '../support/server.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'touchstone-'));
@@ -14,7 +15,10 @@ const upstream = await startServer((_request, response) =>
 const app = await serve({
   folder,
   port: 0,
-  upstream: { url: `${upstream.url}/npm/`, authorization: 'Bearer token' },
+  upstream: registriesOf({
+    registry: `${upstream.url}/npm/`,
+    [`${upstream.url.slice('http:'.length)}/npm/:_authToken`]: 'token',
+  }),
 });
 afterAll(() => (app.close(), upstream.close(), rmSync(folder, { recursive: true })));
 

@@ -5,7 +5,7 @@ import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { unzipSync } from 'fflate';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { npmRegistry } from '../../src/cli/npm-registry.ts';
+import { registriesFor } from '../../src/disk/registries.ts';
 import { Failure } from '../../src/core/failure.ts';
 import { emptyInstallation } from '../../src/packages/installer.ts';
 import { pinsIn } from '../../src/packages/lockfile.ts';
@@ -21,7 +21,7 @@ import { openWorkspace, servicesOn } from '../support/services.js';
 
 const registry = await startRegistry(RELEASES);
 const services = servicesOn(registry.url);
-const real = servicesOn(npmRegistry().url);
+const real = servicesOn((await registriesFor()).url);
 afterAll(registry.close);
 
 async function restored(session, on = services, options) {

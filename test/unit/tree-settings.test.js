@@ -204,3 +204,15 @@ describe('legacy-peer-deps', () => {
     expect(String(legacyPeerDepsIn(npmrc) ?? false)).toBe(stdout.trim());
   });
 });
+
+test('an install line in pasted code borrows with its --legacy-peer-deps', async () => {
+  const code = 'npm i moss leaf@3 --legacy-peer-deps\nimport "moss";';
+  expect((await openWorkspace(services).call('check', { code })).ok).toBe(true);
+});
+
+test("an allow-list holds for an override's alias", async () => {
+  const policy = { packages: { allow: ['oak'] } };
+  const { workspace } = openWorkspace(services, { runtime: 'sandbox', policy });
+  const request = { add: ['oak'], overrides: { twig: { leaf: 'npm:needle@1' } } };
+  await expect(workspace.contents.changePackages(request)).rejects.toMatchObject({ code: 'POLICY_DENIED' });
+});

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { npmRegistry } from '../../src/cli/npm-registry.ts';
+import { registriesFor } from '../../src/disk/registries.ts';
 import { createBoot } from '../../src/runtime/webcontainer/boot.ts';
 import { CONTRACT, runContract } from '../../src/workspace/runtime-contract.ts';
 import { openShell } from '../../src/workspace/shell.ts';
@@ -30,7 +30,7 @@ function open(options, quirks, url = registry.url) {
 }
 
 test('the adapter meets the runtime contract over the stand-in', async () => {
-  const { workspace } = open({ runtime: 'webcontainer' }, {}, npmRegistry().url);
+  const { workspace } = open({ runtime: 'webcontainer' }, {}, (await registriesFor()).url);
   const outcomes = [];
   for await (const outcome of runContract(workspace)) outcomes.push(outcome);
   expect(outcomes).toEqual(CONTRACT.map(({ name }) => ({ name, problems: [] })));

@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import type { FileView } from '../file-view.ts';
 import { splitSpecifier } from '../names.ts';
-import { createNodeResolver, type Mode } from './resolve.ts';
+import { createNodeResolver, packageFolderFrom, type Mode } from './resolve.ts';
 
 /** What bundlers and frameworks commonly add to the conditions of `exports`. */
 const BUNDLER_CONDITIONS = ['browser', 'module', 'svelte', 'solid', 'style', 'sass', 'development'];
@@ -21,9 +21,10 @@ export function createBundlerResolver(view: FileView, root: string) {
   }
 
   function withoutExports(specifier: string) {
-    const folder = join(root, 'node_modules', specifier);
-    if (node.manifestIn(join(root, 'node_modules', splitSpecifier(specifier).name))?.exports)
-      return undefined;
+    const { name, subpath } = splitSpecifier(specifier);
+    const holder = packageFolderFrom(view, root, name);
+    if (!holder || node.manifestIn(holder)?.exports) return undefined;
+    const folder = join(holder, subpath);
     const base = join(folder, node.manifestIn(folder)?.bundled ?? '');
     return ENDINGS.map((ending) => base + ending).find((path) => view.kind(path) === 'file');
   }

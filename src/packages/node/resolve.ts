@@ -30,6 +30,12 @@ export function* foldersAbove(path: string) {
   }
 }
 
+/** The folder in which code in `folder` finds a package. */
+export const packageFolderFrom = (view: FileView, folder: string, name: string) =>
+  [...foldersAbove(`${folder}/package.json`)]
+    .map((above) => join(above, 'node_modules', name))
+    .find((candidate) => view.kind(`${candidate}/package.json`) === 'file');
+
 const nodeConditions = (mode: Mode) => ['node', mode, 'module-sync'];
 
 export type NodeResolver = ReturnType<typeof createNodeResolver>;
@@ -122,8 +128,9 @@ export function createNodeResolver(view: FileView, conditionsFor = nodeCondition
       return exported(scope.folder, scope.manifest, subpath, parent, mode);
 
     for (const above of foldersAbove(parent)) {
-      const folder = join(above, 'node_modules', name);
-      if (view.kind(folder) !== 'directory') continue;
+      const linked = join(above, 'node_modules', name);
+      if (view.kind(linked) !== 'directory') continue;
+      const folder = view.realPath?.(linked) ?? linked;
       const manifest = manifestIn(folder);
       if (manifest?.exports) return exported(folder, manifest, subpath, parent, mode);
       if (mode === 'import' && subpath !== '.') return exactFile(join(folder, subpath), parent, mode);

@@ -1,5 +1,5 @@
 import { extname } from 'pathe';
-import type { Project } from '../project.ts';
+import type { ProjectData } from '../project.ts';
 import type { Rendition } from './rendition.ts';
 
 /** Turns a single-file component into a script, for the installed `version` of its framework. */
@@ -16,7 +16,7 @@ const loaded = new Map<string, RenderComponent>();
 export const frameworkOf = (path: string) => extname(path).slice(1);
 
 /** The compiler is synchronous, so this comes before any question about a project that may have components. */
-export async function loadComponentTools({ files }: Pick<Project, 'files'>) {
+export async function loadComponentTools({ files }: Pick<ProjectData, 'files'>) {
   for (const name of new Set(Object.keys(files).map(frameworkOf)))
     if (Object.hasOwn(TOOLS, name) && !loaded.has(name)) loaded.set(name, (await TOOLS[name]!()).render);
 }

@@ -19,9 +19,13 @@ const kept = new LRUCache<string, Rendition>({
 /** The name under which the compiler finds a file. It looks for `App.vue` as `App.vue.ts`. */
 export const renderedPath = (path: string) => (isComponentFile(path) ? `${path}.ts` : path);
 
+/** A script in the language that its name gives it. */
+export const asNamed = (path: string, text: string) =>
+  new Rendition(path, text, path.endsWith('.tsx') ? Kind.TSX : /\.[cm]?ts$/.test(path) ? Kind.TS : Kind.JS);
+
 function renderScript(path: string, text: string, asWritten: boolean) {
-  const named = path.endsWith('.tsx') ? Kind.TSX : /\.[cm]?ts$/.test(path) ? Kind.TS : Kind.JS;
-  const written = new Rendition(path, text, named);
+  const written = asNamed(path, text);
+  const named = written.kind;
   if (isDeclarationFile(path)) return written;
   const whole = asWritten ? written : repaired(written);
   if (named === Kind.JS) return whole;

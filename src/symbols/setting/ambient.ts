@@ -18,22 +18,28 @@ function declarationsOfHostModules(env: Environment, code: string) {
   return wanted.flatMap((specifier) =>
     env.project.direct.flatMap((name) => {
       const declared = declaredModulesIn(env, name).find(({ target }) => target === specifier);
-      return declared ? `/// <reference path="./node_modules/${name}/${declared.file}" />` : [];
+      return declared ? `/// <reference path="${env.folderOf(name)}/${declared.file}" />` : [];
     }),
   );
 }
 
 /** The declarations that a project for this target would have set up. */
-export function ambientFilesFor(env: Environment, { name, testRunner }: Target, code: string) {
+export function ambientFilesFor(
+  env: Environment,
+  { name, testRunner }: Pick<Target, 'name' | 'testRunner'>,
+  code: string,
+) {
   const globals = testRunner?.globals.find(({ from }) => env.installed(from));
   const matchers = testRunner && env.installed(DOM_MATCHERS.name) ? DOM_MATCHERS.entries : [];
   return {
-    [AMBIENT_FILE]: [
+    [env.atHome(AMBIENT_FILE)]: [
       ...declarationsOfHostModules(env, code),
       globals?.text ?? '',
       name === 'node' ? '' : 'interface ImportMeta { env: any; hot: any; glob: any }',
       `declare const ${LEFT_OUT}: any;`,
     ].join('\n'),
-    '__matchers__.d.ts': matchers.map((entry) => `import '${DOM_MATCHERS.name}${entry}';`).join('\n'),
+    [env.atHome('__matchers__.d.ts')]: matchers
+      .map((entry) => `import '${DOM_MATCHERS.name}${entry}';`)
+      .join('\n'),
   };
 }

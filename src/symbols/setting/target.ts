@@ -1,4 +1,4 @@
-import { dirname } from 'pathe';
+import { dirname, join } from 'pathe';
 import ts from 'typescript';
 import { splitSpecifier } from '../../packages/names.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
@@ -7,7 +7,7 @@ import { specifiersIn } from '../../pasted/imports.ts';
 import { isDynamicImport, parse } from '../commonjs-style.ts';
 import type { Environment } from '../environment.ts';
 import { nodesIn } from '../positions.ts';
-import { isComponentFile, isSourceFile, type Project, type TargetName } from '../project.ts';
+import { isComponentFile, isSourceFile, type ProjectData, type TargetName } from '../project.ts';
 import { mayHaveTags } from '../renditions/syntax.ts';
 import {
   declaresTests,
@@ -18,7 +18,7 @@ import {
   type TestRunner,
 } from './frameworks.ts';
 import { isAsset, isNoPackage, localFileOf, usualAliases, type Aliases } from './specifiers.ts';
-import { nearestFile, tsconfigFor } from './tsconfig.ts';
+import { nearestFile, settingIn, tsconfigFor } from './tsconfig.ts';
 
 /** The setting that a file is meant for: how it resolves modules, which globals it has and how its JSX compiles. */
 export interface Target {
@@ -36,12 +36,14 @@ const PAGE_GLOBALS = /^(document|window|localStorage|sessionStorage|customElemen
 export const isJsx = (node: ts.Node) => ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node);
 
 /** What a file does that Node alone does not allow. */
-function signsIn(env: Environment, files: Project['files'], path: string, aliases: Aliases) {
+function signsIn(env: Environment, files: ProjectData['files'], path: string, aliases: Aliases) {
   const signs = new Set<'bundler-only' | 'bundler' | 'page' | 'node'>();
   if (isComponentFile(path)) return signs.add('bundler-only').add('page');
   function noteImport(specifier: string, hasAttributes: boolean) {
-    const local = localFileOf((file) => Object.hasOwn(files, file), path, specifier, aliases);
+    const local = localFileOf(env.has(files), path, specifier, aliases);
     const { name } = splitSpecifier(specifier);
+    // Its sources may be all that there is of it.
+    if (env.installed(name)?.isLocal) signs.add('bundler-only');
     if (env.installed(name) && [name, ...env.peersOf(name)].some((each) => UI_FRAMEWORKS.includes(each)))
       signs.add('bundler');
     if (isBuiltin(specifier)) signs.add('node');
@@ -84,7 +86,7 @@ function signsIn(env: Environment, files: Project['files'], path: string, aliase
 }
 
 /** A file and the workspace's source files that it reaches. */
-export function filesReachedFrom(files: Project['files'], entry: string, aliases: Aliases) {
+export function filesReachedFrom(files: ProjectData['files'], entry: string, aliases: Aliases) {
   const reached = new Set([entry]);
   for (const path of reached)
     for (const specifier of specifiersIn(files[path]!)) {
@@ -124,10 +126,30 @@ function testRunnerOf(env: Environment, path: string, code: string) {
   return named ?? (takesGlobals ? installed.find(({ globals }) => globals.length) : undefined);
 }
 
+/** The target of a project's own file, which its program's options settle. */
+export function targetInPlace(env: Environment, path: string, code: string): Target {
+  const { program, home } = env.project;
+  const { isNode, jsxImportSource, aliases } = settingIn(program!.options, env.root, home);
+  const isForNode = program!.isTypeChecked ? isNode : path.endsWith('.mjs');
+  return {
+    name: isForNode ? 'node' : 'bundler',
+    certain: true,
+    aliases,
+    jsxSource: jsxImportSource ?? (env.installed(USUAL_JSX_SOURCE) && USUAL_JSX_SOURCE),
+    testRunner: testRunnerOf(env, path, code),
+  };
+}
+
 /** The target of `path`: as the caller gives it, else by tsconfig.json, else by its name and what the code uses. */
-export function targetOf(env: Environment, { files, target: given = 'auto' }: Project, path: string): Target {
+export function targetOf(
+  env: Environment,
+  { files, target: given = 'auto' }: ProjectData,
+  path: string,
+): Target {
   const config = tsconfigFor(env, files, path);
-  const root = dirname(nearestFile(files, path, ['tsconfig.json', 'jsconfig.json', 'package.json']) ?? '');
+  const root = dirname(
+    nearestFile(env.has(files), path, ['tsconfig.json', 'jsconfig.json', 'package.json']) ?? '',
+  );
   const aliases = { ...usualAliases(root), ...config?.aliases };
   const reached = filesReachedFrom(files, path, aliases);
   const texts = reached.map((file) => files[file]!);
@@ -166,10 +188,7 @@ export const compilerOptionsFor = (
     moduleResolution: ts.ModuleResolutionKind.Bundler,
     customConditions: [name === 'browser' ? 'browser' : 'node', 'svelte'],
     paths: Object.fromEntries(
-      Object.entries(aliases).map(([pattern, places]) => [
-        pattern,
-        places.map((place) => `${root}/${place}`),
-      ]),
+      Object.entries(aliases).map(([pattern, places]) => [pattern, places.map((place) => join(root, place))]),
     ),
   }),
 });

@@ -1,4 +1,4 @@
-import { isSourceFile, type Position, type Project } from '../../symbols/project.ts';
+import { isSourceFile, type Position, type ProjectData } from '../../symbols/project.ts';
 import { projectOf } from '../../verify/subject.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 import * as monaco from './monaco.ts';
@@ -32,7 +32,7 @@ export function provideLanguage(playground: Playground) {
   async function ask<T>(
     model: monaco.editor.ITextModel,
     { lineNumber: line, column }: monaco.Position,
-    query: (project: Project, path: string, position: Position) => Promise<T>,
+    query: (project: ProjectData, path: string, position: Position) => Promise<T>,
   ) {
     const path = pathOf(model.uri);
     const setting = workspace.contents.get();

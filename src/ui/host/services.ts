@@ -15,7 +15,7 @@ import type { Transformer } from '../../runtime/sandbox/transforms/transformer.t
 import { createBoot } from '../../runtime/webcontainer/boot.ts';
 import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontainer.ts';
 import type { Compiler } from '../../verify/compiler.ts';
-import { createDriftFinder } from '../../verify/drift.ts';
+import { createDriftFinder, createHistorian } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/services.ts';
 import { isAnswering } from './knock.ts';
 import { lastingWorker } from './lasting-worker.ts';
@@ -60,7 +60,7 @@ export function createServices(
   return {
     packages,
     compiler,
-    findDrift: createDriftFinder(packages, historian),
+    findDrift: createDriftFinder(createHistorian(packages, historian)),
     sandbox,
     boot,
     webcontainer: createWebContainerRuntime(boot),

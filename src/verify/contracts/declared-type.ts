@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { Failure } from '../../core/failure.ts';
 import { analyse } from '../../symbols/analyse.ts';
 import type { Environments } from '../../symbols/environment.ts';
-import type { Project } from '../../symbols/project.ts';
+import type { ProjectData } from '../../symbols/project.ts';
 import { compareWithShape } from './compare.ts';
 import { createShapes, type Shape } from './shape.ts';
 
@@ -21,7 +21,7 @@ function unitsOf(shape: Shape, samples: unknown[]) {
 }
 
 export const createSampleComparer =
-  (environments: Environments) => (project: Project, path: string, type: string, samples: unknown[]) => {
+  (environments: Environments) => (project: ProjectData, path: string, type: string, samples: unknown[]) => {
     const code = project.files[path]!;
     const asked = (expression: string) => {
       const files = { ...project.files, [path]: `${code}\n;type __Contract = ${expression};` };

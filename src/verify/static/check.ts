@@ -4,7 +4,7 @@ import { splitSpecifier } from '../../packages/names.ts';
 import { specifiersIn } from '../../pasted/imports.ts';
 import type { Environments } from '../../symbols/environment.ts';
 import { nodeAt } from '../../symbols/positions.ts';
-import { isComponentFile, type Position, type Project } from '../../symbols/project.ts';
+import { isComponentFile, type Position, type ProjectData } from '../../symbols/project.ts';
 import { frameworkOf, loadComponentTools } from '../../symbols/renditions/components.ts';
 import { filesReachedFrom, isJsx, type Target } from '../../symbols/setting/target.ts';
 import { deprecationOf, resolveAlias } from '../../symbols/symbol-facts.ts';
@@ -16,6 +16,7 @@ import { placeOf, type Change, type Checked, type Draft } from './draft.ts';
 import { checkErasable } from './erasable.ts';
 import { createExaminer } from './examine.ts';
 import { checkImports } from './imports.ts';
+import { aboutApis } from './in-place.ts';
 import { accessAt } from './members.ts';
 import { checkModules } from './modules.ts';
 import { isFault, settled } from './settle.ts';
@@ -40,6 +41,10 @@ export interface CheckOptions {
   target?: Target;
   /** The text is a diff or the like, which need not parse. */
   isExcerpt?: boolean;
+  /** Leave out what is wrong with the code's own types. */
+  apisOnly?: boolean;
+  /** As on a subject. */
+  before?: string;
 }
 
 export interface CheckResult {
@@ -49,7 +54,7 @@ export interface CheckResult {
   doubts?: Doubts;
   /** The workspace's other source files that the code reaches. */
   imported: string[];
-  /** The installed packages that it stands on, by the names that it imports. */
+  /** The installed packages that it stands on, as `name@version` with the names that it imports. */
   packages: string[];
 }
 
@@ -63,13 +68,25 @@ function packagesUsedBy(checked: Checked) {
   ];
   return specifiers
     .flatMap((specifier) => (specifier ? splitSpecifier(specifier).name : []))
-    .filter(env.installed);
+    .flatMap((name) => (env.installed(name) ? `${name}@${env.installed(name)!.version}` : []));
+}
+
+function dependencyOnDisk({ env, project }: Checked, name: string | undefined): RawFinding['onDisk'] {
+  const installed = name && project.folder ? env.installed(name) : undefined;
+  return (
+    installed && {
+      name: name!,
+      version: installed.version,
+      ...(installed.name !== name && { aliasOf: installed.name }),
+      ...(installed.isLocal && { private: true }),
+    }
+  );
 }
 
 export function createChecker(environments: Environments) {
   const { open, examine } = createExaminer(environments);
 
-  async function check(project: Project, path: string, options: CheckOptions = {}): Promise<CheckResult> {
+  async function check(project: ProjectData, path: string, options: CheckOptions = {}): Promise<CheckResult> {
     await loadComponentTools(project);
     const opened = open(project, path, { target: options.target });
     const { target } = opened;
@@ -79,6 +96,7 @@ export function createChecker(environments: Environments) {
       settled(opened, [...checkModules(opened), ...checkImports(opened)]).filter(({ node }) =>
         placeOf(opened, node),
       );
+    const inScope = options.apisOnly ? aboutApis : (drafts: Draft[]) => drafts;
     const { checked, drafts: core } = broken
       ? { checked: opened, drafts: broken.kind === 'partial-code' ? importsOnly() : [] }
       : examine(opened);
@@ -106,13 +124,19 @@ export function createChecker(environments: Environments) {
         examine(edited).drafts.filter(isFault).length < faults + (isFault(draft) ? 0 : 1)
       );
     };
-    const findings = [...core, ...remarks]
+    const findings = inScope([...core, ...remarks])
       .flatMap((draft) => {
         const place = placeOf(checked, draft.node);
         return place
           ? {
               draft,
-              found: finding(draft.kind, draft, { ...place, install: draft.install, lacking: draft.lacking }),
+              found: finding(draft.kind, draft, {
+                ...place,
+                install: draft.install,
+                lacking: draft.lacking,
+                onDisk: dependencyOnDisk(checked, draft.lacking),
+                ...(draft.severity && { severity: draft.severity }),
+              }),
             }
           : [];
       })
@@ -121,17 +145,21 @@ export function createChecker(environments: Environments) {
       .map(({ draft, found }, at) => ({
         ...found,
         suggestions:
-          at < WITH_SUGGESTIONS
+          // A whole project has many deprecations, whose notes say enough.
+          at < WITH_SUGGESTIONS && !(project.inPlace && options.quick && draft.kind === 'deprecated')
             ? suggestionsFor(checked, draft, trialFor(draft), options.hints?.[draft.symbol ?? ''])
             : [],
       }));
-    return { ...result, findings: [...findings, ...(broken ? [broken] : gapsInText(checked))] };
+    return {
+      ...result,
+      findings: [...findings, ...(broken ? [broken] : gapsInText(checked, options.before))],
+    };
   }
 
   /** Whether the name at `position` means something with these packages, and its deprecation note if it has one. */
-  async function lookUp(project: Project, path: string, position: Position) {
+  async function lookUp(project: ProjectData, path: string, position: Position) {
     await loadComponentTools(project);
-    const { checked, drafts } = examine(open(project, path));
+    const { checked, drafts } = examine(open(project, path, project.inPlace ? { purpose: 'lookup' } : {}));
     const { checker, source, rendition } = checked;
     const node = nodeAt(source, rendition.offsetAt(position));
     const here = drafts.filter((draft) => draft.node === node);

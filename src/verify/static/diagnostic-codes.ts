@@ -8,6 +8,7 @@ const CODES = {
   excess: [2353, 2561],
   arguments: [2345, 2554, 2555, 2556, 2559, 2560, 2575, 2769],
   count: [2554],
+  tooFew: [2554, 2555],
   overloads: [2769],
   withoutNew: [2348],
   assignment: [1360, 2322, 2739, 2740, 2741, 2820],

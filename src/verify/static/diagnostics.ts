@@ -27,10 +27,12 @@ import { hasUnresolvedBase } from './incomplete-types.ts';
 import { argumentsMayFit, isBeyondTypes, mayFit } from './leniency.ts';
 import { accessAt, calledProperty, missingMember } from './members.ts';
 import { undeclaredName } from './names.ts';
+import { declarationAt, isAboutOwnValue, isSpelledOut } from './own-matters.ts';
 import { mentionsIn } from './package-source.ts';
 import { checkProps } from './props.ts';
 import { overloadsOf } from './signatures.ts';
 import { isAny } from './type-behind.ts';
+import { isUnchecked, omitsOnlyTheEmpty } from './unchecked-code.ts';
 import { distinctOptions, unknownOption } from './unknown-option.ts';
 
 export function textOf({ env }: Checked, { messageText }: ts.Diagnostic) {
@@ -156,7 +158,14 @@ function classifyCall(checked: Checked, call: Call, typeError: Draft) {
     wrongImportForm(checked, call) ??
     calledProperty(checked, call) ??
     (isOfPackage || isHeldToTypes || everydayGlobalAt(checked, call.expression)
-      ? { ...typeError, about: call.expression }
+      ? {
+          ...typeError,
+          about: call.expression,
+          isOwnMatter: !isOutside(
+            (callee.aliasSymbol ?? callee.getSymbol())?.declarations?.[0] ??
+              declarationAt(checked, calleeName(call)),
+          ),
+        }
       : undefined)
   );
 }
@@ -169,7 +178,7 @@ function classify(
   detail: string,
 ): Draft | Draft[] | undefined {
   const { checker, hasTypes, isPiece, project } = checked;
-  const typeError: Draft = { kind: 'type-error', node, detail };
+  const typeError: Draft = { kind: 'type-error', node, detail, isOwnMatter: code >= 2000 };
   const partial: Draft = project.fragment === false ? typeError : { kind: 'partial-code', node, detail };
   const is = (...groups: Parameters<typeof isCode>[1][]) => isCode(code, ...groups);
   if (is('member', 'element')) return classifyMember(checked, node, code);
@@ -186,7 +195,7 @@ function classify(
   const isAboutProps =
     element && !ts.findAncestor(node, (above) => ts.isJsxExpression(above) || (above === element && 'quit'));
   if (isAboutProps) {
-    const drafts = checkProps(checked, element as ts.JsxOpeningLikeElement, detail);
+    const drafts = checkProps(checked, element as ts.JsxOpeningLikeElement, detail, node);
     return drafts.length ? drafts : undefined;
   }
 
@@ -213,16 +222,26 @@ function classify(
     call &&
     (importOf(checked, call.expression) || declarations.some(isOutside))
   ) {
-    return isBeyondTypes(checked, call, node, code) || argumentsMayFit(checked, call, node)
+    const isTolerated = isUnchecked(checked) && !hasTypes && is('tooFew') && omitsOnlyTheEmpty(checked, call);
+    return isTolerated || isBeyondTypes(checked, call, node, code) || argumentsMayFit(checked, call, node)
       ? undefined
-      : wrongArguments(checked, call, node, detail);
+      : {
+          ...wrongArguments(checked, call, node, detail),
+          isOwnMatter: !declarations.some(isOutside) || isAboutOwnValue(checked, call, node, code),
+        };
   }
   if (is('arguments') && call && argumentsMayFit(checked, call, node)) return undefined;
   const value = is('assignment') && assignedValue(node);
   const wanted = value ? checker.getContextualType(value) : undefined;
   if (value && wanted && mayFit(checked, value, wanted)) return undefined;
   if (is('misuse') || (value && isHeldToPackage(checked, node, wanted)))
-    return { ...typeError, about: call?.expression };
+    return {
+      ...typeError,
+      about: call?.expression,
+      isOwnMatter: value
+        ? !isSpelledOut(value)
+        : !isOutside(declarationAt(checked, call ? calleeName(call) : node)),
+    };
   if (isPiece) return code < 2000 || is('always') ? partial : undefined;
   return hasTypes || is('always') || code < 2000 ? typeError : undefined;
 }

@@ -6,7 +6,7 @@ import type { FileAnalysis } from '../../symbols/analyse.ts';
 import type { Environment } from '../../symbols/environment.ts';
 import type { Change } from '../../symbols/renditions/rendition.ts';
 import { originOfFile, packageOfFile } from '../../symbols/symbol-facts.ts';
-import type { Facts, Kind } from '../finding.ts';
+import type { Facts, Kind, Severity } from '../finding.ts';
 
 export type { Change };
 
@@ -41,6 +41,10 @@ export interface Draft extends Facts {
   onlyInNode?: string;
   /** An export of that name is there to be imported, which is a mistake only if the code shows all its imports. */
   isUnimported?: boolean;
+  /** It is a matter of the project's own types, and not of an API. */
+  isOwnMatter?: boolean;
+  /** Set where it counts for less than its kind does. */
+  severity?: Severity;
   /** Changes that let the compiler see the type that the value really has. */
   amend?: Change[];
 }
@@ -76,12 +80,12 @@ export function labelOf(env: Environment, specifier: string) {
 
 /** The package whose types declare `declaration`, by the name that code imports. */
 export function packageDeclaring(declaration: ts.Node | undefined) {
-  const path = declaration?.getSourceFile().fileName;
-  return path && originOfFile(path) === 'package' ? packageTypedBy(packageOfFile(path)!) : undefined;
+  const file = declaration?.getSourceFile();
+  return file && originOfFile(file) === 'package' ? packageTypedBy(packageOfFile(file)!) : undefined;
 }
 
 export const isOutside = (declaration: ts.Node | undefined) =>
-  declaration !== undefined && originOfFile(declaration.getSourceFile().fileName) !== 'workspace';
+  declaration !== undefined && originOfFile(declaration.getSourceFile()) !== 'workspace';
 
 export const partsOf = (type: ts.Type) => (type.isUnion() ? type.types : [type]);
 

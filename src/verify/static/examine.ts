@@ -2,12 +2,13 @@ import ts from 'typescript';
 import { analyse, type AnalyseOptions } from '../../symbols/analyse.ts';
 import type { Environments } from '../../symbols/environment.ts';
 import { nodesIn } from '../../symbols/positions.ts';
-import { type Project } from '../../symbols/project.ts';
+import { type ProjectData } from '../../symbols/project.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { isCode } from './diagnostic-codes.ts';
 import { checkDiagnostics } from './diagnostics.ts';
 import { placeOf, type Checked, type Draft } from './draft.ts';
 import { checkImports } from './imports.ts';
+import { heldToCompiler, isInPlace, isTypeChecked, unlessSwitchedOff } from './in-place.ts';
 import { checkMistyped } from './mistyped.ts';
 import { checkModules, modulesUsed } from './modules.ts';
 import { checkAssignedNames } from './names.ts';
@@ -17,7 +18,7 @@ import { settled } from './settle.ts';
 import { checkUnannotated, checkUntypedOptions } from './untyped-values.ts';
 
 export function createExaminer(environments: Environments) {
-  function open(project: Project, path: string, options: AnalyseOptions = {}): Checked {
+  function open(project: ProjectData, path: string, options: AnalyseOptions = {}): Checked {
     const analysis = analyse(environments, project, path, options);
     const { source, rendition } = analysis;
     return {
@@ -36,10 +37,12 @@ export function createExaminer(environments: Environments) {
       saysLeftOut(rendition.written) ||
       modules.some(({ kind }) => kind === 'missing-file' || kind === 'not-installed') ||
       service.getSemanticDiagnostics(source.fileName).some(({ code }) => isCode(code, 'name', 'outOfPlace'));
-    const checked = { ...whole, isPiece: project.fragment ?? leansOnMore };
+    const checked = { ...whole, isPiece: !isInPlace(whole) && (project.fragment ?? leansOnMore) };
 
     let loose: readonly ts.Diagnostic[] | undefined;
     function holdsLoosely({ start }: ts.Diagnostic) {
+      // A project's own options are known, so there is no looser setting to try.
+      if (isTypeChecked(whole)) return true;
       loose ??= open(project, rendition.path, {
         purpose: 'loose',
         target,
@@ -55,7 +58,7 @@ export function createExaminer(environments: Environments) {
       ...checkOptions(checked),
       ...checkPropsBesideSpreads(checked),
       ...checkUnannotated(checked),
-      ...checkUntypedOptions(checked, untyped),
+      ...checkUntypedOptions(checked, isInPlace(checked) ? [] : untyped),
     ];
     const all = [...own, ...checkDiagnostics(checked, own, holdsLoosely)].filter(({ node }) =>
       placeOf(checked, node),
@@ -65,6 +68,8 @@ export function createExaminer(environments: Environments) {
 
   /** The findings of one file. Where a package's types misplace its function, the file is read again with that put right. */
   function examine(opened: Checked) {
+    // The compiler keeps its first answer. Asked later, it would also complain of the questions that we put to it.
+    opened.service.getSemanticDiagnostics(opened.source.fileName);
     const mistyped = checkMistyped(opened);
     const { project, rendition, target } = opened;
     const amended = rendition.with(mistyped.flatMap(({ amend }) => amend!));
@@ -78,7 +83,10 @@ export function createExaminer(environments: Environments) {
       ...draft,
       node: literals.find(({ text }) => text === draft.symbol)!,
     }));
-    return { checked, drafts: settled(checked, [...carried, ...drafts]) };
+    const weighed = settled(checked, [...carried, ...drafts]);
+    if (!isInPlace(checked)) return { checked, drafts: weighed };
+    const heard = unlessSwitchedOff(checked, weighed);
+    return { checked, drafts: isTypeChecked(checked) ? heldToCompiler(checked, heard) : heard };
   }
 
   return { open, examine };

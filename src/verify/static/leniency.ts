@@ -174,7 +174,7 @@ export function argumentsMayFit(checked: Checked, call: Call, node: ts.Node) {
 }
 
 /** `set(value: T)` or `insert(row: Row<T>)`, where only a default or an earlier value of the user's says what T is. */
-function takesWhatWasInferred(checker: ts.TypeChecker, { valueDeclaration: declared }: ts.Symbol) {
+export function takesWhatWasInferred(checker: ts.TypeChecker, { valueDeclaration: declared }: ts.Symbol) {
   if (!declared || !ts.isParameter(declared) || !declared.type || OPTIONS_NAME.test(declared.name.getText()))
     return false;
   // `...args: Args` stands for a whole list of parameters that the package has filled in.
@@ -198,7 +198,7 @@ function takesWhatWasInferred(checker: ts.TypeChecker, { valueDeclaration: decla
 /** Whether the callee's types are too weak a witness against the arguments at `node`. */
 export function isBeyondTypes(checked: Checked, call: Call, node: ts.Node, code: number) {
   const declarations = overloadsOf(checked, call).flatMap(({ declaration }) => declaration ?? []);
-  const files = declarations.map((each) => each.getSourceFile().fileName);
+  const files = declarations.map((each) => each.getSourceFile());
   if (!declarations.some(isOutside)) return !checked.hasTypes || checked.isPiece;
   if (checked.hasTypes) return false;
   // The language's own functions convert what they are given, which plain JavaScript relies on.
@@ -208,7 +208,9 @@ export function isBeyondTypes(checked: Checked, call: Call, node: ts.Node, code:
   if (callee && ts.isParameter(callee) && isCode(code, 'count')) return true;
   // Types that are kept apart from a package lag behind the forms that its options and callbacks may take.
   const option = ts.isPropertyAssignment(node.parent) && node.parent.initializer;
-  const isApart = files.some((file) => file.includes('/@types/') && originOfFile(file) === 'package');
+  const isApart = files.some(
+    (file) => file.fileName.includes('/@types/') && originOfFile(file) === 'package',
+  );
   return (
     isApart &&
     (option

@@ -20,11 +20,13 @@ import { callOf } from './candidates.ts';
 import { calleeName, isCall, isOutside, partsOf, type Checked } from './draft.ts';
 import { isOfPage } from './everyday-globals.ts';
 import { packageOf } from './imports.ts';
+import { isTypeChecked } from './in-place.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
 import type { Access } from './members.ts';
 import { mentionsIn } from './package-source.ts';
 import { isPageMember } from './platform-names.ts';
 import { isAny } from './type-behind.ts';
+import { isThereUnseen, isUnchecked } from './unchecked-code.ts';
 
 /** The calls with which packages let their users add members. */
 const EXTENDS = /^(extend|decorate|mixin|define|add|register|method|static|virtual|macro|assign)/;
@@ -134,7 +136,9 @@ function isOpenToAdditions(checked: Checked, access: Access) {
   if (names.some((name) => nameSimilarity(written, name) > 0.8)) return false;
   if (receiver && rootOf(receiver).getText() === 'expect' && target.testRunner)
     return (
-      (!env.installed(DOM_MATCHERS.name) && DOM_MATCHERS.usedWith.test(rendition.written)) ||
+      (!isUnchecked(checked) &&
+        !env.installed(DOM_MATCHERS.name) &&
+        DOM_MATCHERS.usedWith.test(rendition.written)) ||
       env.project.direct.some((name) => MATCHER_PACKAGE.test(name) && isSpelledBy(name))
     );
   // The types of a page leave out what only some browsers have, and a package that hands such a value on knows better.
@@ -162,7 +166,9 @@ function isOpenToAdditions(checked: Checked, access: Access) {
 
 /** Why a member that the compiler cannot find does not refute the code, if there is a reason. */
 export function excuseForMember(checked: Checked, access: Access) {
-  if (isMereStrictness(checked, access)) return 'strictness';
+  if (isMereStrictness(checked, access) || (isUnchecked(checked) && isThereUnseen(checked, access)))
+    return 'strictness';
   if (hasUnresolvedBase(checked.checker, access.type)) return 'not-generated';
-  return isOpenToAdditions(checked, access) ? 'added-elsewhere' : undefined;
+  // The project's own program holds all that adds to a type.
+  return !isTypeChecked(checked) && isOpenToAdditions(checked, access) ? 'added-elsewhere' : undefined;
 }

@@ -3,7 +3,7 @@ import { namesNodeSees } from '../../symbols/module.ts';
 import { printType } from '../../symbols/print.ts';
 import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
 import { accessedName, importOf, isAccess, sourceModuleOf } from './bindings.ts';
-import { amongExports, amongSymbols, best, scoreOf } from './candidates.ts';
+import { amongExports, amongSymbols, best, callOf, scoreOf } from './candidates.ts';
 import {
   calleeName,
   isOutside,
@@ -203,6 +203,16 @@ function describeOwner(checked: Checked, { type, receiver }: Access) {
   };
 }
 
+/** A field of the project's own types. What another of its files offers to be called is an API like any other. */
+function isOfOwnData({ checker, source }: Checked, { type, value }: Access) {
+  const known = checker.getApparentType(type.getNonNullableType());
+  const declarations = partsOf(known)
+    .flatMap((part) => [part.getSymbol(), ...part.getProperties()])
+    .flatMap((symbol) => symbol?.declarations?.[0] ?? []);
+  const isOffered = (value && callOf(value)) || (known.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Module;
+  return !declarations.some((each) => isOutside(each) || (isOffered && each.getSourceFile() !== source));
+}
+
 /** A finding for a member that the compiler could not find, or `undefined` if that is only strictness. */
 export function missingMember(checked: Checked, access: Access): Draft | undefined {
   const { name, written } = access;
@@ -232,6 +242,7 @@ export function missingMember(checked: Checked, access: Access): Draft | undefin
     return excuse === 'strictness' ? undefined : { kind: excuse, node: name, symbol: written, owner };
   return {
     about: access.receiver,
+    isOwnMatter: isOfOwnData(checked, access),
     ...(isOnInner && { onlyInNode: `${owner} is CommonJS, and Node has "${written}" under ".default"` }),
     kind: isModule ? 'unknown-export' : 'unknown-member',
     node: name,

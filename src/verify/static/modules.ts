@@ -6,6 +6,7 @@ import { splitSpecifier } from '../../packages/names.ts';
 import { BUILTIN_MODULES, isBuiltin } from '../../packages/node/builtin-names.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
 import { isDynamicImport, isRequireCall } from '../../symbols/commonjs-style.ts';
+import type { Environment } from '../../symbols/environment.ts';
 import { isComponentFile } from '../../symbols/project.ts';
 import { frameworkOf } from '../../symbols/renditions/components.ts';
 import { USUAL_JSX_SOURCE } from '../../symbols/setting/frameworks.ts';
@@ -22,6 +23,7 @@ import { closestEntryPoints, closestNames } from '../../symbols/similarity.ts';
 import { isValue, originOfFile } from '../../symbols/symbol-facts.ts';
 import { labelOf, type Checked, type Draft } from './draft.ts';
 import { changeSpecifier } from './edits.ts';
+import { isInPlace, unresolvedInPlace } from './in-place.ts';
 import { mentionsIn } from './package-source.ts';
 
 interface ModuleUse {
@@ -120,17 +122,12 @@ function subpathCandidates({ env }: Checked, literal: ts.StringLiteralLike, entr
 
 /** An import of one of the project's own files, or `undefined` if the file is there and the target can load it. */
 function checkLocal(
-  { project, rendition, target }: Checked,
+  { env, project, rendition, target }: Checked,
   { literal, mode, typesOnly }: ModuleUse,
 ): Draft | undefined {
   const specifier = literal.text;
   const base = { node: literal, explains: literal, symbol: specifier };
-  const local = localFileOf(
-    (path) => Object.hasOwn(project.files, path),
-    rendition.path,
-    specifier,
-    target.aliases,
-  );
+  const local = localFileOf(env.has(project.files), rendition.path, specifier, target.aliases);
   const bundles = target.name !== 'node';
   const notThere: Draft = {
     ...base,
@@ -149,6 +146,11 @@ function checkLocal(
   return bundles && isAsset(specifier) ? undefined : { ...base, kind: 'missing-file' };
 }
 
+/** False for a package of the repository that has not been built, and whose sources could not be found. */
+const isLoadable = (env: Environment, name: string) =>
+  Object.keys(env.project.sourcePaths ?? {}).some((pattern) => splitSpecifier(pattern).name === name) ||
+  env.entryPointsOf(name).some((entry) => env.bundledFileOf(entry));
+
 function checkModule(checked: Checked, use: ModuleUse): Draft | undefined {
   const { env, target, project, rendition } = checked;
   const { literal, mode, typesOnly } = use;
@@ -164,6 +166,11 @@ function checkModule(checked: Checked, use: ModuleUse): Draft | undefined {
       ? { ...base, kind: 'unknown-subpath', owner: 'A page', detail: 'the browser' }
       : undefined;
   }
+  const { name } = splitSpecifier(withoutQuery(specifier));
+  const installed = env.installed(name);
+  // A project's own declarations may describe any module, and its bundler may load it.
+  if (isInPlace(checked) && checked.checker.getSymbolAtLocation(literal)) return undefined;
+  if (installed?.isLocal && module) return undefined;
   if (specifier.startsWith('node:')) {
     const builtins = BUILTIN_MODULES.filter((name) => !name.startsWith('_')).map((name) =>
       name.replace('node:', ''),
@@ -176,22 +183,19 @@ function checkModule(checked: Checked, use: ModuleUse): Draft | undefined {
     };
   }
 
-  const { name } = splitSpecifier(withoutQuery(specifier));
-  const isOwn = localFileOf(
-    (path) => Object.hasOwn(project.files, path),
-    rendition.path,
-    specifier,
-    target.aliases,
-  );
+  const hasAlias = placesOfAlias({ ...target.aliases, '*': [] }, specifier).length > 0;
   if (
-    module &&
-    !isOwn &&
-    typesOnly &&
-    originOfFile(module.declarations![0]!.getSourceFile().fileName) !== 'workspace'
+    isInPlace(checked) &&
+    (installed ? hasAlias && !installed.isLocal && !env.bundledFileOf(specifier) : !isBuiltin(name))
   )
+    return specifier.startsWith('#') && env.bundledFileOf(specifier)
+      ? undefined
+      : unresolvedInPlace(checked, literal);
+  if (installed?.isLocal && !isLoadable(env, name)) return { ...base, kind: 'missing-file' };
+  const isOwn = localFileOf(env.has(project.files), rendition.path, specifier, target.aliases);
+  if (module && !isOwn && typesOnly && originOfFile(module.declarations![0]!.getSourceFile()) !== 'workspace')
     return undefined;
-  const isAliased =
-    placesOfAlias({ ...target.aliases, '*': [] }, specifier).length > 0 || looksLikeOwnFolder(specifier);
+  const isAliased = hasAlias || looksLikeOwnFolder(specifier);
   if (isRelative(specifier) || isOwn || (!env.installed(name) && (isNoPackage(specifier) || isAliased)))
     return module && !isOwn ? { ...base, kind: 'missing-file' } : checkLocal(checked, use);
   if (isBuiltin(name) && !env.installed(name))
@@ -241,7 +245,7 @@ function checkImplied({ env, rendition, target, nodes }: Checked): Draft[] {
   const jsx = nodes.find(isJsx);
   const name = isComponentFile(rendition.path)
     ? frameworkOf(rendition.path)
-    : jsx && !target.jsxSource && USUAL_JSX_SOURCE;
+    : jsx && !target.jsxSource && !env.project.program && USUAL_JSX_SOURCE;
   const node = jsx ?? nodes.find((each) => rendition.writtenAt(each.getStart()) !== undefined);
   return name && node && !env.installed(name)
     ? [{ kind: 'not-installed', node, symbol: name, install: name }]

@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { wholeWord } from '../../core/text.ts';
 import { isJavaScriptFile } from '../../packages/archive.ts';
 import { readText } from '../../packages/file-view.ts';
+import { packageFolderFrom } from '../../packages/node/resolve.ts';
 import { parse } from '../../symbols/commonjs-style.ts';
 import type { Environment } from '../../symbols/environment.ts';
 import { nodesIn } from '../../symbols/positions.ts';
@@ -12,17 +13,13 @@ const PARSED_CHARS = 3_000_000;
 
 /** A package's folder and those of all that it depends on. */
 function foldersOf(env: Environment, name: string) {
-  const names = new Set([name]);
-  for (const each of names) {
-    const manifest = readText(env.packages, `${env.folderOf(each)}/package.json`);
-    const { dependencies } = (
-      manifest ? ts.parseConfigFileTextToJson('package.json', manifest).config : {}
-    ) as { dependencies?: object };
-    for (const dependency of Object.keys(dependencies ?? {})) names.add(dependency);
-  }
-  return env.project.packages
-    .filter((placed) => names.has(placed.name) || placed.path === `node_modules/${name}`)
-    .map(({ path }) => `${env.root}/${path}`);
+  const folders = new Set(env.installed(name) ? [env.folderOf(name)] : []);
+  for (const folder of folders)
+    for (const dependency of env.resolver.manifestIn(folder)?.dependencies ?? []) {
+      const found = packageFolderFrom(env.packages, folder, dependency);
+      if (found) folders.add(env.packages.realPath(found));
+    }
+  return [...folders];
 }
 
 /** The JavaScript files of a package and its dependencies that hold `word`. */
@@ -35,7 +32,7 @@ export const mentionsIn = (env: Environment, name: string, word: string) =>
         .filter((file) => isJavaScriptFile(file) && !NOT_SHIPPED_CODE.test(file))
         .map((file) => `${folder}/${file}`)
         .filter((path) => {
-          const text = readText(env.packages, path)!;
+          const text = readText(env.packages, path) ?? '';
           return text.includes(word) && pattern.test(text);
         }),
     );

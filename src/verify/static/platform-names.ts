@@ -23,8 +23,7 @@ export function isKnownMember({ env, program }: Analysis, name: string) {
     program
       .getSourceFiles()
       .some(
-        ({ fileName, text }) =>
-          originOfFile(fileName) === 'package' && text.includes(name) && declares.test(text),
+        (file) => originOfFile(file) === 'package' && file.text.includes(name) && declares.test(file.text),
       )
   );
 }

@@ -4,6 +4,7 @@ import { declarationOf, importOf, rootOf, sourceModuleOf } from './bindings.ts';
 import { allowedStrings } from './calls.ts';
 import { isOutside, partsOf, shortText, type Checked, type Draft } from './draft.ts';
 import { packageOf } from './imports.ts';
+import { isTypeChecked } from './in-place.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
 import { isAny } from './type-behind.ts';
 import { distinctOptions, unknownOption } from './unknown-option.ts';
@@ -27,13 +28,23 @@ function propShapesOf({ checker }: Checked, element: ts.JsxOpeningLikeElement) {
 }
 
 /** What is wrong with the props of a package's component, given that the compiler complains of the element. */
-export function checkProps(checked: Checked, element: ts.JsxOpeningLikeElement, detail: string): Draft[] {
+export function checkProps(
+  checked: Checked,
+  element: ts.JsxOpeningLikeElement,
+  detail: string,
+  blamed?: ts.Node,
+): Draft[] {
   const { checker } = checked;
   const tag = element.tagName as ts.Expression;
   const root = rootOf(tag);
   const from = sourceModuleOf(checked, tag);
+  // The project's own compiler is a witness against the prop that it names, also on a component from another of its files.
+  const isWitnessed =
+    isTypeChecked(checked) && blamed !== undefined && ts.isJsxAttribute(blamed.parent) && from !== undefined;
   const isOfPackage =
-    (from && packageOf(checked, from)) || originOf(checker.getTypeAtLocation(tag).getSymbol()) === 'package';
+    isWitnessed ||
+    (from && packageOf(checked, from)) ||
+    originOf(checker.getTypeAtLocation(tag).getSymbol()) === 'package';
   if (
     !ts.isIdentifier(root) ||
     (tag === root && /^[a-z]/.test(root.text)) ||
@@ -55,12 +66,12 @@ export function checkProps(checked: Checked, element: ts.JsxOpeningLikeElement, 
   // A component that the user made with a package's help, as with `memo` or `styled`, has the user's own props.
   const isOwn =
     declarationOf(checked, root)!.kind === ts.SyntaxKind.VariableDeclaration && !importOf(checked, root);
-  if (isOwn || shapes.some(takesAnything)) return [];
+  if (isOwn || (!isWitnessed && shapes.some(takesAnything))) return [];
 
   const user = `<${shortText(tag)}>`;
   return attributes.flatMap(({ name, initializer }): Draft | [] => {
     const written = name.getText();
-    if (FOR_THE_COMPILER.test(written)) return [];
+    if (FOR_THE_COMPILER.test(written) || (name !== blamed && shapes.some(takesAnything))) return [];
     const known = shapes.flatMap((shape) => shape.getProperty(written) ?? []);
     if (!known.length) return passesOn ? [] : unknownOption(checked, name, written, props, user, from);
     const value = initializer && ts.isJsxExpression(initializer) ? initializer.expression : initializer;

@@ -6,7 +6,7 @@ import type { Checked, Draft } from './draft.ts';
 import { everydayGlobalAt } from './everyday-globals.ts';
 import { undeclaredName } from './names.ts';
 
-export const isFault = ({ kind }: Draft) => KINDS[kind].severity === 'error';
+export const isFault = ({ kind, severity = KINDS[kind].severity }: Draft) => severity === 'error';
 
 const exportsSomething = (statement: ts.Statement) =>
   ts.isExportAssignment(statement) ||
@@ -25,12 +25,14 @@ export const isForNodeAlone = ({ target, rendition, source, isPiece }: Checked) 
 
 /** Weighs each fault against the settings that the code could be meant for, and tells of each missing thing once. */
 export function settled(checked: Checked, drafts: Draft[]): Draft[] {
-  const tags = checked.nodes.filter(ts.isJsxOpeningLikeElement).flatMap(({ tagName }) => {
+  // In its own project, a global of the page is what its name says.
+  const doubted = checked.env.project.program ? [] : checked.nodes;
+  const tags = doubted.filter(ts.isJsxOpeningLikeElement).flatMap(({ tagName }) => {
     const name = /^[A-Z]/.test(tagName.getText()) && everydayGlobalAt(checked, tagName as ts.Expression);
     return name ? undeclaredName(checked, name) : [];
   });
   // The page's own `name` is deprecated, and nobody means it.
-  const names = checked.nodes
+  const names = doubted
     .filter(ts.isIdentifier)
     .filter(
       (node) =>
@@ -53,8 +55,9 @@ export function settled(checked: Checked, drafts: Draft[]): Draft[] {
     isFault(draft) && passedThrough.some(({ symbol }) => symbol === draft.symbol);
   const omitsOthers = all.some(({ kind }) => kind === 'undeclared-name');
   const weighed = all.map((draft): Draft => {
-    if (isPassedThrough(draft)) return { ...draft, kind: 'added-elsewhere', lacking: undefined };
-    if (draft.isUnimported && omitsOthers) return { ...draft, kind: 'undeclared-name' };
+    if (!checked.env.project.program?.isTypeChecked && isPassedThrough(draft))
+      return { ...draft, kind: 'added-elsewhere', lacking: undefined };
+    if (draft.isUnimported && omitsOthers && doubted.length) return { ...draft, kind: 'undeclared-name' };
     const isHeldToNode =
       isForNodeAlone(checked) && (checked.target.certain || draft.kind !== 'unknown-subpath');
     if (draft.onlyInNode && !isHeldToNode)
@@ -63,11 +66,14 @@ export function settled(checked: Checked, drafts: Draft[]): Draft[] {
       isFault(draft) &&
       draft.about &&
       checked.project.fragment !== false &&
+      doubted.length > 0 &&
       everydayGlobalAt(checked, draft.about);
     return global ? undeclaredName(checked, global) : draft;
   });
   const keyOf = ({ kind, node, symbol }: Draft) =>
-    /^(undeclared-name|partial-code|not-installed|mistyped-import|added-elsewhere)$/.test(kind)
+    /^(undeclared-name|partial-code|not-installed|undeclared-package|mistyped-import|added-elsewhere)$/.test(
+      kind,
+    )
       ? `${kind} ${symbol}`
       : `${kind} ${node.getStart()} ${symbol}`;
   return [...groupBy(weighed, keyOf).values()].map(([first]) => first!);

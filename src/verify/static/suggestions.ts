@@ -3,6 +3,7 @@ import { localNameFor } from '../../symbols/import-line.ts';
 import { printSymbol } from '../../symbols/print.ts';
 import type { Suggestion } from '../finding.ts';
 import type { Candidate, Change, Checked, Draft } from './draft.ts';
+import { isSlipFor } from './names.ts';
 
 const SHOWN = 4;
 const TRIED = 6;
@@ -12,11 +13,20 @@ const CLEARS_BONUS = 0.45;
 /** Tells whether the code with `changes` has fewer errors, or gives `undefined` when there is no time left to try. */
 export type Trial = (changes: Change[]) => boolean | undefined;
 
+/** The very name that was written, with a slip of the finger mended or imported in the form that its module has. */
+function isSameName({ kind, symbol = '', node }: Draft, { name, changes }: Candidate) {
+  if (kind === 'default-vs-named')
+    return name === '*' || name === symbol || (name === 'default' && node.getText() === symbol);
+  const onlyRenames = changes.every(({ start, end }) => end - start <= symbol.length + 2);
+  return /^unknown-(export|member|option|name)$/.test(kind) && onlyRenames && isSlipFor(symbol, name);
+}
+
 export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hint?: string): Suggestion[] {
   const all = (draft.candidates?.(hint) ?? []).sort((a, b) => b.score - a.score);
   // Signatures are printed first: a trial changes the programs that their symbols belong to.
   const printed = all.slice(0, TRIED + 2).map((candidate) => ({
     ...candidate,
+    isCertain: isSameName(draft, candidate),
     signature: signatureOf(checked, candidate),
     changes: inWrittenText(checked, candidate.changes),
   }));
@@ -27,6 +37,7 @@ export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hin
   const strongest = tried[0]?.score ?? 0;
   const rank = ({ score, clears }: (typeof tried)[number]) =>
     score + (clears ? (score > 0.6 * strongest ? strongest : 0) + CLEARS_BONUS : 0);
+  const certain = tried.filter(({ isCertain }) => isCertain);
   return tried
     .filter(({ onlyIfClears, clears }) => clears || !onlyIfClears)
     .sort((a, b) => rank(b) - rank(a))
@@ -37,7 +48,7 @@ export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hin
         ) === at,
     )
     .slice(0, SHOWN)
-    .map(({ name, signature, changes, clears }) => ({
+    .map(({ name, signature, changes, clears, isCertain }) => ({
       name,
       signature,
       ...(changes.length > 0 && {
@@ -47,6 +58,7 @@ export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hin
         })),
       }),
       ...(clears && { clears }),
+      ...(clears && isCertain && certain.length === 1 && { certain: clears }),
     }));
 }
 

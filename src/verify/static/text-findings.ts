@@ -14,7 +14,12 @@ export function syntaxFinding(checked: Checked, isExcerpt?: boolean) {
   const start = rendition.problem?.offset ?? span?.start ?? rendition.written.trimEnd().length;
   const detail = rendition.problem?.message ?? textOf(checked, broken!);
   const isOurs = broken && !span && isComponentFile(rendition.path);
-  const isPartial = isOurs || (project.fragment !== false && (isExcerpt || saysLeftOut(rendition.written)));
+  // Flow's annotations are for another compiler.
+  const isFlow = !rendition.hasTypes && /^\s*(\/\/|\/?\*+)\s*@flow\b/m.test(rendition.written);
+  const isPartial =
+    isOurs ||
+    isFlow ||
+    (!project.inPlace && project.fragment !== false && (isExcerpt || saysLeftOut(rendition.written)));
   return finding(
     isPartial ? 'partial-code' : 'syntax-error',
     { detail },
@@ -23,10 +28,16 @@ export function syntaxFinding(checked: Checked, isExcerpt?: boolean) {
 }
 
 /** What keeps a verdict back although the compiler has no complaint. */
-export function gapsInText({ rendition, source, project }: Checked) {
+export function gapsInText({ rendition, source, project }: Checked, before = rendition.written) {
+  /** A directive and the line that it covers. */
+  const withNextLine = (index: number) =>
+    /.*\s*.*/.exec(rendition.written.slice(index))![0].replace(/\s+/g, ' ');
+  const isAccepted = (index: number) =>
+    project.inPlace && before.replace(/\s+/g, ' ').includes(withNextLine(index));
   const directives = [
     ...rendition.written.matchAll(/(?<=^[ \t]*\/[/*]+ *)@ts-(nocheck|ignore|expect-error)\b/gm),
   ]
+    .filter(({ index }) => !isAccepted(index))
     .slice(0, 3)
     .map(({ 0: symbol, index }) =>
       finding('checks-off', { symbol }, rendition.rangeInWritten(index, index + symbol.length)),
@@ -43,6 +54,6 @@ export function gapsInText({ rendition, source, project }: Checked) {
   return [
     ...directives,
     ...repairs,
-    ...(source.statements.every(ts.isEmptyStatement) ? [finding('no-code', {})] : []),
+    ...(!project.inPlace && source.statements.every(ts.isEmptyStatement) ? [finding('no-code', {})] : []),
   ];
 }

@@ -16,6 +16,7 @@ import {
 import { renameProperty } from './edits.ts';
 import { packageOf } from './imports.ts';
 import { readsOption } from './package-source.ts';
+import { isUnchecked, standsBesidePlugins } from './unchecked-code.ts';
 
 const PLACEHOLDER = /^((some|your|other|my)?[oO]ption\d?|foo|bar)$/;
 
@@ -58,7 +59,7 @@ export function optionCandidates(
 
 /** Whether the types know the name as something else's option, which explains why the package's code reads it. */
 function isDeclaredElsewhere(
-  { checker, program, env }: Checked,
+  { checker, program }: Checked,
   holder: string,
   name: string,
   options: ts.Symbol[],
@@ -74,12 +75,7 @@ function isDeclaredElsewhere(
     ) ||
     program
       .getSourceFiles()
-      .some(
-        (file) =>
-          file.fileName.startsWith(env.root) &&
-          owners.includes(packageDeclaring(file) ?? '') &&
-          declares.test(file.text),
-      )
+      .some((file) => owners.includes(packageDeclaring(file) ?? '') && declares.test(file.text))
   );
 }
 
@@ -129,7 +125,7 @@ export function unknownOption(
   // Custom properties of CSS, and attributes that a page passes on.
   if (/^(--|data-|aria-)/.test(written)) return { ...base, kind: 'untyped-option', detail: 'the page' };
   if (
-    isMadeForPlugins(checked, options) &&
+    (isMadeForPlugins(checked, options) || (isUnchecked(checked) && standsBesidePlugins(name))) &&
     !closestNames(
       written,
       options.map((option) => option.name),

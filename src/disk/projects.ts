@@ -1,0 +1,22 @@
+import { existsSync, statSync } from 'node:fs';
+import { Failure } from '../core/failure.ts';
+import { createDisk, type Disk } from './disk.ts';
+import { realFolder } from './paths.ts';
+import { homeOf, repositoryOf } from './repository.ts';
+
+/** The folder of the repository that `folder` is in, or that folder itself if it is in none. */
+export function repositoryRootOf(disk: Disk, folder: string) {
+  const home = homeOf(disk, folder);
+  return home ? repositoryOf(disk, home).root.folder : folder;
+}
+
+/** A folder that the user gave as their project, with the package that it is in and all that may be read for it. */
+export function projectAt(given: string) {
+  if (!existsSync(given) || !statSync(given).isDirectory())
+    throw new Failure('INVALID_INPUT', `There is no folder ${given}. Check the path.`);
+  const disk = createDisk();
+  const root = realFolder(given);
+  return { root, home: homeOf(disk, root)?.folder, boundary: repositoryRootOf(disk, root) };
+}
+
+export type ProjectPlace = ReturnType<typeof projectAt>;

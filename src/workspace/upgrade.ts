@@ -1,0 +1,130 @@
+import semver from 'semver';
+import { Failure, throwIfCancelled } from '../core/failure.ts';
+import { isDeclarationFile } from '../packages/archive.ts';
+import { parseSpec } from '../packages/spec.ts';
+import { isSourceFile } from '../symbols/project.ts';
+import {
+  bySeverity,
+  finding,
+  isError,
+  verdictOf,
+  withholds,
+  worded,
+  type RawFinding,
+} from '../verify/finding.ts';
+import { projectOf, type Subject } from '../verify/subject.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Trying the suggested edits takes seconds for each file. */
+const FILES_WITH_TRIALS = 10;
+
+export interface UpgradeOptions {
+  signal?: AbortSignal;
+  /** Keeps to some of the files. */
+  only?(path: string): boolean;
+  onFile?(done: number, total: number, path: string): void;
+}
+
+const placeOf = ({ kind, line, column, severity }: RawFinding) => `${kind} ${severity} ${line}:${column}`;
+
+async function usersIn({ contents, services: { folder } }: Workspace, name: string) {
+  const { files, installation } = await contents.settled();
+  const onDisk = await folder?.usersOf(name);
+  const own = installation.dependencies.find((dependency) => dependency.name === name);
+  const paths = Object.keys(files).filter((path) => isSourceFile(path) && !isDeclarationFile(path));
+  return {
+    versions: own ? [own.version] : (onDisk?.versions ?? []),
+    paths: [...new Set([...paths, ...((await folder?.inOrderOfPrograms(onDisk!.paths)) ?? [])])],
+    peerRanges: onDisk?.peerRanges ?? new Map<string, string>(),
+  };
+}
+
+/** What would be wrong with a workspace's files, or its project's, on another version of a package. Nothing is changed. */
+export async function checkUpgrade(
+  workspace: Workspace,
+  written: string,
+  { signal, only = () => true, onFile }: UpgradeOptions,
+) {
+  const { compiler } = workspace.services;
+  const { alias: name, range } = parseSpec(written);
+  const users = await usersIn(workspace, name);
+  if (!users.versions.length)
+    throw new Failure('NOT_INSTALLED', `"${name}" is not a dependency here, so there is nothing to upgrade.`);
+  const { lockfile } = workspace.contents.get().installation;
+  // Neither an override nor a peer that does not fit is a reason to refuse the question.
+  const request = { lockfile, overrides: {}, add: [range === '*' ? `${name}@latest` : written] };
+  const installation = await workspace
+    .install(request, undefined, signal)
+    .catch((error: unknown) =>
+      error instanceof Failure && error.code === 'PEER_CONFLICT'
+        ? workspace.install({ ...request, legacyPeerDeps: true }, undefined, signal)
+        : Promise.reject(error),
+    );
+  const next = installation.dependencies.find((dependency) => dependency.name === name)!;
+
+  let tried = 0;
+  async function breaksIn(now: Subject) {
+    const [before, after] = [projectOf(now), projectOf({ ...now, installation })];
+    const { path } = now;
+    const isOfNote = (found: RawFinding) => found.severity !== 'info';
+    const found = (await compiler.check(after, path, { quick: true })).findings.filter(isOfNote);
+    if (!found.length) return [];
+    const known = new Set((await compiler.check(before, path, { quick: true })).findings.map(placeOf));
+    const isNew = (each: RawFinding) => isOfNote(each) && !known.has(placeOf(each));
+    const errors = found.filter((each) => isNew(each) && isError(each));
+    if (!errors.length) return found.filter(isNew);
+    // The version that still has a name often says in its deprecation note what replaces it.
+    const hints: Record<string, string> = {};
+    for (const { line, column, facts } of errors.filter((each) => each.line && each.lacking)) {
+      const { note } = await compiler.lookUp(before, path, { line: line!, column: column! });
+      if (note) hints[facts.symbol!] = note;
+    }
+    const { findings } = await compiler.check(after, path, { hints, quick: tried++ >= FILES_WITH_TRIALS });
+    // Beside an error, a loss of strictness is mostly its echo.
+    return findings.filter((each) => isNew(each) && each.kind !== 'strictness');
+  }
+
+  const paths = users.paths.filter(only);
+  const findings: RawFinding[] = [];
+  for (const [done, path] of paths.entries()) {
+    throwIfCancelled(signal);
+    onFile?.(done, paths.length, path);
+    try {
+      for (const { subject } of (await workspace.openParts({ path, apisOnly: true }, signal)).parts)
+        findings.push(...(await breaksIn(subject)).map((found) => ({ ...found, path })));
+    } catch (error) {
+      if (!(error instanceof Failure) || error.code !== 'INVALID_INPUT') throw error;
+      findings.push(finding('not-checked', { detail: error.message }, { path }));
+    }
+  }
+
+  const symbol = `${name}@${next.version}`;
+  const unmet = [...users.peerRanges].filter(([, wanted]) => !semver.satisfies(next.version, wanted));
+  const warnings = [
+    ...(next.warnings ?? []),
+    ...installation.warnings,
+    ...unmet.map(([other, wanted]) => `${other} wants ${wanted} of it as a peer.`),
+  ];
+  const untyped =
+    next.types === 'none'
+      ? [finding('not-checked', { detail: `${symbol} has no types, so only its modules were checked.` })]
+      : [];
+  const all = [
+    ...findings,
+    ...untyped,
+    ...warnings.map((detail) => finding('package-warning', { symbol, detail })),
+  ];
+  const verdict = verdictOf(all, 0);
+  const weight = (found: RawFinding) =>
+    Number(!isError(found)) + Number(!isError(found) && !withholds(found));
+  return {
+    verdict: verdict === 'verified' ? ('checked' as const) : verdict,
+    name,
+    from: users.versions,
+    to: next.version,
+    paths,
+    findings: all
+      .sort((a, b) => weight(a) - weight(b) || (a.path ?? '').localeCompare(b.path ?? '') || bySeverity(a, b))
+      .map(worded),
+  };
+}
