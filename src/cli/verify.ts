@@ -44,13 +44,11 @@ export async function verify(files: string[], flags: VerifyFlags) {
     );
     if (judged instanceof Failure) return withheld(file, 'not-run', judged.message);
     const { verdict, target, versions, cover, run } = judged;
-    for (const { kind, message } of judged.findings)
-      if (kind === 'broken-setup' && !notes.has(message)) console.error((notes.add(message), plain(message)));
-    const findings = placed(
-      judged.findings.filter(({ kind }) => kind !== 'broken-setup'),
-      file,
-      fileOf,
-    );
+    for (const note of judged.notes ?? []) {
+      if (!notes.has(note)) console.error(plain(note));
+      notes.add(note);
+    }
+    const findings = placed(judged.findings, file, fileOf);
     return {
       file,
       verdict: runs ? verdict : verdictWithoutRun(findings),

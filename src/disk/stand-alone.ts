@@ -18,7 +18,7 @@ import type { Disk } from './disk.ts';
 import { configSettingOf, reachedFrom } from './imports.ts';
 import { installedFrom } from './installed.ts';
 import { DISK, isInside } from './paths.ts';
-import { readManifest } from './repository.ts';
+import { homeOf, readManifest } from './repository.ts';
 import type { Supplies } from './supplies.ts';
 
 /** Where the files go that lie outside the project's folder. */
@@ -33,12 +33,12 @@ const forOnePlatform = z.union([
 /** Lays the packages that `wanted` reach out as one node_modules without links, each as high as it can go. */
 function layOut(
   { view, direct }: Project,
-  wanted: { name: string; from: string }[],
+  wanted: { name: string; from: string; inside: string }[],
   permits: (name: string) => boolean,
 ) {
   const placed = new Map<string, { folder: string; name: string; version: string; isOptional: boolean }>();
   const skipped = new Set<string>();
-  const queue = wanted.map((each) => ({ ...each, inside: '', isOptional: false }));
+  const queue = wanted.map((each) => ({ ...each, isOptional: false }));
   for (const { name: alias, from, inside, isOptional } of queue) {
     const installed = installedFrom(view, from, alias);
     const text = installed && readText(view, `${installed.folder}/package.json`);
@@ -101,8 +101,16 @@ export function createStandAlone(disk: Disk, supplies: Supplies) {
       ...reached.packages,
       ...(jsxImportSource ? [{ name: jsxImportSource, from: dirname(join(root, entry)) }] : []),
     ];
-    const withTypes = wanted.flatMap((each) => [each, { ...each, name: typesPackageOf(each.name) }]);
-    const { placed, skipped } = layOut(project, withTypes, supplies.permits);
+    // Where two of the repository's packages need different versions, the second gets its own.
+    const withTypes = wanted.flatMap(({ name, from }) => {
+      const inside = pathOf(homeOf(disk, from)?.folder ?? from);
+      return [name, typesPackageOf(name)].map((each) => ({ name: each, from, inside }));
+    });
+    const { placed, skipped } = layOut(
+      project,
+      withTypes.sort((a, b) => Number(a.inside !== '') - Number(b.inside !== '')),
+      supplies.permits,
+    );
     const lockfile = emptyLockfile();
     let size = 0;
     const packages = [...placed].map(([path, { folder, name, version, isOptional }]) => {

@@ -37,7 +37,7 @@ export class Environment {
   /** Those, with the standard library. */
   readonly view: FileView;
   readonly resolver: NodeResolver;
-  readonly bundledFileOf: (specifier: string, mode?: Mode) => string | undefined;
+  readonly bundledFileOf: ReturnType<typeof createBundlerResolver>;
   readonly installed: Project['installed'];
   readonly #services = new Map<Purpose, ReturnType<typeof createService>>();
   readonly #memos = new Map<string, unknown>();

@@ -88,7 +88,7 @@ ${usable([...named, ...read])
     const inPackage =
       local || isRelative(specifier) || isBuiltin(specifier)
         ? undefined
-        : env.bundledFileOf(withoutQuery(specifier), mode);
+        : env.bundledFileOf(withoutQuery(specifier), mode, dirname(`${env.root}/${from}`));
     const file = local?.path ?? (inPackage && env.relative(inPackage));
     const isJson = file?.endsWith('.json') && mode === 'import' && !hasAttributes;
     if (bundles && (isJson || /\?\w/.test(specifier) || isAsset(file ?? specifier))) {

@@ -61,11 +61,11 @@ export const check = defineTool({
     // A project has a compiler of its own for its other errors, and its files are too large to try each fix on.
     const isOfProject = path !== undefined && workspace.services.folder?.has(workspacePath(path)) === true;
     const scope = { apisOnly: isOfProject && !typeErrors, quick: isOfProject };
-    const { findings, target, versions } = await workspace.check(
+    const { findings, target, versions, notes } = await workspace.check(
       { ...input, ...scope },
       { ...input, ...scope, signal },
     );
-    return fitted(findings, { target, versions }, input.maxChars);
+    return fitted(findings, { target, versions, notes }, input.maxChars);
   },
 });
 

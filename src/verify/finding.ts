@@ -127,7 +127,6 @@ export const KINDS = {
     ({ symbol }) => `The types say that ${symbol} cannot be called, but the run found a function there.`,
   ),
   strictness: warning(asGiven),
-  'broken-setup': warning(asGiven),
   'package-warning': warning(({ symbol, detail }) => `${symbol}: ${detail}`),
 
   'not-installed': unknown(

@@ -33,6 +33,8 @@ export interface Opened {
   parts: (PastedPart & Pick<Part, 'redeclares'>)[];
   /** What it took to open it. */
   notes: RawFinding[];
+  /** What is amiss with the project on disk as a whole. */
+  setUp?: string[];
 }
 
 /** The one program to run, for a tool that cannot give an answer for each. */
@@ -102,10 +104,7 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
         problems.add(problem);
       if (!apisOnly) subject.files = { ...files, ...(await folder.importsOf(subject)) };
     }
-    return {
-      parts,
-      notes: [...notes, ...[...problems].map((detail) => finding('broken-setup', { detail }))],
-    };
+    return { parts, notes, ...(problems.size > 0 && { setUp: [...problems] }) };
   }
 
   /** A project's own source file is judged as a part of its program, unless the caller gives it another setting. */

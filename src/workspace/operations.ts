@@ -43,13 +43,13 @@ export function operationsOn(
   /** A file as it is now, for the editor, which neither waits for an install nor starts one. */
   const peekParts = (source: Source) => openSource(contents.get(), source, { mayBorrow: false });
 
-  async function judgeEach({ parts, notes }: Opened, how: 'check' | 'verify', options: VerifyOptions) {
+  async function judgeEach({ parts, notes, setUp }: Opened, how: 'check' | 'verify', options: VerifyOptions) {
     const evidence = [];
     for (const part of parts) {
       const expectStdout = parts.length > 1 && isImported(part, parts) ? undefined : options.expectStdout;
       evidence.push(await verifier[how](part.subject, { ...options, expectStdout }));
     }
-    return judge(parts, evidence, notes, how === 'verify');
+    return { ...judge(parts, evidence, notes, how === 'verify'), notes: setUp };
   }
 
   return {

@@ -71,11 +71,11 @@ export function createChecker(machine: Machine, { onNote, textBefore = () => und
           ? Promise.reject(error)
           : workspace.openParts(source, undefined, false),
       );
+    parts.setUp?.forEach((note) => onNote(note));
     const conclude = await workspace.startCheck(parts, { ...options, apisOnly: true });
     return async (waitUntil) => {
       const { findings: all, target, versions } = await conclude(waitUntil);
-      for (const { kind, message } of all) if (kind === 'broken-setup') onNote(message);
-      const kept = all.filter(({ kind, severity }) => kind !== 'broken-setup' && severity !== 'info');
+      const kept = all.filter(({ severity }) => severity !== 'info');
       const found = placed(kept, shown(file), (path) => shown(join(root, path)));
       const findings = block
         ? weighedAsManual(found, source.path, block.text, text)

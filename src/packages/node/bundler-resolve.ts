@@ -12,23 +12,25 @@ export function createBundlerResolver(view: FileView, root: string) {
   const node = createNodeResolver(view);
   const lenient = createNodeResolver(view, () => ['node', 'import', 'require', ...BUNDLER_CONDITIONS]);
 
-  function attempt(resolver: typeof node, specifier: string, mode: Mode) {
+  function attempt(resolver: typeof node, specifier: string, mode: Mode, from: string) {
     try {
-      return resolver.resolve(specifier, `${root}/main.ts`, mode);
+      return resolver.resolve(specifier, `${from}/main.ts`, mode);
     } catch {
       return undefined;
     }
   }
 
-  function withoutExports(specifier: string) {
+  function withoutExports(specifier: string, from: string) {
     const { name, subpath } = splitSpecifier(specifier);
-    const holder = packageFolderFrom(view, root, name);
+    const holder = packageFolderFrom(view, from, name);
     if (!holder || node.manifestIn(holder)?.exports) return undefined;
     const folder = join(holder, subpath);
     const base = join(folder, node.manifestIn(folder)?.bundled ?? '');
     return ENDINGS.map((ending) => base + ending).find((path) => view.kind(path) === 'file');
   }
 
-  return (specifier: string, mode: Mode = 'import') =>
-    attempt(node, specifier, mode) ?? attempt(lenient, specifier, 'require') ?? withoutExports(specifier);
+  return (specifier: string, mode: Mode = 'import', from = root) =>
+    attempt(node, specifier, mode, from) ??
+    attempt(lenient, specifier, 'require', from) ??
+    withoutExports(specifier, from);
 }
