@@ -53,6 +53,7 @@ export function changedSince(folder: string, commit: string) {
 
 /** What a file said in a commit: nothing if it was not there, and `undefined` if there is no such commit. */
 export function textAt(folder: string, ref: string, file: string) {
-  const commit = commitAt(folder, ref);
-  return commit && (git(folder, 'cat-file', 'blob', `${commit}:./${relative(folder, file)}`) ?? '');
+  return (
+    git(folder, 'cat-file', 'blob', `${ref}:./${relative(folder, file)}`) ?? (commitAt(folder, ref) && '')
+  );
 }

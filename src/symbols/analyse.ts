@@ -27,6 +27,8 @@ export interface AnalyseOptions {
   target?: Target;
   /** Takes the place of the file's own. */
   rendition?: Rendition;
+  /** Only the file's use of APIs is asked about, so the files that import it may go on seeing its text before an edit. */
+  mayRecheck?: boolean;
 }
 
 const helpersOf = (env: Environment, rendition: Rendition | undefined) =>
@@ -65,10 +67,16 @@ function analyseInPlace(
       texts[renderedPath(name)] = rendition.text;
   }
   const kinds = [...renditions].filter(([name]) => name in texts && name !== renditions.get(name)!.path);
-  const analysis = env.open(given.purpose!, texts, renderedPath(path), {
-    options: given.purpose === 'loose' ? { strict: false } : {},
-    kinds: Object.fromEntries(kinds.map(([name, { kind }]) => [name, kind])),
-  });
+  const analysis = env.open(
+    given.purpose!,
+    texts,
+    renderedPath(path),
+    {
+      options: given.purpose === 'loose' ? { strict: false } : {},
+      kinds: Object.fromEntries(kinds.map(([name, { kind }]) => [name, kind])),
+    },
+    given.mayRecheck,
+  );
   const target = targetInPlace(env, path, project.files[path]!);
   return { ...analysis, project, target, rendition: renditions.get(renderedPath(path))!, renditions };
 }

@@ -55,18 +55,23 @@ export class Environment {
     this.installed = project.installed;
   }
 
-  open(purpose: Purpose, files: ProjectData['files'], path: string, setup: Setup = {}): Analysis {
+  open(
+    purpose: Purpose,
+    files: ProjectData['files'],
+    path: string,
+    setup: Setup = {},
+    mayRecheck = false,
+  ): Analysis {
     if (!this.#services.has(purpose)) {
       const roots = this.project.program?.roots ?? [];
       // One name can be looked up without the files that its own does not import.
       const needed = purpose === 'lookup' ? roots.filter(isDeclarationFile) : roots;
       this.#services.set(purpose, createService(this, this.documents, needed));
     }
-    const { service, use, isOwn } = this.#services.get(purpose)!;
+    const { use, analysisOf, isOwn } = this.#services.get(purpose)!;
     const main = path.startsWith('/') ? path : join(this.root, path);
     use(files, main, setup);
-    const program = service.getProgram()!;
-    const source = program.getSourceFile(main)!;
+    const { service, program, source } = analysisOf(main, mayRecheck);
     const { packageOf } = this.project;
     countAsPackages(
       packageOf && ((other) => (other === source || isOwn(other.fileName) ? undefined : packageOf(other))),

@@ -5,6 +5,7 @@ import { overlay, readText } from '../packages/file-view.ts';
 import type { Documents } from './documents.ts';
 import type { Environment } from './environment.ts';
 import { LIB_FOLDER, NODE_TYPES_FOLDER } from './project.ts';
+import { createRechecker } from './recheck.ts';
 import { render } from './renditions/render.ts';
 
 /** How a snippet is compiled, unless its target says otherwise. */
@@ -122,5 +123,46 @@ export function createService(env: Environment, documents: Documents, fixedRoots
     setupKey = JSON.stringify(setup);
     generation++;
   }
-  return { service, use, isOwn: (path: string) => own.has(path) };
+
+  /** The last program, with the version that each of the project's own files had in it. */
+  let last:
+    | {
+        program: ts.Program;
+        generation: number;
+        edits: number;
+        versions: [string, string][];
+        recheck?: ReturnType<typeof createRechecker>;
+      }
+    | undefined;
+
+  /** The file in its program. With `mayRecheck`, the last program serves if no other file has changed since. */
+  function analysisOf(main: string, mayRecheck: boolean) {
+    const isStale = last?.generation === generation && last.edits !== project.view.generation();
+    const edited =
+      mayRecheck && isStale
+        ? last!.versions.filter(([path, version]) => host.getScriptVersion(path) !== version)
+        : [];
+    if (last && edited.length === 1 && edited[0]![0] === main && !componentBehind(main)) {
+      last.recheck ??= createRechecker(last.program, { ...host, useCaseSensitiveFileNames: true });
+      const again = last.recheck(main, read(main) ?? '');
+      if (again)
+        return { service: { ...service, ...again.diagnostics }, program: last.program, source: again.source };
+    }
+    const program = service.getProgram()!;
+    if (project.program && last?.program !== program) {
+      const paths = program
+        .getSourceFiles()
+        .map(({ fileName }) => fileName)
+        .filter((path) => !isDeclarationFile(path));
+      last = {
+        program,
+        generation,
+        edits: project.view.generation(),
+        versions: paths.map((path) => [path, host.getScriptVersion(path)]),
+      };
+    }
+    return { service, program, source: program.getSourceFile(main)! };
+  }
+
+  return { service, use, analysisOf, isOwn: (path: string) => own.has(path) };
 }

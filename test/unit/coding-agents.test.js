@@ -37,6 +37,16 @@ test("the hook's resident follows edits, new files and installs, and ends when i
   expect(sockets()).toHaveLength(1);
 
   expect(await codeAfter({ 'src/a.ts': GOOD })).toBe(0);
+  // These are rechecked by the checker that has seen the same mistake in the same place before.
+  expect(await codeAfter({ 'src/a.ts': NEWER })).toBe(2);
+  expect(await codeAfter({ 'src/a.ts': `// @ts-ignore\n${NEWER}` })).toBe(0);
+  expect(
+    await codeAfter({ 'src/a.ts': 'import { descale } from "kettle/extras";\ndescale().shout();' }),
+  ).toBe(2);
+  expect(
+    await codeAfter({ 'src/a.ts': `${GOOD}declare global { interface Math { tau(): void } }\nMath.tau();` }),
+  ).toBe(0);
+  expect(await codeAfter({ 'src/a.ts': `${GOOD}Math.tau();` })).toBe(2);
   expect(await codeAfter({ 'src/a.ts': 'import { cup } from "./cup";\ncup.fill();' })).toBe(2);
   expect(await codeAfter({ 'src/cup.ts': 'export const cup = { fill() {} };' })).toBe(0);
   expect(await codeAfter({ 'src/cup.ts': 'export const cup = { pour() {} };' })).toBe(2);
@@ -71,6 +81,10 @@ test('MCP sees the project as it is on disk, without a browser, and writes nothi
   });
   expect((await call('check', { path: 'src/a.ts', typeErrors: true })).findings).toMatchObject([
     { kind: 'type-error' },
+  ]);
+  repo.write({ 'src/a.ts': `${GOOD}\n/** @deprecated */\nconst old = 1;\nboil(old);` });
+  expect((await call('check', { path: 'src/a.ts' })).findings).toMatchObject([
+    { kind: 'deprecated', line: 6 },
   ]);
   repo.write({ 'src/a.ts': NEWER });
   const before = repo.snapshot();

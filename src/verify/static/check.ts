@@ -88,7 +88,10 @@ export function createChecker(environments: Environments) {
 
   async function check(project: ProjectData, path: string, options: CheckOptions = {}): Promise<CheckResult> {
     await loadComponentTools(project);
-    const opened = open(project, path, { target: options.target });
+    const opened = open(project, path, {
+      target: options.target,
+      mayRecheck: options.apisOnly && options.quick,
+    });
     const { target } = opened;
     const broken = syntaxFinding(opened, options.isExcerpt);
     // The imports of a piece that does not parse can still be read.

@@ -175,6 +175,8 @@ export function checkOptions(checked: Checked): Draft[] {
       ? overloadsOf(checked, call).filter(({ declaration }) => isOutside(declaration))
       : [];
     return (overloads.length ? call.arguments! : []).flatMap((argument, at) => {
+      // Asking for the type of a callback would check all of its body again.
+      if (ts.isFunctionLike(argument) || ts.isLiteralExpression(argument)) return [];
       // A cast to a type of the user's own says that the extra options are meant.
       if (
         ts.isAsExpression(argument) &&
