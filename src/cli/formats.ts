@@ -2,7 +2,8 @@ import { relative, resolve } from 'pathe';
 import { version } from '../../package.json';
 import { plural } from '../core/text.ts';
 import { createDisk } from '../disk/disk.ts';
-import { foldersFrom, realFolder } from '../disk/paths.ts';
+import { realFolder } from '../disk/paths.ts';
+import { checkoutOf } from '../disk/projects.ts';
 import { withholds, type Finding } from '../verify/finding.ts';
 import { isSuspected, type Outcome, type PlacedFinding } from './outcome.ts';
 import { Problem } from './problem.ts';
@@ -27,8 +28,7 @@ export function formatOf({ json, format = json ? 'json' : 'text' }: FormatFlags)
 /** Code hosts place a finding by its path from the top of the checkout, wherever the command was run. */
 function fromCheckout() {
   const here = realFolder('.');
-  const { view } = createDisk();
-  const top = [...foldersFrom(here)].find((folder) => view.kind(`${folder}/.git`)) ?? here;
+  const top = checkoutOf(createDisk(), here) ?? here;
   return (file: string) => relative(top, resolve(here, file));
 }
 

@@ -12,7 +12,7 @@ import { callWithApprovals, type AgentAnswer } from '../remote/agent-tools.ts';
 import { createBoot } from '../runtime/webcontainer/boot.ts';
 import { callTool } from '../tools/table.ts';
 import { createDriftFinder } from '../verify/drift.ts';
-import { permitsPackage, type Policy } from '../workspace/policy.ts';
+import { type Policy } from '../workspace/policy.ts';
 import { createWorkspace } from '../workspace/workspace.ts';
 import { createHeadless } from './headless.ts';
 import { startHistorian } from './historian.ts';
@@ -103,6 +103,6 @@ export type NodeWorkspace = ReturnType<typeof openWorkspace>;
 /** For an agent or a program, which are shown nothing outside the project and its installed packages. */
 export function openConfined(project: ProjectPlace | undefined, policy?: Policy) {
   const { root, boundary } = project ?? {};
-  const machine = startMachine({ boundary, permits: (name) => permitsPackage(policy ?? {}, name) });
+  const machine = startMachine({ boundary, policy });
   return { ...openWorkspace(machine, { root, boundary, policy }), machine };
 }

@@ -5,14 +5,16 @@ import { splitSpecifier } from '../packages/names.ts';
 import { isRelative } from '../packages/node/resolve.ts';
 import { parseSpec } from '../packages/spec.ts';
 import { isSourceFile, type OpenFolder } from '../symbols/project.ts';
+import { loadToolsFor } from '../symbols/renditions/components.ts';
 import { projectOf } from '../verify/subject.ts';
 import type { Folder } from '../workspace/folder.ts';
 import type { Disk } from './disk.ts';
 import { textAt } from './git.ts';
+import { filesOfHome } from './home-files.ts';
 import { reachedFrom } from './imports.ts';
 import { installedFrom } from './installed.ts';
 import { isInside, toDisk } from './paths.ts';
-import { isMinified } from './program.ts';
+import { isForeign } from './program.ts';
 import { readSource } from './read-source.ts';
 import { homeAt, repositoryOf, type Home } from './repository.ts';
 import { homeFor, seenFrom, standingOf } from './standing.ts';
@@ -26,9 +28,9 @@ export interface FolderOptions {
   goesOnWithout?: boolean;
 }
 
-/** Whether a check of a whole folder takes the file. Declarations and bundles are nobody's use of an API. */
+/** Whether a check of a whole folder takes the file. Declarations are nobody's use of an API. */
 export const isCheckable = (file: string) =>
-  isSourceFile(file) && !isDeclarationFile(file) && !isMinified(file);
+  isSourceFile(file) && !isDeclarationFile(file) && !isForeign(file);
 
 /** A folder on disk, as a workspace uses it. */
 export function createFolder(
@@ -65,6 +67,10 @@ export function createFolder(
   async function prepare(folder: string, path: string, text: string, inPlace?: boolean) {
     const { home, notes, config, isTypeChecked } = await standing(path, text, folder);
     const types = inPlace && isTypeChecked ? undefined : await supplies.prepare('types', home, text);
+    // The compiler meets components as it follows imports, and cannot then wait for their tooling.
+    await disk.memo(`tools:${home.folder}:${config?.path}`, () =>
+      loadToolsFor([...filesOfHome(disk, home), ...(config?.files ?? [])]),
+    );
     const problems = [home.problem, repositoryOf(disk, home).problem, config?.problem];
     return [...problems.filter((each) => each !== undefined), ...notes, ...(types?.notes ?? [])];
   }

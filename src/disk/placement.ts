@@ -17,8 +17,13 @@ export const joinPlacements = (...all: Placement[]): Placement => ({
   links: all.flatMap(({ links }) => links),
 });
 
+export const hiding = (links: string[]): Placement => ({
+  mounts: [],
+  links: links.map((link) => [link, undefined]),
+});
+
 /** The disk with a placement laid over it. */
-export function placedOver(disk: DiskView, { mounts, links: linkList }: Placement): ProjectView {
+export function placedOver(disk: DiskView, { mounts, links: linkList } = joinPlacements()): ProjectView {
   const mounted = mountArchives(mounts, readBlobOnNode);
   const integrities = new Map(mounts.map(({ path, integrity }) => [path, integrity]));
   const links = new Map(linkList);

@@ -20,12 +20,14 @@ const WRITTEN_BY_A_TOOL = /^\/|(^|\/)([$+]|[._]*(generated|gen|dist|build)_*(\/|
 const BUNDLER_CONFIG =
   /\.config\.[^.]+$|^(webpack|\.babelrc|\.eslintrc|deno\.json|package\.json|import_?map)/i;
 
-export const isMinified = (file: string) => /[.-](min|bundle)\.[cm]?js$/.test(file);
+/** Other people's code, kept in the repository. */
+export const isForeign = (file: string) =>
+  /([.-](min|bundle)|\/(vendor(ed)?|third[-_]party)\/[^/]+(\/[^/]+){0,2})\.[cm]?js$/.test(file);
 
 /** The files that the project's compiler leaves out, with those of its own that declare what they may use. */
 function lenientRoots(seen: Seen, home: Home, config: Config | undefined) {
   const unchecked = filesOfHome(seen.disk, home).filter((file) => {
-    const standing = isSourceFile(file) && !isMinified(file) && standingOf(seen, home, file);
+    const standing = isSourceFile(file) && !isForeign(file) && standingOf(seen, home, file);
     return standing && standing.config === config && !standing.isTypeChecked;
   });
   const declaring = [...(config?.files ?? [])].filter(

@@ -9,7 +9,7 @@ import { installedFrom, manifestAt, placeTree, shelfIn } from './installed.ts';
 import { isInside } from './paths.ts';
 import { joinPlacements, placedOver, type Placement } from './placement.ts';
 import { programOf } from './program.ts';
-import { homeAt, homeOf, repositoryOf, type Home } from './repository.ts';
+import { declaredFor, homeAt, homeOf, repositoryOf, type Home } from './repository.ts';
 import { sourcePathsOf } from './source-paths.ts';
 import { createStandAlone } from './stand-alone.ts';
 import { localFolderOf } from './stand-in.ts';
@@ -54,7 +54,7 @@ export function createFolderOpener(disk: Disk, supplies: Supplies): OpenFolder {
 
   /** Packages that the request has of its own take the place of the project's, also for those that have them as peers. */
   function overlayFor(data: ProjectData, home: Home, view: ProjectView, locals: string[]): Placement {
-    const dependencies = Object.keys(supplies.declaredFor(home)).flatMap(
+    const dependencies = Object.keys(declaredFor(disk, home)).flatMap(
       (alias) => installedFrom(view, home.folder, alias)?.folder ?? [],
     );
     const dependents = (alias: string) => [
@@ -125,7 +125,7 @@ export function createFolderOpener(disk: Disk, supplies: Supplies): OpenFolder {
         view,
         direct: [
           ...new Set([
-            ...Object.keys(supplies.declaredFor(home)),
+            ...Object.keys(declaredFor(disk, home)),
             ...offered.map(([name]) => name),
             ...data.direct,
           ]),

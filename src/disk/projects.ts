@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { Failure } from '../core/failure.ts';
 import { createDisk, type Disk } from './disk.ts';
-import { realFolder } from './paths.ts';
+import { foldersFrom, realFolder } from './paths.ts';
 import { homeOf, repositoryOf } from './repository.ts';
 
 /** The folder of the repository that `folder` is in, or that folder itself if it is in none. */
@@ -9,6 +9,10 @@ export function repositoryRootOf(disk: Disk, folder: string) {
   const home = homeOf(disk, folder);
   return home ? repositoryOf(disk, home).root.folder : folder;
 }
+
+/** The top of the Git checkout that `folder` is in. */
+export const checkoutOf = (disk: Disk, folder: string) =>
+  [...foldersFrom(folder)].find((above) => disk.view.kind(`${above}/.git`));
 
 /** A folder that the user gave as their project, with the package that it is in and all that may be read for it. */
 export function projectAt(given: string) {

@@ -3,7 +3,7 @@ import { printSpec } from '../packages/spec.ts';
 import type { Disk } from './disk.ts';
 import { installedFrom } from './installed.ts';
 import { lockfileIn } from './lockfiles/read.ts';
-import { joinPlacements, placedOver } from './placement.ts';
+import { placedOver } from './placement.ts';
 import { repositoryOf, type Home } from './repository.ts';
 import { localFolderOf, pinsOf, specOf } from './stand-in.ts';
 
@@ -12,7 +12,7 @@ export const releasesOf = (disk: Disk, home: Home) =>
   disk.memo(`releases:${home.folder}`, () => {
     const repository = repositoryOf(disk, home);
     const { locked } = lockfileIn(disk, repository.root.folder);
-    const view = placedOver(disk.view, joinPlacements());
+    const view = placedOver(disk.view);
     const dependent = { folder: relative(repository.root.folder, home.folder), name: home.manifest?.name };
     const specs = Object.entries(home.declared).flatMap(([alias, range]) => {
       const need = { dependent: home, alias, range };

@@ -5,11 +5,11 @@ import { z } from 'zod';
 import { messageOf } from '../core/failure.ts';
 import { oneLine } from '../core/text.ts';
 import { readText } from '../packages/file-view.ts';
+import { lenient } from '../packages/manifest.ts';
 import type { Disk } from './disk.ts';
 import { parseJsonc } from './jsonc.ts';
 import { foldersFrom, shown, toDisk } from './paths.ts';
 
-const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 const ranges = lenient(z.record(z.string(), z.coerce.string()));
 const catalogs = { catalog: ranges, catalogs: lenient(z.record(z.string(), ranges)) };
 const workspaces = z.object({ packages: lenient(z.array(z.string())), ...catalogs });
@@ -116,6 +116,12 @@ export const repositoryOf = (disk: Disk, home: Home): Repository =>
         .find(({ members }) => members.some(({ folder }) => folder === home.folder)) ??
       repositoryAt(disk, home.folder),
   );
+
+/** A package of a monorepo can use the dependencies of its root too. */
+export const declaredFor = (disk: Disk, home: Home) => ({
+  ...repositoryOf(disk, home).root.declared,
+  ...home.declared,
+});
 
 export const isLocalRange = (range: string) =>
   /^(workspace:|link:|portal:|file:(?!.*\.(tgz|tar\.gz)$)|\.{0,2}\/)/.test(range);

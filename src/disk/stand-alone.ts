@@ -13,6 +13,7 @@ import { emptyLockfile } from '../packages/lockfile.ts';
 import { typesPackageOf } from '../packages/names.ts';
 import { readPackageJson } from '../packages/package-json.ts';
 import type { Project, ProjectData, ProjectView } from '../symbols/project.ts';
+import { deniesPackage } from '../workspace/policy.ts';
 import { blobOfBytes } from './blobs.ts';
 import type { Disk } from './disk.ts';
 import { configSettingOf, reachedFrom } from './imports.ts';
@@ -31,11 +32,7 @@ const forOnePlatform = z.union([
 ]);
 
 /** Lays the packages that `wanted` reach out as one node_modules without links, each as high as it can go. */
-function layOut(
-  { view, direct }: Project,
-  wanted: { name: string; from: string; inside: string }[],
-  permits: (name: string) => boolean,
-) {
+function layOut({ view, direct }: Project, wanted: { name: string; from: string; inside: string }[]) {
   const placed = new Map<string, { folder: string; name: string; version: string; isOptional: boolean }>();
   const skipped = new Set<string>();
   const queue = wanted.map((each) => ({ ...each, isOptional: false }));
@@ -43,7 +40,7 @@ function layOut(
     const installed = installedFrom(view, from, alias);
     const text = installed && readText(view, `${installed.folder}/package.json`);
     if (isOptional && (!installed || jsonIfValid(forOnePlatform, text))) skipped.add(alias);
-    if (!installed || skipped.has(alias) || !permits(installed.name)) continue;
+    if (!installed || skipped.has(alias)) continue;
     const above = inside
       .split(/(?=\/node_modules\/)/)
       .map((_part, at, parts) => parts.slice(0, parts.length - at).join(''));
@@ -109,11 +106,15 @@ export function createStandAlone(disk: Disk, supplies: Supplies) {
     const { placed, skipped } = layOut(
       project,
       withTypes.sort((a, b) => Number(a.inside !== '') - Number(b.inside !== '')),
-      supplies.permits,
     );
     const lockfile = emptyLockfile();
     let size = 0;
     const packages = [...placed].map(([path, { folder, name, version, isOptional }]) => {
+      if (deniesPackage(supplies.policy, name))
+        throw new Failure(
+          'POLICY_DENIED',
+          `This workspace's policy does not allow "${name}", which the code would load. Only the user can change the policy.`,
+        );
       const contents = pack(view, folder);
       if ((size += contents.archive.blob.size) > LIMITS.unpackedBytes)
         throw new Failure(

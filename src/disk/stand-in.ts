@@ -11,7 +11,7 @@ import type { Locked } from './lockfiles/locked.ts';
 import { lockfileIn } from './lockfiles/read.ts';
 import { namesInHome } from './mentions.ts';
 import { joinPlacements, placedOver, type Placement } from './placement.ts';
-import { isLocalRange, repositoryOf, type Home, type Repository } from './repository.ts';
+import { declaredFor, isLocalRange, repositoryOf, type Home, type Repository } from './repository.ts';
 
 // What stands in for node_modules where nothing is installed: the packages that the code names, from the cache.
 
@@ -54,7 +54,7 @@ function needsOf(disk: Disk, home: Home, named: Set<string>) {
     }
   }
   const isUsed = ({ alias }: Need) => used.has(alias) || /^(@types\/|vue$|svelte$)/.test(alias);
-  return { links, needs: needs.filter(isUsed) };
+  return { links, needs: needs.filter(isUsed), used };
 }
 
 /** The locked packages that `ids` reach, each in a folder of its own with links to its dependencies, as pnpm has them. */
@@ -112,11 +112,8 @@ export const pinsOf = (locked: Locked | undefined) =>
 export async function standInFor(disk: Disk, home: Home, named: Set<string>, packages: Packages) {
   const repository = repositoryOf(disk, home);
   const { folder: root, manifest } = repository.root;
-  const { locked = { packages: new Map(), idFor: () => undefined } satisfies Locked as Locked } = lockfileIn(
-    disk,
-    root,
-  );
-  const { links, needs } = needsOf(disk, home, named);
+  const locked: Locked = lockfileIn(disk, root).locked ?? { packages: new Map(), idFor: () => undefined };
+  const { links, needs, used } = needsOf(disk, home, named);
   const resolved = needs.map((need) => {
     const { dependent, alias, range } = need;
     const id = locked.idFor(
@@ -165,5 +162,9 @@ export async function standInFor(disk: Disk, home: Home, named: Set<string>, pac
       );
     }
   }
-  return { placement, unlocked: loose.map(({ alias }) => alias) };
+  return {
+    placement,
+    used: Object.keys(declaredFor(disk, home)).filter((alias) => used.has(alias)),
+    unlocked: loose.map(({ alias }) => alias),
+  };
 }

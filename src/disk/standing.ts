@@ -3,8 +3,9 @@ import { readText } from '../packages/file-view.ts';
 import { isComponentFile } from '../symbols/project.ts';
 import { configOf, type Seen } from './configs.ts';
 import type { Disk } from './disk.ts';
-import { foldersFrom, isInside } from './paths.ts';
+import { isInside } from './paths.ts';
 import { placedOver } from './placement.ts';
+import { checkoutOf } from './projects.ts';
 import { homeAt, homeOf, repositoryOf, type Home } from './repository.ts';
 import type { Supplies } from './supplies.ts';
 
@@ -21,9 +22,7 @@ export function seenFrom(disk: Disk, supplies: Supplies, home: Home): Seen {
 const topOf = (disk: Disk, home: Home) =>
   disk.memo(
     `top:${home.folder}`,
-    () =>
-      [...foldersFrom(home.folder)].find((folder) => disk.view.kind(`${folder}/.git`)) ??
-      repositoryOf(disk, home).root.folder,
+    () => checkoutOf(disk, home.folder) ?? repositoryOf(disk, home).root.folder,
   );
 
 /** The tsconfig.json of a file, and whether the project's own compiler would check the file under it. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** Fifteen years of publishing left every field in some odd shape; npm ignores those, and so do we. */
-const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
+export const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
 const strings = lenient(z.record(z.string(), z.string()));
 const list = lenient(z.array(z.string()));
 

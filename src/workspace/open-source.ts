@@ -17,6 +17,7 @@ import type { PastedPart } from '../verify/judgement.ts';
 import { projectOf, type Setting, type Subject } from '../verify/subject.ts';
 import { assertFits, fileNotFound } from './contents.ts';
 import type { Folder } from './folder.ts';
+import { nameBesideFiles, openInPlace, readiedOnDisk } from './open-on-disk.ts';
 import { workspacePath } from './paths.ts';
 
 /** Code given in the call, or a file of the workspace, and the setting that the caller says it is for. */
@@ -95,36 +96,6 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
     }
   }
 
-  /** Makes the project on disk ready for each part, and gives each the files that it imports from there. */
-  async function onDisk(folder: Folder, { parts, notes }: Opened, { apisOnly }: Source): Promise<Opened> {
-    const problems = new Set<string>();
-    for (const { subject } of parts) {
-      const { path, files, inPlace } = subject;
-      for (const problem of await folder.prepare(subject.folder!, path, files[path]!, inPlace))
-        problems.add(problem);
-      if (!apisOnly) subject.files = { ...files, ...(await folder.importsOf(subject)) };
-    }
-    return { parts, notes, ...(problems.size > 0 && { setUp: [...problems] }) };
-  }
-
-  /** A project's own source file is judged as a part of its program, unless the caller gives it another setting. */
-  async function openInPlace(folder: Folder, setting: Setting, path: string, source: Source) {
-    const { target = 'auto', fragment, env, apisOnly } = source;
-    if (!isSourceFile(path) || target !== 'auto' || fragment !== undefined) return undefined;
-    if (!apisOnly && !(await folder.isListed(path))) return undefined;
-    const text = setting.files[path]!;
-    const subject = {
-      ...setting,
-      path,
-      env,
-      folder: folder.root,
-      inPlace: true,
-      before: folder.textBefore(path, text),
-    };
-    const part = { subject, spans: [[1, text.split('\n').length] as [number, number]], pasted: [] };
-    return onDisk(folder, { parts: [part], notes: [] }, source);
-  }
-
   return async function open(
     { installation, files: ownFiles }: Setting,
     source: Source,
@@ -143,18 +114,8 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
     const { pieces, data, specs, isMarkdown, legacyPeerDeps } = readPastedCode(text);
     const holder = named && isSourceFile(named) ? named : undefined;
     const folder = named ? disk?.root : disk?.folderFor(pieces.flatMap((piece) => specifiersIn(piece.text)));
-    // A block that calls itself src/index.ts must not take the place of the project's file of that name.
-    const hidesFile = ['main.ts', ...pieces.flatMap(({ name }) => name ?? [])].some((name) =>
-      disk?.has(join(dirname(named ?? ''), name), folder),
-    );
-    const isApart = hidesFile && pieces.length > 1;
-    const host =
-      holder ??
-      join(
-        dirname(named ?? ''),
-        isApart ? '__pasted__' : '',
-        hidesFile && !isApart ? '__pasted__.ts' : 'main.ts',
-      );
+    const usual = join(dirname(named ?? ''), 'main.ts');
+    const host = holder ?? (disk ? nameBesideFiles(disk, folder!, usual, pieces) : usual);
     const { [holder ?? '']: _pasted, ...others } = files;
     const installed = installation.dependencies.map(({ name }) => name);
     const isFile = Boolean(holder) && !isMarkdown;
@@ -220,7 +181,7 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
       };
     });
     const opened = disk
-      ? await onDisk(disk, { parts, notes: borrowed.notes }, source)
+      ? await readiedOnDisk(disk, { parts, notes: borrowed.notes }, source)
       : { parts, notes: borrowed.notes };
     await shareTarget(parts);
     return opened;

@@ -22,6 +22,10 @@ const permits = ({ allow, deny }: z.infer<typeof rule>, isNamedBy: (pattern: str
 export const permitsPackage = ({ packages = {} }: Policy, name: string) =>
   permits(packages, (pattern) => matches(name, pattern));
 
+/** Unlike `allow`, this holds for a whole tree. */
+export const deniesPackage = ({ packages }: Policy, name: string) =>
+  packages?.deny?.some((pattern) => matches(name, pattern)) === true;
+
 /** A rule for `fs` covers `fs/promises` too. */
 export const deniedBuiltins = ({ builtins = {} }: Policy) =>
   BUILTIN_MODULES.map((name) => name.replace('node:', '')).filter(
@@ -51,8 +55,7 @@ export function guardInstall(install: Packages['install'], { packages = {} }: Po
       if (aliased.includes(name) && !permits(packages, (pattern) => matches(name, pattern)))
         throw denied(`"${name}"`);
     for (const { name } of installation.packages)
-      if (packages.deny?.some((pattern) => matches(name, pattern)))
-        throw denied(`"${name}", which that would install`);
+      if (deniesPackage({ packages }, name)) throw denied(`"${name}", which that would install`);
     return installation;
   };
 }

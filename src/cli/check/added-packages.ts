@@ -3,7 +3,7 @@ import { asFailure, hasCode } from '../../core/failure.ts';
 import { installedFrom } from '../../disk/installed.ts';
 import type { Machine } from '../../disk/machine.ts';
 import { shown } from '../../disk/paths.ts';
-import { joinPlacements, placedOver } from '../../disk/placement.ts';
+import { placedOver } from '../../disk/placement.ts';
 import { declaredBy, homeAt, readManifest, repositoryOf } from '../../disk/repository.ts';
 import { localFolderOf, specOf } from '../../disk/stand-in.ts';
 import { readText } from '../../packages/file-view.ts';
@@ -34,7 +34,7 @@ export async function checkAddedPackages(
     const need = { dependent: home, alias, range };
     const spec = !Object.hasOwn(had, alias) && !localFolderOf(repository, need) && specOf(repository, need);
     if (!spec) return [];
-    const installed = installedFrom(placedOver(disk.view, joinPlacements()), home.folder, alias);
+    const installed = installedFrom(placedOver(disk.view), home.folder, alias);
     const at = lines.findLastIndex((line) => line.includes(`"${alias}"`));
     const place = { line: at + 1, column: lines[at]!.indexOf(`"${alias}"`) + 1 };
     const symbol = spec.name;

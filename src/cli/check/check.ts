@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { plural } from '../../core/text.ts';
 import { createDisk } from '../../disk/disk.ts';
 import { changedSince, commitNamed, textAt } from '../../disk/git.ts';
-import { foldersFrom, realFolder, shown, toDisk, toView } from '../../disk/paths.ts';
+import { realFolder, shown, toDisk, toView } from '../../disk/paths.ts';
+import { checkoutOf } from '../../disk/projects.ts';
 import { repositoryOf } from '../../disk/repository.ts';
 import { formatOf, printChecked, type FormatFlags } from '../formats.ts';
 import { startMachine } from '../machine.ts';
@@ -37,8 +38,7 @@ export interface CheckFlags extends FormatFlags {
 function differencesFrom(ref: string) {
   const here = realFolder('.');
   const commit = commitNamed(here, ref);
-  const { view } = createDisk();
-  const top = [...foldersFrom(here)].find((folder) => view.kind(`${folder}/.git`)) ?? here;
+  const top = checkoutOf(createDisk(), here) ?? here;
   const changed = changedSince(top, commit);
   return {
     has: (file: string) => changed.has(file),

@@ -16,10 +16,12 @@ const loaded = new Map<string, RenderComponent>();
 export const frameworkOf = (path: string) => extname(path).slice(1);
 
 /** The compiler is synchronous, so this comes before any question about a project that may have components. */
-export async function loadComponentTools({ files }: Pick<ProjectData, 'files'>) {
-  for (const name of new Set(Object.keys(files).map(frameworkOf)))
+export async function loadToolsFor(paths: Iterable<string>) {
+  for (const name of new Set([...paths].map(frameworkOf)))
     if (Object.hasOwn(TOOLS, name) && !loaded.has(name)) loaded.set(name, (await TOOLS[name]!()).render);
 }
+
+export const loadComponentTools = ({ files }: Pick<ProjectData, 'files'>) => loadToolsFor(Object.keys(files));
 
 export const rendererFor = (path: string) => loaded.get(frameworkOf(path));
 

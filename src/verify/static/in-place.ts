@@ -38,7 +38,11 @@ export function unresolvedInPlace(checked: Checked, literal: ts.StringLiteralLik
   const isOptionalPeer = env.project.direct.some((other) =>
     env.resolver.manifestIn(env.folderOf(other))?.optionalPeers?.includes(name),
   );
-  return isOptionalPeer || mayFail(literal) ? notInstalled : { ...notInstalled, kind: 'undeclared-package' };
+  // A framework may answer an import that takes nothing, such as a marker of code for the server.
+  const takesNothing = ts.isImportDeclaration(literal.parent) && !literal.parent.importClause;
+  return isOptionalPeer || takesNothing || mayFail(literal)
+    ? notInstalled
+    : { ...notInstalled, kind: 'undeclared-package' };
 }
 
 /** The compiler says nothing where a comment tells it not to, and neither do our own checks. */
