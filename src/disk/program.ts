@@ -9,9 +9,9 @@ import { placesOfAlias } from '../symbols/setting/specifiers.ts';
 import { settingIn } from '../symbols/setting/tsconfig.ts';
 import type { Config, Seen } from './configs.ts';
 import { filesOfHome } from './home-files.ts';
-import { lockfileIn } from './lockfiles/read.ts';
+import { isLocked } from './lockfiles/read.ts';
 import { lenientOptions, ownOptions } from './program-options.ts';
-import { repositoryOf, type Home } from './repository.ts';
+import { type Home } from './repository.ts';
 import { standingOf } from './standing.ts';
 import { isIgnored } from './walk.ts';
 
@@ -68,17 +68,13 @@ export function programOf(
     );
   }
 
-  /** Package managers let the tools that they start find any package of the tree, which a config file may rely on. */
-  function isLocked(name: string) {
-    const { locked } = lockfileIn(disk, repositoryOf(disk, home).root.folder);
-    return [...(locked?.packages.values() ?? [])].some((each) => each.name === name);
-  }
-
   return {
     options,
     isTypeChecked,
     roots: (isTypeChecked ? [...config!.files] : lenientRoots(seen, home, config)).map(renderedPath),
-    declares: (name) => !home.manifest || project.direct.includes(name) || (!isTypeChecked && isLocked(name)),
+    // Package managers let the tools that they start find any package of the tree, which a config file may rely on.
+    declares: (name) =>
+      !home.manifest || project.direct.includes(name) || (!isTypeChecked && isLocked(disk, home, name)),
     maySupply(specifier, from) {
       const places = isRelative(specifier)
         ? [join(dirname(from), specifier)]

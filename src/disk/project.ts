@@ -6,6 +6,7 @@ import type { InstalledPackage, OpenFolder, Project, ProjectData, ProjectView } 
 import { tarballKeyOf } from '../symbols/tarball-project.ts';
 import type { Disk } from './disk.ts';
 import { installedFrom, manifestAt, placeTree, shelfIn } from './installed.ts';
+import { isLocked } from './lockfiles/read.ts';
 import { isInside } from './paths.ts';
 import { joinPlacements, placedOver, type Placement } from './placement.ts';
 import { programOf } from './program.ts';
@@ -134,6 +135,10 @@ export function createFolderOpener(disk: Disk, supplies: Supplies): OpenFolder {
         installed(name) {
           if (!found.has(name)) found.set(name, installedFrom(view, home.folder, name));
           return found.get(name);
+        },
+        isKnown(name) {
+          const range = declaredFor(disk, home)[name];
+          return (range !== undefined && /[:/]/.test(range)) || isLocked(disk, home, name);
         },
         packageOf(source) {
           if (!owners.has(source)) owners.set(source, ownerOf(source));

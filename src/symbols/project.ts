@@ -67,6 +67,8 @@ export interface Project {
   installed(name: string): InstalledPackage | undefined;
   /** The package that a file outside node_modules counts as a part of, as a generated client does. */
   packageOf?(source: ts.SourceFile): string | undefined;
+  /** Whether a package that is not installed is known to exist, though perhaps in no registry under that name. */
+  isKnown?(name: string): boolean;
   /** As `paths` in tsconfig.json: the sources of local packages whose build is missing or old. */
   sourcePaths?: Record<string, string[]>;
   /** Given for a request that is `inPlace`. */

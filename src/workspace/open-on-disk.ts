@@ -30,7 +30,7 @@ export async function openInPlace(disk: Folder, setting: Setting, path: string, 
     inPlace: true,
     before: disk.textBefore(path, text),
   };
-  const spans: [number, number][] = [[1, text.split('\n').length]];
+  const spans: [number, number][] = [[1, Infinity]];
   return readiedOnDisk(disk, { parts: [{ subject, spans, pasted: [] }], notes: [] }, source);
 }
 

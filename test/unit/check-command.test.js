@@ -143,11 +143,11 @@ test('what is broken is named, and the other files are still checked', async ({ 
     'src/wide.ts': Buffer.from(GOOD, 'utf16le'),
     'src/large.ts': '//'.repeat(600_000),
     'broken/package.json': '{ "name": ',
-    'broken/b.js': NEWER,
+    'broken/b.js': NEWER.replace('\n', '\r').replace(/^/, '\r'),
   });
   repo.link('src/dead.ts', 'nowhere.ts');
   const { errors, findings, stderr } = await repo.check('--offline');
-  expect(errors).toEqual(['broken/b.js:1 unknown-export steep', 'src/a.ts:3 unknown-export steep']);
+  expect(errors).toEqual(['broken/b.js:2 unknown-export steep', 'src/a.ts:3 unknown-export steep']);
   expect(findings.filter(({ kind }) => kind === 'not-checked').map(({ message }) => message)).toEqual([
     expect.stringContaining('src/dead.ts: there is no such file'),
     expect.stringContaining('src/large.ts: it is larger than the limit'),

@@ -108,6 +108,23 @@ test("each package of a workspace gets what its own links lead to, and a sibling
   expect(repo.asked().join()).not.toMatch(/kitchen|cafe/);
 });
 
+test('a dependency that is declared and missing is not blamed, and no registry hears its name', async ({
+  repo,
+}) => {
+  const dependencies = {
+    kettle: '^2',
+    secret: 'git+ssh://git.example.test/secret.git',
+    urn: 'npm:kettle@^2',
+    sibling: 'workspace:*',
+  };
+  repo.write({
+    ...TEA_SHOP,
+    'package.json': JSON.stringify({ dependencies }),
+    'src/a.ts': 'export * from "secret";\nexport * from "urn";\nexport * from "sibling";',
+  });
+  expect([(await repo.check()).verdict, repo.asked()]).toEqual(['unverified', []]);
+});
+
 test('processes that start together share one cache', async ({ repo }) => {
   repo.write({ ...monorepo(), ...MISTAKES, 'bun.lock': lockfileOf('bun', repo.registry) });
   const all = await Promise.all(

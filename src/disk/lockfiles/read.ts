@@ -1,7 +1,7 @@
 import { readText } from '../../packages/file-view.ts';
 import type { Disk } from '../disk.ts';
 import { shown } from '../paths.ts';
-import { unreadable } from '../repository.ts';
+import { repositoryOf, unreadable, type Home } from '../repository.ts';
 import { readBun } from './bun.ts';
 import type { Locked } from './locked.ts';
 import { readNpm } from './npm.ts';
@@ -34,3 +34,8 @@ export const lockfileIn = (
       return { path, problem: unreadable(path, error) };
     }
   });
+
+export function isLocked(disk: Disk, home: Home, name: string) {
+  const { locked } = lockfileIn(disk, repositoryOf(disk, home).root.folder);
+  return [...(locked?.packages.values() ?? [])].some((each) => each.name === name);
+}

@@ -135,7 +135,11 @@ export function createChecker(environments: Environments) {
               draft,
               found: finding(draft.kind, draft, {
                 ...place,
-                install: draft.install,
+                // A package manager has it already, and the name alone might lead to a stranger's.
+                install:
+                  draft.kind === 'not-installed' && checked.env.project.isKnown?.(draft.symbol!)
+                    ? undefined
+                    : draft.install,
                 lacking: draft.lacking,
                 onDisk: dependencyOnDisk(checked, draft.lacking),
                 ...(draft.severity && { severity: draft.severity }),
