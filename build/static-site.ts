@@ -25,18 +25,22 @@ const PATHS =
     ' ',
   );
 
+/** Vercel reads its file from the root of what is deployed, and never from a build's output. */
+export const vercelHeaders = () =>
+  PATHS.map((path) => ({
+    source: path.replace('*', '(.*)'),
+    headers: Object.entries(headersFor(path)).map(([key, value]) => ({ key, value })),
+  }));
+
 function headerFiles() {
   const lines = (path: string) =>
     Object.entries(headersFor(path))
       .map(([name, value]) => `  ${name}: ${value}\n`)
       .join('');
-  const vercel = PATHS.map((path) => ({
-    source: path.replace('*', '(.*)'),
-    headers: Object.entries(headersFor(path)).map(([key, value]) => ({ key, value })),
-  }));
   return {
     _headers: PATHS.map((path) => `${path}\n${lines(path)}`).join(''),
-    'vercel.json': JSON.stringify({ headers: vercel }, null, 2),
+    // For deploying the built folder by itself. A deployment from Git reads the one at the repository's root.
+    'vercel.json': JSON.stringify({ headers: vercelHeaders() }, null, 2),
   };
 }
 

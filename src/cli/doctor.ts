@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readSource } from '../disk/read-source.ts';
 import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
 import { CONTRACTS_FILE, contractsIn, type SavedContract } from '../workspace/contracts.ts';
-import { fixturePath } from '../workspace/fixtures.ts';
+import { storedFixturePath } from '../workspace/fixtures.ts';
 import { openCheckout, type Checkout } from './checkout.ts';
 import type { Outcome } from './outcome.ts';
 import { Problem } from './problem.ts';
@@ -37,7 +37,7 @@ async function recheck(
 ): Promise<Outcome> {
   const text = readSource(file);
   const { workspace, path } = await checkout.open(file);
-  const samples = [...new Set(fixtures.map(fixturePath))].map((sample) =>
+  const samples = [...new Set(fixtures.map((name) => storedFixturePath(name, existsSync)))].map((sample) =>
     workspace.contents.write(sample, readSource(sample)),
   );
   const observation = (await callTool(workspace, 'check_contract', {

@@ -31,10 +31,18 @@ export type FailureCode = keyof typeof RETRYABLE;
 /** An expected failure. Its message names the cause and the next step, and is shown as it is. */
 export class Failure extends Error {
   readonly code: FailureCode;
+  /** The message for a person at the page, where the usual one names tools and their arguments. */
+  readonly onScreen: string;
 
-  constructor(code: FailureCode, message: string) {
+  constructor(code: FailureCode, message: string, onScreen = message) {
     super(message);
     this.code = code;
+    this.onScreen = onScreen;
+  }
+
+  /** A failure whose next step differs between a caller of the tools and a person at the page. */
+  static advising(code: FailureCode, cause: string, advice: { tools: string; screen?: string }) {
+    return new Failure(code, `${cause} ${advice.tools}`, `${cause} ${advice.screen ?? ''}`.trim());
   }
 
   get retryable(): boolean {
@@ -46,6 +54,8 @@ export const hasCode = (error: unknown, ...codes: FailureCode[]): error is Failu
   error instanceof Failure && codes.includes(error.code);
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const onScreen = (error: unknown) => (error instanceof Failure ? error.onScreen : messageOf(error));
 
 /** What the user is told of any error. */
 export function asFailure(error: unknown) {

@@ -1,5 +1,5 @@
 import { proxy, transferHandlers, type TransferHandler } from 'comlink';
-import { Failure, type FailureCode } from './failure.ts';
+import { Failure } from './failure.ts';
 
 export { expose, wrap } from 'comlink';
 
@@ -16,12 +16,12 @@ transferHandlers.set('throw', {
   canHandle: thrown.canHandle,
   serialize: (wrapper) =>
     wrapper.value instanceof Failure
-      ? [{ code: wrapper.value.code, message: wrapper.value.message }, []]
+      ? [{ code: wrapper.value.code, message: wrapper.value.message, onScreen: wrapper.value.onScreen }, []]
       : thrown.serialize(wrapper),
   deserialize(data) {
     if (!('code' in data)) return thrown.deserialize(data);
-    const { code, message } = data as { code: FailureCode; message: string };
-    throw new Failure(code, message);
+    const { code, message, onScreen } = data as Failure;
+    throw new Failure(code, message, onScreen);
   },
 } satisfies typeof thrown);
 

@@ -3,6 +3,7 @@ import type { Archive } from './archive.ts';
 import { cautionsAbout, flagsOn } from './cautions.ts';
 import { heldToOverrides, overriddenDirectly } from './direct-overrides.ts';
 import type { Download, Downloader } from './download.ts';
+import { differencesFrom, earlierTree } from './earlier-tree.ts';
 import { declaredIn, emptyLockfile, manifestsIn, writeLockfile, type Lockfile } from './lockfile.ts';
 import type { Manifest } from './manifest.ts';
 import { typesPackageOf } from './names.ts';
@@ -13,8 +14,9 @@ import type { PickVersion } from './pick-version.ts';
 import { preferring } from './pins.ts';
 import type { Reputation } from './reputation.ts';
 import { resolveTree } from './resolve-tree.ts';
-import { parseSpec, printRange, type Spec } from './spec.ts';
+import { parseSpec, printRange, splitAtVersion, type Spec } from './spec.ts';
 import { isForOnePlatform, serves, type TreeNode } from './tree.ts';
+import { sparingWithheld } from './withheld.ts';
 
 /** A package and its place, such as `node_modules/a/node_modules/b`. */
 export interface PlacedPackage {
@@ -106,12 +108,14 @@ export function createInstaller(
     onProgress: OnProgress | undefined,
     signal: AbortSignal,
   ): Promise<Installation> {
-    const { lockfile, add = [], remove = [], pins = [], tarballs = [] } = request;
-    const legacyPeerDeps = request.legacyPeerDeps ?? lockfile.legacyPeerDeps ?? isLegacyByDefault;
+    const { lockfile, add = [], remove = [], tarballs = [] } = request;
+    const pins = [...(lockfile.expected?.pins ?? []), ...(request.pins ?? [])];
+    const chosenForPeers = request.legacyPeerDeps ?? lockfile.legacyPeerDeps;
     const locked = manifestsIn(lockfile);
     const adopted = await Promise.all(tarballs.map(download.adopt));
     for (const manifest of adopted) locked.set(`node_modules/${manifest.name}`, manifest);
-    const { pick, pinned: pickPinned } = preferring(pins, pickAny);
+    const { pick, pinned: pickPinned } = preferring(pins, sparingWithheld(lockfile, pins, pickAny));
+    const earlier = earlierTree(lockfile, pickPinned);
     const downloads = new Map<string, Promise<Download>>();
     let done = 0;
 
@@ -151,7 +155,11 @@ export function createInstaller(
       return { alias: spec.alias, manifest, contents, types: await asOverridden(types) };
     }
 
-    const asked = add.map(parseSpec);
+    // A bare name asks for what is already wanted, if that is still waiting to be installed.
+    const waiting = declaredIn(lockfile).filter(({ alias }) => !locked.has(`node_modules/${alias}`));
+    const asked = add
+      .map(parseSpec)
+      .map((spec) => waiting.find(({ alias }) => alias === spec.alias && spec.range === '*') ?? spec);
     const wanted = new Map(
       [...declaredIn(lockfile), ...adopted.map((manifest) => pinned(manifest.name, manifest)), ...asked].map(
         (spec) => [spec.alias, spec],
@@ -174,7 +182,7 @@ export function createInstaller(
         ? [{ ...pinned(typesPackageOf(alias), types), kind: 'dev' as const }]
         : []),
     ]);
-    const treeWith = (peerTypes: Manifest[]) =>
+    const treeWith = (peerTypes: Manifest[], legacyPeerDeps: boolean) =>
       resolveTree(
         [...roots, ...peerTypes.map((types) => ({ ...pinned(types.name, types), kind: 'dev' as const }))],
         {
@@ -182,6 +190,7 @@ export function createInstaller(
           pickPinned,
           overrides: top,
           legacyPeerDeps,
+          earlier,
           signal,
           locked: [
             ...direct.flatMap(({ manifest, types }) => (types ? [manifest, types] : manifest)),
@@ -209,9 +218,15 @@ export function createInstaller(
       return (await Promise.all(found)).flat();
     }
 
-    const bare = await treeWith([]);
+    // A project's lockfile does not say that it was made with `--legacy-peer-deps`, but its missing peers do.
+    const wasMadeLegacy =
+      chosenForPeers === undefined &&
+      lockfile.expected?.isProject &&
+      !earlier.hadPeersOf((await treeWith([], true)).root, roots);
+    const legacyPeerDeps = chosenForPeers ?? (wasMadeLegacy || isLegacyByDefault);
+    const bare = await treeWith([], legacyPeerDeps);
     const peerTypes = await typesOfPeers(bare.root);
-    const { root, warnings } = peerTypes.length ? await treeWith(peerTypes) : bare;
+    const { root, warnings } = peerTypes.length ? await treeWith(peerTypes, legacyPeerDeps) : bare;
 
     const needed = [...root.reachable((edge, to) => !isForOnePlatform(edge, to))];
     const packages = await Promise.all(
@@ -243,7 +258,16 @@ export function createInstaller(
       overrides,
       legacyPeerDeps: legacyPeerDeps || isLegacyByDefault ? legacyPeerDeps : undefined,
     };
-    return { lockfile: writeLockfile(root, settings), dependencies, packages, warnings };
+    const written = writeLockfile(root, settings);
+    const settled = [...remove, ...adopted.map(({ name }) => name)];
+    const withheld = lockfile.withheld?.filter((pin) => !settled.includes(splitAtVersion(pin)[0]));
+    if (withheld?.length) written.withheld = withheld;
+    if (wasMadeLegacy)
+      warnings.push(
+        'The lockfile was made without checking peer dependencies, so this session installs as npm does with --legacy-peer-deps.',
+      );
+    warnings.push(...differencesFrom(lockfile, written, add.length + adopted.length > 0));
+    return { lockfile: written, dependencies, packages, warnings };
   }
 
   return (request: InstallRequest, onProgress?: OnProgress, signal?: AbortSignal) => {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { projectManifest, sharedFields, type Manifest } from './manifest.ts';
 import { OverrideRule } from './override-rule.ts';
 import { overridesSchema } from './overrides.ts';
-import { parseDependency, parseSpec, printRange } from './spec.ts';
+import { parseDependency, parseSpec, printRange, splitAtVersion } from './spec.ts';
 import { isPeer, type Edge, type TreeNode } from './tree.ts';
 
 const lockedPackage = sharedFields.extend({ name: z.string().optional(), integrity: z.string() });
@@ -20,6 +20,17 @@ export const settingsOf = ({ overrides, legacyPeerDeps }: TreeSettings): TreeSet
   ...(legacyPeerDeps !== undefined && { legacyPeerDeps }),
 });
 
+/** The tree that a link or a project came with. Only its versions are known until an install has fetched them. */
+const expectedTree = z.object({
+  /** As `name@version`. Of several versions of a package, the one that is highest in the tree comes first. */
+  pins: z.array(z.string()),
+  /** By path. A package at the top of the tree may be left out, as `pins` tells its version. */
+  places: z.record(z.string(), z.string()).optional(),
+  /** It is a project's lockfile, so whatever an install adds to it or leaves out of it is told. */
+  isProject: z.boolean().optional(),
+});
+export type ExpectedTree = z.infer<typeof expectedTree>;
+
 /**
  * npm's lockfile, version 3. It names no registry, so it installs from whichever one is configured.
  * It also holds its settings, so that they go wherever it goes. `npmProject` moves them to where npm reads them.
@@ -29,6 +40,9 @@ export interface Lockfile extends TreeSettings {
   lockfileVersion: 3;
   requires: true;
   packages: Record<string, z.infer<typeof lockedRoot> | z.infer<typeof lockedPackage>>;
+  expected?: ExpectedTree;
+  /** Private packages that stayed with the author of a link, as `name@version`. No registry is asked about them. */
+  withheld?: string[];
 }
 
 const NAME = 'workspace';
@@ -45,7 +59,12 @@ export const lockfileSchema: z.ZodType<Lockfile> = treeSettings.extend({
   lockfileVersion: z.literal(3),
   requires: z.literal(true),
   packages: z.object({ '': lockedRoot }).catchall(lockedPackage.loose()),
+  expected: expectedTree.optional(),
+  withheld: z.array(z.string()).optional(),
 });
+
+export const isWithheld = ({ withheld = [] }: Lockfile, name: string) =>
+  withheld.some((pin) => splitAtVersion(pin)[0] === name);
 
 /** A lockfile that says what is wanted and holds no version yet. An install fills it in. */
 export function lockfileOf(specs: string[], settings: TreeSettings = {}): Lockfile {
@@ -102,26 +121,32 @@ export function manifestsIn(lockfile: Lockfile) {
   return manifests;
 }
 
-/** Every version in the tree, as `name@version`. */
-export const pinsIn = (lockfile: Lockfile) => [
-  ...new Set([...manifestsIn(lockfile).values()].map(({ name, version }) => `${name}@${version}`)),
-];
+export const pinOf = ({ name, version }: Pick<Manifest, 'name' | 'version'>) => `${name}@${version}`;
+
+/** Every version in the tree, installed or only expected so far, as `name@version`. */
+export const pinsIn = (lockfile: Lockfile) =>
+  lockfile.expected?.pins ?? [...new Set([...manifestsIn(lockfile).values()].map(pinOf))];
+
+/** The version at each path of the tree, installed or only expected so far. */
+export const placesIn = (lockfile: Lockfile): Record<string, string> =>
+  lockfile.expected?.places ??
+  Object.fromEntries([...manifestsIn(lockfile)].map(([path, manifest]) => [path, pinOf(manifest)]));
 
 /** A lockfile as npm wants it: a package.json, a package-lock.json and the lines of an `.npmrc`. */
-export function npmProject({ overrides, legacyPeerDeps, ...lockfile }: Lockfile) {
+export function npmProject({ overrides, legacyPeerDeps, packages, name: title }: Lockfile) {
   const top = new OverrideRule(overrides);
   // npm refuses a direct dependency that is not spelled as its override is. The lockfile still holds the version.
   function respelled([alias, version]: [string, string]) {
     const { replacement = version } = top.forDependency(alias, version);
     return [alias, replacement.startsWith('$') ? version : replacement];
   }
-  const root = lockedRoot.parse(lockfile.packages['']);
+  const root = lockedRoot.parse(packages['']);
   for (const field of ['dependencies', 'devDependencies'] as const)
     if (root[field]) root[field] = Object.fromEntries(Object.entries(root[field]).map(respelled));
   const { name, ...declared } = root;
   return {
     manifest: { name, private: true, type: 'module', ...declared, overrides },
-    lockfile: { ...lockfile, packages: { ...lockfile.packages, '': root } },
+    lockfile: { ...emptyLockfile(), name: title, packages: { ...packages, '': root } },
     npmrc: legacyPeerDeps ? 'legacy-peer-deps=true\n' : '',
   };
 }

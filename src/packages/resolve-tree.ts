@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { Failure, hasCode, throwIfCancelled } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { dependenciesOf, neededBy, type Wanted } from './dependencies.ts';
+import type { EarlierTree } from './earlier-tree.ts';
 import type { Manifest } from './manifest.ts';
 import type { OverrideRule } from './override-rule.ts';
 import { fits, isTag, type PickVersion } from './pick-version.ts';
@@ -18,6 +19,7 @@ export interface ResolveOptions {
   legacyPeerDeps?: boolean;
   /** Versions from the previous lockfile, kept wherever they still fit. */
   locked?: Manifest[];
+  earlier: EarlierTree;
   signal?: AbortSignal;
   onPlace?: (node: TreeNode, edge: Edge) => void;
 }
@@ -76,7 +78,7 @@ async function layOut(
   narrowed: Spec[],
   rules: Map<string, OverrideRule>,
   ahead: LimitFunction,
-  { pick, pickPinned, overrides, legacyPeerDeps, locked = [], signal, onPlace }: ResolveOptions,
+  { pick, pickPinned, overrides, legacyPeerDeps, locked = [], earlier, signal, onPlace }: ResolveOptions,
 ) {
   const root = new TreeNode();
   const queue: TreeNode[] = [];
@@ -126,10 +128,19 @@ async function layOut(
     }
   }
 
+  /** For a package that is in its earlier place. */
+  const stillServes = (manifest: Manifest | undefined, edge: Edge) =>
+    serves(manifest, edge) || (earlier.keepsConflicts && isPeer(edge) && earlier.isKept(edge.from));
+
   /** Would `manifest` in `folder` come between some package and the version that it relies on? */
-  const shadows = (folder: TreeNode, alias: string, manifest: Manifest) =>
+  const shadows = (
+    folder: TreeNode,
+    alias: string,
+    manifest: Manifest,
+    accepts: typeof stillServes = serves,
+  ) =>
     edgesByAlias.get(alias)!.some((edge) => {
-      if (!(edge.settled || isPeer(edge)) || serves(manifest, edge)) return false;
+      if (!(edge.settled || isPeer(edge)) || accepts(manifest, edge)) return false;
       return edge.from.chain.find((above) => above === folder || above.children.has(alias)) === folder;
     });
 
@@ -155,6 +166,33 @@ async function layOut(
     );
   }
 
+  /** What the earlier tree had for an edge, if that is not placed yet and can be where it was. */
+  async function earlierPlaceFor(edge: Edge, found: TreeNode | undefined) {
+    const { alias, from } = edge;
+    const folder = from.chain.find((each) => each.children.has(alias) || earlier.has(each.pathOf(alias)));
+    if (from === root || !folder || folder.children.has(alias)) return undefined;
+    // A copy that was nested because of the version above it goes when that version changes to one that serves.
+    if (found && earlier.isReplaced(found) && serves(found.manifest, edge)) return undefined;
+    if (narrowed.some(({ name }) => name === edge.name)) return undefined;
+    const manifest = await earlier.manifestAt(folder.pathOf(alias));
+    if (!manifest || !stillServes(manifest, edge) || shadows(folder, alias, manifest, stillServes))
+      return undefined;
+    const lostPeer = needsOf(manifest, edge.rule).some((peer) => {
+      const there = isPeer(peer) && folder.find(peer.alias);
+      return there && earlier.isReplaced(there) && !serves(there.manifest, peer);
+    });
+    return lostPeer ? undefined : { folder, manifest };
+  }
+
+  function place(edge: Edge, folder: TreeNode, manifest: Manifest) {
+    throwIfCancelled(signal);
+    const node = folder.add(edge.alias, manifest);
+    node.rule = rules.get(placeOf(node)) ?? edge.rule;
+    enqueue(node, needsOf(manifest, node.rule));
+    onPlace?.(node, edge);
+    return node;
+  }
+
   function peerConflict(edge: Edge, manifest: Manifest) {
     const found = edge.from.find(edge.alias);
     const others = edgesByAlias.get(edge.alias)!.filter((other) => isPeer(other) && !serves(manifest, other));
@@ -173,8 +211,15 @@ async function layOut(
   }
 
   async function settle(edge: Edge) {
-    const found = edge.from.find(edge.alias);
-    if (found ? serves(found.manifest, edge) : edge.kind === 'optional-peer') return;
+    let found = edge.from.find(edge.alias);
+    if (!found && edge.kind === 'optional-peer') return;
+    const kept = await earlierPlaceFor(edge, found);
+    if (kept) found = place(edge, kept.folder, kept.manifest);
+    if (serves(found?.manifest, edge)) return;
+    if (found && earlier.isKept(found) && stillServes(found.manifest, edge))
+      return warnings.push(
+        `${edge.from.id} needs ${edge.alias}@${edge.range} as a peer, but the lockfile has ${found.id}.`,
+      );
     let manifest: Manifest;
     try {
       manifest = await choose(edge);
@@ -183,13 +228,9 @@ async function layOut(
         return;
       throw edge.from === root ? error : neededBy(edge.from.id, error);
     }
-    throwIfCancelled(signal);
     const folder = folderFor(edge, manifest);
-    if (!folder) return peerConflict(edge, manifest);
-    const node = folder.add(edge.alias, manifest);
-    node.rule = rules.get(placeOf(node)) ?? edge.rule;
-    enqueue(node, needsOf(manifest, node.rule));
-    onPlace?.(node, edge);
+    if (folder) place(edge, folder, manifest);
+    else peerConflict(edge, manifest);
   }
 
   enqueue(

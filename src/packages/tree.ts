@@ -39,8 +39,12 @@ export class TreeNode {
     return this.children.get(alias) ?? this.parent?.find(alias);
   }
 
+  pathOf(alias: string) {
+    return `${this.path && `${this.path}/`}node_modules/${alias}`;
+  }
+
   add(alias: string, manifest: Manifest) {
-    const child = new TreeNode(`${this.path && `${this.path}/`}node_modules/${alias}`, manifest, this);
+    const child = new TreeNode(this.pathOf(alias), manifest, this);
     this.children.set(alias, child);
     return child;
   }

@@ -1,5 +1,5 @@
 import { applyChanges } from '../core/text.ts';
-import { nameInComment, nameOfBlock } from './file-names.ts';
+import { isDataFile, nameInComment, nameOfBlock } from './file-names.ts';
 import { specifiersAt } from './imports.ts';
 import { fencedBlocks, normalized, type Block } from './markdown.ts';
 import { legacyFlagIn, specsInCommand } from './package-specs.ts';
@@ -13,7 +13,6 @@ const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershel
 const ANNOUNCES_OUTPUT = /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
 const NPM_SPECIFIER = /^npm:((?:@[^/]+\/)?[^@/]+)(@[^/]+)?(.*)$/;
 const WHOLE_IMPORT = /^(import\b.*['"]|\S.*=\s*require\(.*\));?\s*$/;
-const DATA_FILE = /\.(json|s?css|prisma|ya?ml|sql|graphql|env(\.\w+)?)$/;
 const OFFERS_ALTERNATIVE =
   /^[\W\d]*(or|alternatively|(option|approach|method|alternative) +#?[A-Z\d]|another (way|option|approach))\b/i;
 
@@ -175,10 +174,10 @@ export function readPastedCode(pasted: string): PastedCode {
       isAlternative: at === 0 && OFFERS_ALTERNATIVE.test(leadOf(block)),
     }));
   const inCode = chosen.flatMap((block) => split(withoutInstalls(withoutPrompts(block), specs, commands)));
-  const isData = ({ name = '', text }: Piece) => DATA_FILE.test(name) && !LOOKS_LIKE_CODE.test(text);
+  const isData = ({ name = '', text }: Piece) => isDataFile(name) && !LOOKS_LIKE_CODE.test(text);
   const pieces = inCode
     .filter((piece) => !isData(piece))
-    .map((piece) => (DATA_FILE.test(piece.name ?? '') ? { ...piece, name: undefined } : piece));
+    .map((piece) => (isDataFile(piece.name ?? '') ? { ...piece, name: undefined } : piece));
   const others = all.filter((block) => !chosen.includes(block));
   const data = [
     ...inCode,

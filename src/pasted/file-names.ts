@@ -12,6 +12,11 @@ const HEADING = new RegExp(String.raw`^[\s#>*\d.)-]*(?:file: *)?(${PATH})(?: +\(
 /** Such as Node.js or Chart.js. */
 const PRODUCT_NAME = /^[A-Z]\w*\.js$/;
 
+export const isDataFile = (path: string) =>
+  /\.(json[c5l]?|ndjson|har|[ct]sv|xml|svg|toml|s?css|prisma|ya?ml|sql|graphql|env(\.(?![cm]?[jt]sx?$)\w+)?)$/.test(
+    path,
+  );
+
 function asPath(written: string | undefined) {
   const path = written && normalize(written).replace(/^([@~]?\/)+/, '');
   return path && !/^\.\.|(^|\/)node_modules\/|^package(-lock)?\.json$/.test(path) ? path : undefined;

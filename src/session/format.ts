@@ -7,7 +7,7 @@ import { declaredIn, lockfileOf, lockfileSchema, type TreeSettings } from '../pa
 import { TARGET_CHOICES } from '../symbols/project.ts';
 import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 import { assertFits } from '../workspace/contents.ts';
-import { writablePath } from '../workspace/paths.ts';
+import { freePath, writablePath } from '../workspace/paths.ts';
 
 // What users keep. Every version of this format must open in every later release: add fields, or add a version with a
 // migration, and keep a sample of it in test/fixtures.
@@ -19,6 +19,10 @@ export const recordedResult = z.object({
   verdict: storedVerdict,
   findings: z.array(storedFinding),
   stdout: z.string().optional(),
+  /** The packages that the code stood on, as `name@version`. */
+  versions: z.array(z.string()).optional(),
+  /** It was reached in this browser. Left out, that holds unless the session is `foreign`. */
+  isOwn: z.boolean().optional(),
 });
 export type RecordedResult = z.infer<typeof recordedResult>;
 
@@ -31,8 +35,6 @@ const sessionSchema = z.object({
   /** What the user chose. Left out, it is `auto`. */
   target: z.enum(TARGET_CHOICES).optional(),
   lockfile: lockfileSchema,
-  /** Exact versions, as `name@version`, for a lockfile that does not hold them yet. */
-  pins: z.array(z.string()).max(LIMITS.packagesInTree).optional(),
   /** Private packages in base64, by integrity. */
   tarballs: z.record(z.string(), z.base64()).default({}),
   events: z.array(agentEvent).default([]),
@@ -41,6 +43,13 @@ const sessionSchema = z.object({
   foreign: z.boolean().optional(),
 });
 export type Session = z.infer<typeof sessionSchema>;
+
+/** A stored session may have the versions that it expects beside its lockfile, and not inside it. */
+const storedSession = sessionSchema
+  .extend({ pins: z.array(z.string()).optional() })
+  .transform(({ pins, ...session }): Session =>
+    pins?.length ? { ...session, lockfile: { expected: { pins }, ...session.lockfile } } : session,
+  );
 
 export const newerFormat = (what: string) =>
   new Failure(
@@ -53,7 +62,7 @@ export function parseSession(data: unknown): Session {
   const version = z.object({ touchstone: z.number() }).safeParse(data).data?.touchstone;
   if (version === undefined) throw new Failure('INVALID_INPUT', 'This is not a Touchstone session.');
   if (version > FORMAT_VERSION) throw newerFormat('session');
-  const { data: session, error } = sessionSchema.safeParse(data);
+  const { data: session, error } = storedSession.safeParse(data);
   if (error)
     throw new Failure('INVALID_INPUT', `This session is damaged: ${clip(z.prettifyError(error), 300)}`);
 
@@ -66,11 +75,19 @@ export function parseSession(data: unknown): Session {
   const files: Session['files'] = {};
   for (const [path, text] of entries) {
     assertFits(path, text);
-    files[writablePath(path, Object.keys(files))] = text;
+    const written = writablePath(path, Object.keys(files));
+    files[freePath(written, (other) => Object.hasOwn(files, other))] = text;
   }
   declaredIn(session.lockfile);
   return { ...session, files };
 }
+
+/** A session that someone else may have made. Its code runs in the sandbox, and its verdict is only their word. */
+export const asForeign = ({ recorded, ...session }: Session): Session => ({
+  ...session,
+  ...(recorded && { recorded: { ...recorded, isOwn: false } }),
+  foreign: true,
+});
 
 export function parseJson(name: string, text: string): unknown {
   try {

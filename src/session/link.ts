@@ -4,9 +4,10 @@ import { Failure } from '../core/failure.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { inflateCapped } from '../core/read-capped.ts';
 import { clip } from '../core/text.ts';
-import { declaredIn, manifestsIn, pinsIn, treeSettings } from '../packages/lockfile.ts';
+import { declaredIn, manifestsIn, pinOf, pinsIn, placesIn, treeSettings } from '../packages/lockfile.ts';
 import { printSpec } from '../packages/spec.ts';
 import {
+  asForeign,
   FORMAT_VERSION,
   newerFormat,
   newSession,
@@ -24,21 +25,24 @@ export const LINK_CHARS = { comfortable: 2000, awkward: 8000 };
 const payload = treeSettings.extend({
   name: z.string(),
   files: z.record(z.string(), z.string()),
+  /** Left out, it is the first file. */
   open: z.string().optional(),
   target: z.string().optional(),
   packages: z.array(z.string()).max(LIMITS.packagesInTree),
   pins: z.array(z.string()),
+  /** By path, the packages that lie inside others. */
+  nested: z.record(z.string(), z.string()).optional(),
   /** Named only. They are never looked up, or a stranger's package of that name would take their place. */
   private: z.array(z.string()).optional(),
   recorded: z.unknown().optional(),
   events: z.unknown().optional(),
 });
 
-function inBrief({ findings, stdout, ...rest }: RecordedResult) {
+function inBrief({ path, verdict, versions, findings, stdout }: RecordedResult) {
   const brief = findings
     .slice(0, 3)
     .map(({ kind, severity, message, line }) => ({ kind, severity, message, line, suggestions: [] }));
-  return { ...rest, findings: brief, stdout: stdout && clip(stdout, 200) };
+  return { path, verdict, versions, findings: brief, stdout: stdout && clip(stdout, 200) };
 }
 
 /** The part of a link from its `#` on. */
@@ -46,7 +50,9 @@ export async function writeFragment(session: Session, { transcript = false } = {
   const { name, files, open, target, lockfile, tarballs, recorded, events } = session;
   const own = [...manifestsIn(lockfile).values()]
     .filter(({ integrity }) => Object.hasOwn(tarballs, integrity))
-    .map((manifest) => `${manifest.name}@${manifest.version}`);
+    .map(pinOf);
+  const withheld = [...own, ...(lockfile.withheld ?? [])];
+  const nested = Object.entries(placesIn(lockfile)).filter(([path]) => path.includes('/node_modules/'));
   const packages = declaredIn(lockfile).map(printSpec);
   const json = JSON.stringify({
     name,
@@ -54,10 +60,11 @@ export async function writeFragment(session: Session, { transcript = false } = {
     open: open === Object.keys(files)[0] ? undefined : open,
     target,
     packages: packages.filter((spec) => !own.includes(spec)),
-    pins: (session.pins ?? pinsIn(lockfile)).filter((pin) => !own.includes(pin) && !packages.includes(pin)),
+    pins: pinsIn(lockfile).filter((pin) => !own.includes(pin) && !packages.includes(pin)),
+    nested: nested.length ? Object.fromEntries(nested) : undefined,
     overrides: lockfile.overrides,
     legacyPeerDeps: lockfile.legacyPeerDeps || undefined,
-    private: own.length ? own : undefined,
+    private: withheld.length ? withheld : undefined,
     recorded: recorded && inBrief(recorded),
     events: transcript ? events : undefined,
   } satisfies z.infer<typeof payload>);
@@ -75,7 +82,7 @@ const cleaned = (fragment: string) =>
     .replace(/%(?:25)*([\da-f]{2})/gi, (_escape, hex: string) => String.fromCharCode(parseInt(hex, 16)))
     .replace(/[\s\\]/g, '');
 
-/** The session in a link's fragment, with what the link could not carry; `undefined` for a fragment that is not ours. */
+/** The session in a link's fragment, or `undefined` for a fragment that is not ours. */
 export async function readFragment(fragment: string) {
   if (fragment.length > LIMITS.linkChars * 3)
     throw new Failure(
@@ -99,19 +106,18 @@ export async function readFragment(fragment: string) {
       'This link was cut short or changed on its way. Ask for it again, or for the session as a file.',
     );
   }
-  const { name, files, packages, open, target, pins, recorded, events } = link;
+  const { name, files, packages, open, target, pins, nested: places, recorded, events } = link;
+  const { lockfile, ...session } = newSession(name, files, packages, link);
   return {
-    session: parseSession({
-      ...newSession(name, files, packages, link),
-      open,
-      target,
-      pins,
-      recorded,
-      events,
-      foreign: true,
-    }),
-    note:
-      link.private &&
-      `It also used ${link.private.join(', ')}, from a private file that a link cannot carry.`,
+    session: asForeign(
+      parseSession({
+        ...session,
+        lockfile: { ...lockfile, expected: { pins, places }, withheld: link.private },
+        open: open ?? Object.keys(files)[0],
+        target,
+        recorded,
+        events,
+      }),
+    ),
   };
 }

@@ -78,3 +78,18 @@ export function typedRequireFor(source: ts.SourceFile) {
     'declare namespace require { const main: any, resolve: any, cache: any; }',
   ].join('\n');
 }
+
+const COMMONJS_VALUES: Record<string, string> = {
+  module: '{ exports: {} }',
+  exports: '{}',
+  require: '__touchstoneCreateRequire(import.meta.url)',
+  __dirname: 'import.meta.dirname',
+  __filename: 'import.meta.filename',
+};
+
+/** One line that declares `names` in an ES module. */
+export function commonJsPrelude(names: string[]) {
+  const declared = Object.entries(COMMONJS_VALUES).filter(([name]) => names.includes(name));
+  const main = names.includes('module') && names.includes('require') ? ' require.main = module;' : '';
+  return `import { createRequire as __touchstoneCreateRequire } from "node:module"; const ${declared.map(([name, value]) => `${name} = ${value}`).join(', ')};${main}\n`;
+}

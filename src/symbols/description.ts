@@ -20,8 +20,14 @@ export interface Description {
 }
 
 export function symbolNotFound(specifier: string, version: string, path: string, nearest: string[]) {
-  const advice = nearest.length
-    ? `Closest: ${[...new Set(nearest)].slice(0, 5).join(', ')}.`
-    : 'Search with list_symbols and a query.';
-  return new Failure('SYMBOL_NOT_FOUND', `${specifier}@${version} has no "${path}". ${advice}`);
+  const cause = `${specifier}@${version} has no "${path}".`;
+  if (nearest.length)
+    return new Failure(
+      'SYMBOL_NOT_FOUND',
+      `${cause} Closest: ${[...new Set(nearest)].slice(0, 5).join(', ')}.`,
+    );
+  return Failure.advising('SYMBOL_NOT_FOUND', cause, {
+    tools: 'Search with list_symbols and a query.',
+    screen: 'Search for it under Symbols.',
+  });
 }

@@ -3,7 +3,7 @@ import { isDeclarationFile } from '../packages/archive.ts';
 import type { Installation } from '../packages/installer.ts';
 import { specifiersIn } from '../pasted/imports.ts';
 import { analyse } from './analyse.ts';
-import { commonJsNamesUsedBy, isWhollyCommonJs, parse } from './commonjs-style.ts';
+import { commonJsNamesUsedBy, commonJsPrelude, isWhollyCommonJs, parse } from './commonjs-style.ts';
 import { hasDecorators, LEGACY_DECORATORS, needsLegacyDecorators } from './decorators.ts';
 import type { Environments } from './environment.ts';
 import { createLinker } from './link.ts';
@@ -26,20 +26,6 @@ export interface Compiled {
   needs?: string;
   /** For a project on disk, the packages that it needs from there. */
   installation?: Pick<Installation, 'lockfile' | 'packages'>;
-}
-
-const COMMONJS_VALUES: Record<string, string> = {
-  module: '{ exports: {} }',
-  exports: '{}',
-  require: '__touchstoneCreateRequire(import.meta.url)',
-  __dirname: 'import.meta.dirname',
-  __filename: 'import.meta.filename',
-};
-
-function commonJsPrelude(names: string[]) {
-  const declared = Object.entries(COMMONJS_VALUES).filter(([name]) => names.includes(name));
-  const main = names.includes('module') && names.includes('require') ? ' require.main = module;' : '';
-  return `import { createRequire as __touchstoneCreateRequire } from "node:module"; const ${declared.map(([name, value]) => `${name} = ${value}`).join(', ')};${main}\n`;
 }
 
 /** The compiler drops an import that is never used; Node still loads it, and fails if it is not there. */

@@ -15,7 +15,7 @@ import type { Target } from './setting/target.ts';
 const { stringify } = JSON;
 
 /** What Vite gives in development, with the run's own variables. */
-const IMPORT_META_ENV =
+export const IMPORT_META_ENV =
   "({ MODE: 'development', DEV: true, PROD: false, SSR: false, BASE_URL: '/', ...process.env })";
 
 function assetValue(specifier: string, text: string | undefined) {

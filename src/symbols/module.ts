@@ -69,7 +69,9 @@ function listExports({ env, checker }: Analysis, module: ts.Symbol, specifier: s
 
 function missingModule(env: Environment, specifier: string) {
   if (isRelative(specifier))
-    return new Failure('FILE_NOT_FOUND', `The workspace has no module "${specifier}". See list_files.`);
+    return Failure.advising('FILE_NOT_FOUND', `The workspace has no module "${specifier}".`, {
+      tools: 'See list_files.',
+    });
   if (specifier.startsWith('node:'))
     return new Failure('MODULE_NOT_FOUND', `Node has no built-in module "${specifier}".`);
   const { name, subpath } = splitSpecifier(specifier);
@@ -79,10 +81,12 @@ function missingModule(env: Environment, specifier: string) {
   const entries = env.entryPointsOf(name);
   const nearest = subpath === '.' ? entries.slice(0, 12) : closestEntryPoints(specifier, entries, name, 6);
   const problem = subpath === '.' ? 'has no root entry point' : `has no entry point "${specifier}"`;
-  const advice = nearest.length
-    ? `Try ${nearest.join(', ')}; package_info lists more.`
-    : 'It has nothing to import.';
-  return new Failure('MODULE_NOT_FOUND', `${name}@${installed.version} ${problem}. ${advice}`);
+  const cause = `${name}@${installed.version} ${problem}.`;
+  if (!nearest.length) return new Failure('MODULE_NOT_FOUND', `${cause} It has nothing to import.`);
+  return Failure.advising('MODULE_NOT_FOUND', cause, {
+    tools: `Try ${nearest.join(', ')}; package_info lists more.`,
+    screen: `Try ${nearest.join(', ')}.`,
+  });
 }
 
 /** A module as an ESM file in the workspace would import it. */

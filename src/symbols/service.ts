@@ -1,15 +1,17 @@
 import { readText } from '../packages/file-view.ts';
+import { addImport } from './add-import.ts';
 import { analyse } from './analyse.ts';
 import { arrange } from './arrange.ts';
 import { complete } from './complete.ts';
-import { LEGACY_DECORATORS, needsLegacyDecorators } from './decorators.ts';
 import { describeSymbol } from './describe.ts';
 import * as editor from './editor.ts';
 import { emit } from './emit.ts';
 import type { Environments } from './environment.ts';
+import { inferredOptions, scriptForNode } from './for-node.ts';
 import { listSymbols } from './list.ts';
 import type { ListRequest } from './listing.ts';
 import { openModule } from './module.ts';
+import { importsAfterMove, type NamedModules } from './move-files.ts';
 import type { Position, ProjectData } from './project.ts';
 import { loadComponentTools } from './renditions/components.ts';
 import { targetOf } from './setting/target.ts';
@@ -54,17 +56,17 @@ export function createSymbols(environments: Environments) {
     signatureHelp: at(editor.signatureHelp),
     definitions: at(editor.definitions),
     emit: (project: ProjectData, entry: string) => emit(environments, project, entry),
-    /** What a tsconfig.json must say for other tools to compile the file as we do. */
     async inferredOptions(project: ProjectData, path: string) {
       await loadComponentTools(project);
-      const analysis = analyse(environments, project, path);
-      const { name, jsxSource } = analysis.target;
-      return {
-        ...(name !== 'node' && { module: 'preserve' }),
-        jsxImportSource: jsxSource,
-        ...(needsLegacyDecorators(analysis) && LEGACY_DECORATORS),
-      };
+      return inferredOptions(environments, project, path);
     },
+    scriptForNode,
+    async addImport(project: ProjectData, path: string, specifier: string, exportName: string) {
+      await loadComponentTools(project);
+      return addImport(environments, project, path, specifier, exportName);
+    },
+    importsAfterMove: (project: ProjectData, named: NamedModules, moved: Record<string, string>) =>
+      importsAfterMove(environments(project), project.files, named, moved),
     targetName: (project: ProjectData, path: string) =>
       targetOf(environments({ ...project, inPlace: false }, path), project, path).name,
     entryPoints: (project: ProjectData, name: string) => environments(project).entryPointsOf(name),

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
-import { readSamples } from '../verify/contracts/samples.ts';
+import { readSamples, readSamplesToSave } from '../verify/contracts/samples.ts';
 import { allowList, checkContract, CONTRACTS_FILE, saveContract } from '../workspace/contracts.ts';
 import { runDoctor } from '../workspace/doctor.ts';
-import { fixturePath, saveFixture } from '../workspace/fixtures.ts';
+import { fixtureOf, fixturePath, writeFixture } from '../workspace/fixtures.ts';
 import { fitLists } from './fit-lists.ts';
 import { maxChars, name, withSource } from './inputs.ts';
 import { defineTool } from './tool.ts';
@@ -58,9 +58,11 @@ export const save_fixture = defineTool({
   changesFile: (input) => ({ kind: 'overwrite', path: fixturePath(input.name) }),
   isOffline: true,
   async run(input, { workspace, byAgent }) {
-    const read = readSamples(input.samples, input.match);
-    const path = saveFixture(workspace, input.name, { source: input.source, ...read }, byAgent);
-    return { path, sampleCount: read.samples.length, note: read.note };
+    const read = readSamplesToSave(input.samples, input.match);
+    const fixture = fixtureOf(workspace, { source: input.source, ...read }, byAgent);
+    const { path, redacted } = writeFixture(workspace, fixturePath(input.name), fixture);
+    const shown = redacted.length ? takeWithin(redacted, 1000) : undefined;
+    return { path, sampleCount: read.samples.length, note: read.note, redacted: shown };
   },
 });
 

@@ -45,7 +45,9 @@ export function parseInput<Schema extends z.ZodType>(name: string, schema: Schem
     [path.join('.'), message].filter(Boolean).join(': '),
   );
   const keys = Object.keys((schema as unknown as z.ZodObject).shape).join(', ');
-  throw new Failure('INVALID_INPUT', `${clip(problems.join('; '), 600)}. ${name} takes: ${keys}.`);
+  throw Failure.advising('INVALID_INPUT', `${clip(problems.join('; '), 600)}.`, {
+    tools: `${name} takes: ${keys}.`,
+  });
 }
 
 export function failed(error: unknown): Observation {
@@ -58,35 +60,40 @@ export function failed(error: unknown): Observation {
   };
 }
 
+/** A tool's value. It rejects with whatever went wrong. */
+export async function runTool(workspace: Workspace, name: string, input: unknown, options: CallOptions = {}) {
+  const { lifetime } = workspace;
+  throwIfCancelled(lifetime);
+  const tool = toolNamed(name);
+  if (!tool)
+    throw new Failure(
+      'UNKNOWN_TOOL',
+      `There is no tool "${clip(String(name), 80)}". The tools are: ${Object.keys(TOOLS).join(', ')}.`,
+    );
+  const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
+  const parsed = parseInput(name, tool.input, input);
+  const guard = options.byAgent ? guardedFor(workspace, options.approve) : undefined;
+  const run = () => {
+    throwIfCancelled(signal);
+    return tool.run(parsed, { ...options, workspace: guard?.workspace ?? workspace, signal });
+  };
+  const change = guard && tool.changesFile?.(parsed);
+  const value = await (change ? guard.changing(change, run) : run());
+  // An answer is plain JSON whichever way it travels, with no key left `undefined`.
+  return JSON.parse(JSON.stringify(value)) as object;
+}
+
 /** Never rejects. */
 export async function callTool(
   workspace: Workspace,
   name: string,
   input: unknown,
-  options: CallOptions = {},
+  options?: CallOptions,
 ): Promise<Observation> {
-  const { lifetime } = workspace;
-  const disposed = new Failure('DISPOSED', 'This workspace was disposed. Create another.');
   try {
-    if (lifetime.aborted) throw disposed;
-    const tool = toolNamed(name);
-    if (!tool)
-      throw new Failure(
-        'UNKNOWN_TOOL',
-        `There is no tool "${clip(String(name), 80)}". The tools are: ${Object.keys(TOOLS).join(', ')}.`,
-      );
-    const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
-    const parsed = parseInput(name, tool.input, input);
-    const guard = options.byAgent ? guardedFor(workspace, options.approve) : undefined;
-    const run = () => {
-      throwIfCancelled(signal);
-      return tool.run(parsed, { ...options, workspace: guard?.workspace ?? workspace, signal });
-    };
-    const change = guard && tool.changesFile?.(parsed);
-    const value = await (change ? guard.changing(change, run) : run());
-    // An answer is plain JSON whichever way it travels, with no key left `undefined`.
-    return { ok: true, value: JSON.parse(JSON.stringify(value)) };
+    return { ok: true, value: await runTool(workspace, name, input, options) };
   } catch (error) {
-    return failed(lifetime.aborted ? disposed : error);
+    const disposed = new Failure('DISPOSED', 'This workspace was disposed. Create another.');
+    return failed(workspace.lifetime.aborted ? disposed : error);
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
-import { CHANGES, type ChangedSymbol } from '../symbols/diff.ts';
+import { changesMatching, type ChangedSymbol } from '../symbols/diff.ts';
 import { diffVersions } from '../workspace/diff-versions.ts';
 import { checkUpgrade } from '../workspace/upgrade.ts';
 import { fitFindings } from './fit-findings.ts';
@@ -22,12 +22,15 @@ export const diff_versions = defineTool({
   outlastsVersions: true,
   async run({ name, from, to, query = '', maxChars = LIMITS.answerChars }, { workspace, signal }) {
     const { diff, entryPoints, ...versions } = await diffVersions(workspace, name, [from, to], signal);
-    for (const change of CHANGES)
-      diff[change] = diff[change].filter((symbol) => symbol.name.toLowerCase().includes(query.toLowerCase()));
     const brief = ({ name }: ChangedSymbol) => ({ name }) as ChangedSymbol;
     return {
       ...versions,
-      ...fitLists(diff, maxChars * 0.9 - 500, 'pass a query or a larger maxChars', brief),
+      ...fitLists(
+        changesMatching(diff, query),
+        maxChars * 0.9 - 500,
+        'pass a query or a larger maxChars',
+        brief,
+      ),
       entryPoints: {
         added: takeWithin(entryPoints.added, maxChars / 20),
         removed: takeWithin(entryPoints.removed, maxChars / 20),

@@ -3,6 +3,7 @@
   import { deniedBuiltins } from '../workspace/policy.ts';
   import { EXAMPLES, sessionOf } from './examples.ts';
   import SettingsDialog from './panels/SettingsDialog.svelte';
+  import { openListOnKey } from './parts/input-guards.ts';
   import Notice from './parts/Notice.svelte';
   import { importFiles } from './sessions/import-files.ts';
   import SessionsDialog from './sessions/SessionsDialog.svelte';
@@ -50,7 +51,7 @@
   {onkeydown}
   {ondrop}
   ondragover={(event) => event.dataTransfer?.types.includes('Files') && event.preventDefault()}
-  onhashchange={() => sessions.openLink()}
+  onpopstate={() => sessions.followHistory()}
   onbeforeunload={(event) => sessions.isUnsaved && event.preventDefault()}
 />
 <svelte:head><title>{playground.name} · Touchstone</title></svelte:head>
@@ -62,7 +63,7 @@
     {playground.name}{sessions.id && !sessions.storageProblem ? ' · saved' : ''}
   </p>
   <nav class="row" aria-label="Session">
-    <select aria-label="Examples" value="" onchange={loadExample}>
+    <select aria-label="Examples" value="" onchange={loadExample} onkeydown={openListOnKey}>
       <option value="" disabled>Examples</option>
       {#each EXAMPLES as { title }, at (title)}<option value={at}>{title}</option>{/each}
       <option value="recording">An agent at work (a recording)</option>

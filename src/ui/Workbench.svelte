@@ -14,6 +14,7 @@
   import TerminalPanel from './panels/TerminalPanel.svelte';
   import VersionsPanel from './panels/VersionsPanel.svelte';
   import Splitter from './parts/Splitter.svelte';
+  import UndoBar from './parts/UndoBar.svelte';
   import { PANELS, type Playground } from './state/playground.svelte.ts';
 
   const VIEWS = {
@@ -59,6 +60,7 @@
       </section>
     {/each}
   </div>
+  <UndoBar undos={playground.undos} />
 </main>
 
 <style>

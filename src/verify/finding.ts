@@ -132,6 +132,10 @@ export const KINDS = {
   'not-installed': unknown(
     ({ symbol }) => `"${symbol}" is not installed, so its use was not checked. Install it.`,
   ),
+  'private-package': unknown(
+    ({ symbol }) =>
+      `"${symbol}" is a private package that stayed with the author of this session, so its use was not checked. Ask the author for its .tgz file.`,
+  ),
   'undeclared-name': unknown(
     ({ symbol }) => `"${symbol}" is not declared in this code, so its use was not checked.`,
   ),
@@ -145,7 +149,7 @@ export const KINDS = {
   'no-code': unknown(() => 'There are only comments here, so there is nothing to verify.'),
   'needs-bundler': unknown(
     ({ detail }) =>
-      `This works with a bundler or a compiler to CommonJS, and not in Node alone: ${detail}. Give the target to settle it.`,
+      `This works with a bundler or a compiler to CommonJS, and not in Node alone: ${detail}. Choose a target to settle which is meant.`,
   ),
   'not-generated': unknown(
     ({ symbol, owner }) =>

@@ -1,8 +1,10 @@
 import { within } from '../core/async.ts';
 import { hasCode } from '../core/failure.ts';
 import { DEFAULT_TIMEOUT_MS } from '../core/limits.ts';
+import { declaredIn, isWithheld } from '../packages/lockfile.ts';
 import { isPopular } from '../packages/reputation.ts';
 import type { Packages } from '../packages/service.ts';
+import { printSpec } from '../packages/spec.ts';
 import type { RunResult, Runtime } from '../runtime/runtime.ts';
 import type { TargetName } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
@@ -21,7 +23,13 @@ const DRIFT_SEARCHES = 2;
 const REGISTRY_WAIT_MS = 5000;
 
 /** With one of these the program cannot start. */
-const STOPS_AT_ONCE: Kind[] = ['syntax-error', 'not-installed', 'unknown-package', 'partial-code'];
+const STOPS_AT_ONCE: Kind[] = [
+  'syntax-error',
+  'not-installed',
+  'private-package',
+  'unknown-package',
+  'partial-code',
+];
 /** With one of these a run fails for a reason that is already told. */
 const EXPLAINS_FAILURE: Kind[] = [
   ...STOPS_AT_ONCE,
@@ -87,8 +95,11 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       execute(compiler, sandbox, { ...setting, files, path }, { timeoutMs: DEFAULT_TIMEOUT_MS, signal });
 
   /** Only the registry can tell a package that is not installed from one that was invented. */
-  async function askRegistry(found: RawFinding, { folder }: Subject) {
+  async function askRegistry(found: RawFinding, { folder, installation }: Subject) {
     if (!/^(not-installed|undeclared-package)$/.test(found.kind) || !found.install) return found;
+    if (isWithheld(installation.lockfile, found.install)) return recast(found, 'private-package');
+    const waiting = declaredIn(installation.lockfile).find(({ alias }) => alias === found.install);
+    if (waiting) return { ...found, install: printSpec(waiting) };
     // A repository may lack hundreds of packages, most of them well known.
     if (folder && (await isPopular(found.install))) return found;
     const refusal = await within(

@@ -2,7 +2,12 @@ import pLimit from 'p-limit';
 import { Failure, throwIfCancelled } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { observable } from '../core/observable.ts';
-import { emptyInstallation, type InstallProgress, type InstallRequest } from '../packages/installer.ts';
+import {
+  emptyInstallation,
+  type Installation,
+  type InstallProgress,
+  type InstallRequest,
+} from '../packages/installer.ts';
 import type { Packages } from '../packages/service.ts';
 import type { Setting } from '../verify/subject.ts';
 import { workspacePath, writablePath } from './paths.ts';
@@ -11,6 +16,11 @@ export interface InstallOptions {
   onProgress?: (progress: InstallProgress) => void;
   signal?: AbortSignal;
 }
+
+/** The new text by path, or `undefined` to delete the file. */
+export type FileChanges = Record<string, string | undefined>;
+
+type ChangePackages = (request: Partial<InstallRequest>) => Promise<Installation>;
 
 export function assertFits(what: string, text: string) {
   if (text.length > LIMITS.fileChars)
@@ -29,55 +39,81 @@ export function createContents() {
   const change = (part: Partial<Setting>) => set({ ...get(), ...part });
   const installs = pLimit(1);
 
+  /** Makes all of the changes or none. A file that is `moved` keeps its place among the others. */
+  function changeFiles(changes: FileChanges, moved: Record<string, string> = {}) {
+    const before = get().files;
+    const files = new Map(
+      Object.entries(before).map(([path, text]) => [Object.hasOwn(moved, path) ? moved[path]! : path, text]),
+    );
+    const entries = Object.entries(changes);
+    for (const [path, text] of entries) if (text === undefined) files.delete(path);
+    for (const [path, text] of entries) {
+      if (text === undefined) continue;
+      assertFits(path, text);
+      files.set(writablePath(path, [...files.keys()]), text);
+    }
+    if (files.size > LIMITS.workspaceFiles)
+      throw new Failure(
+        'LIMIT_EXCEEDED',
+        `A workspace holds at most ${LIMITS.workspaceFiles} files. Delete one first.`,
+      );
+    change({ files: Object.fromEntries(files) });
+  }
+
   const shared = {
     get,
     subscribe,
     replace: set,
+    changeFiles,
 
     /** The contents once the installs that were already asked for have ended. */
     settled: () => installs(get),
 
     write(written: string, text: string) {
-      const paths = Object.keys(get().files);
-      const path = writablePath(written, paths);
-      assertFits(path, text);
-      if (!paths.includes(path) && paths.length >= LIMITS.workspaceFiles)
-        throw new Failure(
-          'LIMIT_EXCEEDED',
-          `A workspace holds at most ${LIMITS.workspaceFiles} files. Delete one first.`,
-        );
-      change({ files: { ...get().files, [path]: text } });
+      const path = workspacePath(written);
+      changeFiles({ [path]: text });
       return path;
     },
 
     delete(written: string) {
       const path = workspacePath(written);
       if (!Object.hasOwn(get().files, path)) throw fileNotFound(path);
-      change({
-        files: Object.fromEntries(Object.entries(get().files).filter(([other]) => other !== path)),
-      });
+      changeFiles({ [path]: undefined });
       return path;
     },
   };
 
-  return (install: Packages['install']) => ({
-    ...shared,
-    changePackages: (request: Partial<InstallRequest>, { onProgress, signal }: InstallOptions = {}) =>
-      installs(async () => {
-        throwIfCancelled(signal);
-        const installation = await install(
-          { lockfile: get().installation.lockfile, ...request },
-          onProgress,
-          signal,
-        );
-        throwIfCancelled(signal);
-        change({ installation });
-        return installation;
-      }),
-  });
+  return (install: Packages['install']) => {
+    /** Gives `work` its turn at the packages, which no other change comes between. */
+    const withPackages = <T>(
+      work: (changePackages: ChangePackages) => Promise<T>,
+      { onProgress, signal }: InstallOptions = {},
+    ) =>
+      installs(() =>
+        work(async (request) => {
+          throwIfCancelled(signal);
+          const installation = await install(
+            { lockfile: get().installation.lockfile, ...request },
+            onProgress,
+            signal,
+          );
+          throwIfCancelled(signal);
+          change({ installation });
+          return installation;
+        }),
+      );
+    return {
+      ...shared,
+      withPackages,
+      changePackages: (request: Partial<InstallRequest>, options?: InstallOptions) =>
+        withPackages((changePackages) => changePackages(request), options),
+    };
+  };
 }
 
 export const fileNotFound = (path: string) =>
-  new Failure('FILE_NOT_FOUND', `There is no file ${path}. list_files shows what the workspace has.`);
+  Failure.advising('FILE_NOT_FOUND', `There is no file ${path}.`, {
+    tools: 'list_files shows what the workspace has.',
+  });
 
 export type Contents = ReturnType<ReturnType<typeof createContents>>;

@@ -31,12 +31,15 @@ export function contractsIn({ files }: Pick<Setting, 'files'>) {
   }
 }
 
-export function saveContract({ contents }: Workspace, contract: SavedContract) {
-  const others = contractsIn(contents.get()).filter(
-    ({ path, type }) => path !== contract.path || type !== contract.type,
-  );
-  contents.write(CONTRACTS_FILE, `${JSON.stringify([...others, contract], null, 2)}\n`);
-}
+export const printContracts = (contracts: SavedContract[]) => `${JSON.stringify(contracts, null, 2)}\n`;
+
+export const contractsBesides = (
+  setting: Pick<Setting, 'files'>,
+  contract: Pick<SavedContract, 'path' | 'type'>,
+) => contractsIn(setting).filter(({ path, type }) => path !== contract.path || type !== contract.type);
+
+export const saveContract = ({ contents }: Workspace, contract: SavedContract) =>
+  contents.write(CONTRACTS_FILE, printContracts([...contractsBesides(contents.get(), contract), contract]));
 
 export interface ContractRequest extends Source {
   type: string;
@@ -75,23 +78,31 @@ export async function checkContract(workspace: Workspace, request: ContractReque
       type,
       forSchema,
     );
-    if (issues)
-      report.mismatched = issues.filter(({ path }) => !report.phantom.some((field) => field.path === path));
-    else
+    if (issues) {
+      report.mismatched = issues.mismatched.filter(
+        ({ path }) => !report.phantom.some((field) => field.path === path),
+      );
+      report.redacted = issues.redacted;
+    } else
       notes.push(
         'The schema could not be run, so only its type was compared: not its refinements or coercions.',
       );
   }
+  const { redacted, ...lists } = report;
+  if (redacted.length)
+    notes.push(
+      `${redacted.join(', ')} could not be checked: it is named like a credential, so its text was redacted when the fixture was saved. Check the samples without saving them.`,
+    );
   const isAllowed = ({ path }: { path: string }) => Object.hasOwn(allow, path);
   const allowed = report.unconsumed.filter(isAllowed).map(({ path }) => ({ path, reason: allow[path]! }));
   const unconsumed = report.unconsumed.filter((field) => !isAllowed(field));
   // A field that is optional or in an unseen variant may be real; the samples just do not show it.
   const refuted = report.mismatched.length > 0 || report.phantom.some(({ note }) => !note);
-  const shown = evidence.length > 0 && !report.phantom.length;
+  const shown = evidence.length > 0 && !report.phantom.length && !redacted.length;
   return {
     verdict: refuted ? ('refuted' as const) : shown ? ('verified' as const) : ('unverified' as const),
     sampleCount: evidence.length && sampleCount,
-    lists: { ...report, unconsumed, allowed },
+    lists: { ...lists, unconsumed, allowed },
     notes,
   };
 }

@@ -1,5 +1,5 @@
 import { Failure, hasCode } from '../core/failure.ts';
-import { emptyLockfile } from '../packages/lockfile.ts';
+import { emptyLockfile, isWithheld } from '../packages/lockfile.ts';
 import { isPackageName } from '../packages/spec.ts';
 import { splitSpecifier } from '../packages/names.ts';
 import { diffSurfaces } from '../symbols/diff.ts';
@@ -18,7 +18,17 @@ export async function diffVersions(
   const { compiler } = workspace.services;
   const { name } = splitSpecifier(module);
   if (!isPackageName(name))
-    throw new Failure('INVALID_INPUT', `"${name}" is not a package name. Give the versions in from and to.`);
+    throw Failure.advising('INVALID_INPUT', `"${name}" is not a package name.`, {
+      tools: 'Give the versions in from and to.',
+      screen: 'Type the name alone, and its versions under From and To.',
+    });
+
+  const { dependencies, lockfile } = workspace.contents.get().installation;
+  if (isWithheld(lockfile, name) || dependencies.some((each) => each.name === name && each.private))
+    throw new Failure(
+      'INVALID_INPUT',
+      `${name} is a private package here, so no registry has other versions of it.`,
+    );
 
   async function open(range: string) {
     const request = { lockfile: emptyLockfile(), add: [`${name}@${range}`] };

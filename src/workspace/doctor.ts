@@ -4,7 +4,7 @@ import { isSourceFile } from '../symbols/project.ts';
 import { cautionAbout } from '../verify/contracts/fixture.ts';
 import { WORST_FIRST, worstOf, type Verdict } from '../verify/finding.ts';
 import { checkContract, contractsIn } from './contracts.ts';
-import { capture, fixturesIn } from './fixtures.ts';
+import { capture, fixturesIn, writeFixture } from './fixtures.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Outcome {
@@ -20,10 +20,11 @@ export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
   async function each<T extends { path: string }>(items: T[], examine: (item: T) => Promise<Outcome>) {
     const outcomes: (Outcome & { path: string; type?: string })[] = [];
     for (const item of items) {
+      throwIfCancelled(signal);
       const outcome = await examine(item).catch((error: unknown): Outcome => {
         throwIfCancelled(signal);
         if (!(error instanceof Failure)) throw error;
-        return { verdict: 'unverified', message: error.message };
+        return { verdict: 'unverified', message: error.onScreen };
       });
       outcomes.push({ path: item.path, ...('type' in item && { type: String(item.type) }), ...outcome });
     }
@@ -34,7 +35,7 @@ export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
   const saved = contractsIn(setting);
   const fixtures = await each(fixturesIn(setting), async ({ path, fixture }) => {
     if (fixture.recapture && !fixture.byAgent) {
-      await capture(workspace, `./${path}`, fixture.source, signal);
+      writeFixture(workspace, path, await capture(workspace, fixture.source, signal));
       return { verdict: 'verified', message: 'Captured again.' };
     }
     const message = cautionAbout(path, fixture, workspace.services.now());

@@ -64,7 +64,13 @@ export async function mirror(
       alias.startsWith('@types/') && !asked.includes(alias) && `node_modules/${alias}` in before.packages;
     const { lockfile, declared } = readNpmLockfile(text);
     const add = declared.filter(({ alias }) => !chosenForUser(alias)).map(({ spec }) => spec);
-    installed!.lockfile = (await contents.changePackages({ lockfile, add, ...settingsOf(before) })).lockfile;
+    installed!.lockfile = (
+      await contents.changePackages({
+        lockfile: { ...lockfile, withheld: before.withheld },
+        add,
+        ...settingsOf(before),
+      })
+    ).lockfile;
   }
 
   async function pull() {

@@ -3,10 +3,12 @@ import semver from 'semver';
 import { Failure, hasCode } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Installation } from '../packages/installer.ts';
+import { isWithheld } from '../packages/lockfile.ts';
 import { splitSpecifier } from '../packages/names.ts';
 import type { Packages } from '../packages/service.ts';
 import { parseSpec } from '../packages/spec.ts';
 import { readPastedCode } from '../pasted/code.ts';
+import { isDataFile } from '../pasted/file-names.ts';
 import { specifiersIn } from '../pasted/imports.ts';
 import type { Part } from '../symbols/arrange.ts';
 import { isSourceFile } from '../symbols/project.ts';
@@ -26,6 +28,8 @@ export interface Source extends Pick<Subject, 'target' | 'fragment' | 'env'> {
   path?: string;
   /** In Markdown, only the block that has this line. */
   block?: number;
+  /** A package that stays at the workspace's version, whatever an install line in the code asks for. */
+  holds?: string;
   /** On a project on disk: only its use of APIs is asked about, and not the files that it imports. */
   apisOnly?: boolean;
 }
@@ -78,7 +82,9 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
 
   /** The packages that the code itself asks for serve this call only: checking code never changes a workspace. */
   async function borrow(own: Installation, specs: string[], legacyPeerDeps?: boolean, signal?: AbortSignal) {
-    const add = specs.filter((spec) => !isMetBy(own, spec));
+    const add = specs.filter(
+      (spec) => !isMetBy(own, spec) && !isWithheld(own.lockfile, parseSpec(spec).name),
+    );
     if (!add.length) return { installation: own, notes: [] };
     try {
       const installation = await install({ lockfile: own.lockfile, add, legacyPeerDeps }, undefined, signal);
@@ -106,6 +112,8 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
     const isOnDisk = disk && named && !Object.hasOwn(ownFiles, named) && disk.has(named);
     const files = isOnDisk ? { ...ownFiles, [named]: disk.read(named) } : ownFiles;
     if (named && !Object.hasOwn(files, named)) throw fileNotFound(named);
+    if (named && isDataFile(named))
+      throw new Failure('INVALID_INPUT', `${named} is not a file of code. Choose the code that uses it.`);
     const inPlace = isOnDisk && (await openInPlace(disk, { installation, files }, named, source));
     if (inPlace) return inPlace;
     const text = named ? files[named]! : source.code!;
@@ -133,9 +141,10 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
       );
     const chosen = arranged.filter(({ isChosen }) => isChosen);
     if (chosen.length > LIMITS.pastedParts)
-      throw new Failure(
+      throw Failure.advising(
         'LIMIT_EXCEEDED',
-        `The text has ${chosen.length} separate programs, and the limit is ${LIMITS.pastedParts}. Give fewer, or name one with block.`,
+        `The text has ${chosen.length} separate programs, and the limit is ${LIMITS.pastedParts}.`,
+        { tools: 'Give fewer, or name one with block.', screen: 'Split it into several files.' },
       );
 
     // A document's install lines are for all of it, and one block takes only what it imports and the workspace lacks.
@@ -148,7 +157,8 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
       : specs;
     const unmet = [];
     for (const spec of mayBorrow ? wanted : [])
-      if (!(await disk?.provides(spec, folder!, host))) unmet.push(spec);
+      if (parseSpec(spec).alias !== source.holds && !(await disk?.provides(spec, folder!, host)))
+        unmet.push(spec);
     const borrowed = await borrow(installation, unmet, legacyPeerDeps, signal);
     const shown = Object.entries(data).map(([name, content]) => [join(dirname(host), name), content]);
 

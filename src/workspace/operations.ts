@@ -11,8 +11,7 @@ import type { Folder } from './folder.ts';
 import { createSourceOpener, isImported, soleSubjectOf, type Opened, type Source } from './open-source.ts';
 
 const partAt = ({ parts }: Opened, line = 1) =>
-  (parts.findLast(({ spans }) => spans.some(([first, last]) => line >= first && line <= last)) ?? parts[0]!)
-    .subject;
+  parts.findLast(({ spans }) => spans.some(([first, last]) => line >= first && line <= last)) ?? parts[0]!;
 
 /** The two ways in which a workspace reaches beyond itself. */
 export interface Reach {
@@ -65,7 +64,7 @@ export function operationsOn(
     },
 
     openAt: async (source: Source, line: number, signal?: AbortSignal) =>
-      partAt(await openParts(source, signal), line),
+      partAt(await openParts(source, signal), line).subject,
 
     peek: async (source: Source, line: number) => partAt(await peekParts(source), line),
 

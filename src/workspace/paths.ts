@@ -1,4 +1,4 @@
-import { normalize } from 'pathe';
+import { extname, normalize } from 'pathe';
 import { Failure } from '../core/failure.ts';
 
 /** These follow from the installed packages, so they can be read and never written. */
@@ -18,12 +18,25 @@ export function workspacePath(written: string) {
 export function writablePath(written: string, existing: string[]) {
   const path = workspacePath(written);
   if (NPM_FILES.includes(path) || path.split('/').includes('node_modules'))
-    throw new Failure(
+    throw Failure.advising(
       'INVALID_INPUT',
-      `${path} follows from the installed packages. Use install to change it.`,
+      `${path} is made from the installed packages, and cannot be written.`,
+      {
+        tools: 'Use install to change it.',
+        screen: "Add or remove packages under Packages, or import a project's package.json under Sessions.",
+      },
     );
   const clash = existing.find((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`));
   if (clash)
     throw new Failure('INVALID_INPUT', `${path} and ${clash} cannot both be files. Choose another name.`);
   return path;
+}
+
+/** `path` if it is free, or else the first of `name-2.ts`, `name-3.ts` and so on that is. */
+export function freePath(path: string, isTaken: (path: string) => boolean) {
+  const ending = /\.(d|test|spec)\.\w+$/.exec(path)?.[0] ?? extname(path);
+  let free = path;
+  for (let count = 2; isTaken(free); count++)
+    free = `${path.slice(0, path.length - ending.length)}-${count}${ending}`;
+  return free;
 }

@@ -20,7 +20,8 @@ export interface Services extends Runtimes {
   /** On Node, the project that the workspace is on. */
   folder?: Folder;
   fetch: typeof fetch;
-  isAnswering(address: string): Promise<boolean>;
+  /** `undefined` where the browser gives no way to tell. */
+  isAnswering(address: string): Promise<boolean | undefined>;
   /** Gives a `fetch` that answers as an OpenAI-compatible server does. */
   loadModel(model: ModelToLoad): Promise<typeof fetch>;
   now: () => number;

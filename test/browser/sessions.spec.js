@@ -1,18 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/app.js';
-import { add, press, region, typeCode, written } from '../support/page.js';
+import { add, code, file, importFiles, press, region, typeCode, written } from '../support/page.js';
 import { tarballOf } from '../support/registry.js';
 
 const CODE = 'import { boil } from "apron";\nconsole.log(boil(1));';
-const code = (page) => page.locator('.view-lines');
 const saved = (page) => expect(page.getByText('· saved')).toBeVisible();
 const verdict = (page, name) => expect(page.getByRole('heading', { name, exact: true })).toBeVisible();
-const file = (name, content) => ({ name, mimeType: '', buffer: Buffer.from(content) });
-
-async function importFiles(page, ...files) {
-  await press(page, 'Sessions');
-  await page.getByLabel('Import a session').setInputFiles(files);
-}
 
 test.beforeEach(async ({ app, page }) => {
   await app.openWith('apron');

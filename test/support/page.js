@@ -55,3 +55,18 @@ export async function written(page) {
   await press(page, 'Sessions');
   await page.getByLabel('Name', { exact: true }).first().waitFor();
 }
+
+export const code = (page) => page.locator('.view-lines');
+
+/** Presses a button that asks for a name, and answers. */
+export function answer(page, button, text) {
+  page.once('dialog', (dialog) => dialog.accept(text));
+  return press(page, button);
+}
+
+export const file = (name, content) => ({ name, mimeType: '', buffer: Buffer.from(content) });
+
+export async function importFiles(page, ...files) {
+  await press(page, 'Sessions');
+  await page.getByLabel('Import a session').setInputFiles(files);
+}

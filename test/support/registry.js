@@ -23,12 +23,15 @@ export async function startRegistry(releases) {
   const registry = await startServer((request, response) => {
     // As the public registry does, whose 404s have no such header.
     if (routes.has(decodeURIComponent(request.url.slice(1)))) response.setHeaders(new Headers(CORS));
-    if (registry.fault?.(request, response)) return;
+    if (!registry.fault?.(request, response)) answer(request, response);
+  });
+
+  function answer(request, response) {
     const body = routes.get(decodeURIComponent(request.url.slice(1)));
     response
       .writeHead(body ? 200 : 404)
       .end(Buffer.isBuffer(body) ? body : JSON.stringify(body ?? { error: 'Not found' }));
-  });
+  }
 
   async function publish(release) {
     const { files: _files, bytes: _bytes, published = '2020-01-01T00:00:00.000Z', ...manifest } = release;
@@ -49,5 +52,15 @@ export async function startRegistry(releases) {
     routes.set(name, packument).set(path, tarball).set(`${name}/${version}`, entry);
   }
   for (const release of releases) await publish(release);
-  return Object.assign(registry, { routes, publish });
+
+  /** Keeps requests whose path has `part` waiting, until the function that it returns is called. */
+  function hold(part) {
+    const waiting = [];
+    registry.fault = (request, response) => request.url.includes(part) && waiting.push([request, response]);
+    return () => {
+      registry.fault = undefined;
+      for (const each of waiting) answer(...each);
+    };
+  }
+  return Object.assign(registry, { routes, publish, hold });
 }

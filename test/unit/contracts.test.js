@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { registriesFor } from '../../src/disk/registries.ts';
-import { capture } from '../../src/workspace/fixtures.ts';
+import { capture, fixturePath, writeFixture } from '../../src/workspace/fixtures.ts';
 import { startServer } from '../support/server.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 
@@ -119,7 +119,7 @@ test('a type that cannot be resolved is refused, not passed', async () => {
 
 describe('fixtures', () => {
   const contract = { code: 'type T = { id: number }', type: 'T', fixtures: ['users'] };
-  const entry = (url, body) => ({
+  const entry = (url, body = {}) => ({
     startedDateTime: '2020-01-01T01:00:00+01:00',
     request: { method: 'GET', url, headers: [{ name: 'Authorization', value: 'SECRET' }] },
     response: {
@@ -177,6 +177,72 @@ describe('fixtures', () => {
     expect((await value('read_file', { path: saved.path })).content).not.toContain('SECRET');
   });
 
+  test('a currency that is called a token is no credential', async () => {
+    const { value } = openWorkspace(services);
+    const saved = await value('save_fixture', { name: 'users', samples: '{"token":"USDC"}' });
+    const report = await value('check_contract', { ...contract, code: "type T = { token: 'USDC' | 'ETH' }" });
+    expect([saved.redacted, report.verdict]).toEqual([undefined, 'verified']);
+  });
+
+  test.each([
+    ['a type', "type T = { accessToken: 'first-one' | 'other' }", 'unverified'],
+    [
+      'a schema',
+      'import { z } from "npm:zod@4.1.5";\nconst T = z.object({ accessToken: z.uuid() });',
+      'unverified',
+    ],
+    ['a type that takes any text', 'type T = { accessToken: string }', 'verified'],
+    ['a type that takes no text', 'type T = { accessToken: number }', 'refuted'],
+  ])(
+    'what saving redacted is told, and is held against %s only as far as it is known',
+    async (_name, code, verdict) => {
+      const { value } = openWorkspace(services);
+      const saved = await value('save_fixture', { name: 'users', samples: [{ accessToken: 'first-one' }] });
+      const report = await value('check_contract', { ...contract, code });
+      expect([saved.redacted, report.verdict]).toEqual([['accessToken'], verdict]);
+      expect(/redacted/.test(report.notes.join())).toBe(verdict === 'unverified');
+    },
+  );
+
+  test.each([
+    ['JSON', (body) => body],
+    [
+      'a HAR',
+      (body) =>
+        har.replace(
+          /"entries":.*/,
+          `"entries":[${JSON.stringify({ ...entry('https://api.test/'), response: { status: 200, content: { text: body } } })}]}}`,
+        ),
+    ],
+  ])('numbers from %s are saved as they were written', async (_name, wrap) => {
+    const body =
+      '{"id":1234567890123456789,"rate":1.10,"huge":1e400,"text":"1.10","token":98765432109876543210}';
+    const { value } = openWorkspace(services);
+    const { path } = await value('save_fixture', { name: 'users', samples: wrap(body) });
+    expect((await value('read_file', { path })).content).toContain(body);
+  });
+
+  test.each([
+    ['./main.ts', 'fixtures/main.ts.json'],
+    ['GET /orders', 'fixtures/GET-orders.json'],
+    ['fixtures/users.json', 'fixtures/users.json'],
+    ['users.har', 'fixtures/users.json'],
+  ])('one named %s is saved as %s, and replaces no code', async (name, path) => {
+    const { value } = openWorkspace(services);
+    await value('write_file', { path: 'main.ts', content: 'mine' });
+    expect((await value('save_fixture', { name, samples: [{ id: 1 }] })).path).toBe(path);
+    expect((await value('check_contract', { ...contract, fixtures: [name] })).verdict).toBe('verified');
+    expect((await value('read_file', { path: 'main.ts' })).content).toBe('mine');
+  });
+
+  test('a data file is not replaced by a fixture', async () => {
+    const { value, call } = openWorkspace(services);
+    await value('write_file', { path: 'data/users.json', content: '[1]' });
+    expect((await call('save_fixture', { name: 'data/users.json', samples: [1] })).message).toContain(
+      'is not a fixture',
+    );
+  });
+
   test('nothing that the agent wrote is evidence', async () => {
     const { value } = openWorkspace(services);
     const byAgent = { byAgent: true };
@@ -206,8 +272,8 @@ describe('fixtures', () => {
     const api = await startServer((_request, response) => response.writeHead(body ? 200 : 503).end(body));
     onTestFinished(api.close);
     const { value, workspace } = openWorkspace(services);
-    await capture(workspace, 'users', `${api.url}/users`);
-    await capture(workspace, 'keyed', `${api.url}/keyed?token=SECRET`);
+    for (const [name, address] of Object.entries({ users: '/users', keyed: '/keyed?token=SECRET' }))
+      writeFixture(workspace, fixturePath(name), await capture(workspace, api.url + address));
     await value('write_file', { path: 'types.ts', content: 'export type T = { id: number };' });
     await value('check_contract', { path: 'types.ts', type: 'T', fixtures: ['users'], save: true });
     expect((await value('doctor')).verdict).toBe('verified');

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import semver from 'semver';
 import { expect, test } from 'vitest';
+import { earlierTree } from '../../src/packages/earlier-tree.ts';
+import { emptyLockfile } from '../../src/packages/lockfile.ts';
 import { OverrideRule } from '../../src/packages/override-rule.ts';
 import { resolveTree } from '../../src/packages/resolve-tree.ts';
 import { evict } from '../../src/packages/store.ts';
@@ -29,6 +31,7 @@ test("the resolver's tree satisfies every range, as Node looks packages up", asy
       pick,
       pickPinned: async () => undefined,
       overrides: new OverrideRule(),
+      earlier: earlierTree(emptyLockfile()),
     });
     const placed = new Map([...root.reachable()].map(({ path, manifest }) => [path, manifest]));
     const lookUp = (from, name) =>

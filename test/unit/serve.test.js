@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { vercelHeaders } from '../../build/static-site.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { registriesOf } from '../../src/disk/registries.ts';
 import { startServer } from '../support/server.js';
@@ -56,4 +57,10 @@ test.each([
   const before = upstream.requests.length;
   expect((await send(path, options)).statusCode).toBe(status);
   expect(upstream.requests).toHaveLength(before);
+});
+
+test("the vercel.json at the root has the build's headers", async () => {
+  const config = { framework: null, buildCommand: 'npm run build', outputDirectory: 'dist/app' };
+  const text = JSON.stringify({ ...config, headers: vercelHeaders() }, null, 2);
+  await expect(`${text}\n`).toMatchFileSnapshot('../../vercel.json');
 });

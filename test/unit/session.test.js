@@ -7,13 +7,13 @@ import { unzipSync } from 'fflate';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { registriesFor } from '../../src/disk/registries.ts';
 import { Failure } from '../../src/core/failure.ts';
-import { emptyInstallation } from '../../src/packages/installer.ts';
 import { pinsIn } from '../../src/packages/lockfile.ts';
 import { newSession, parseSession } from '../../src/session/format.ts';
 import { sessionFromProject } from '../../src/session/from-project.ts';
 import { readFragment, writeFragment } from '../../src/session/link.ts';
-import { restorePackages } from '../../src/session/restore.ts';
+import { loadInto, restorePackages } from '../../src/session/restore.ts';
 import { projectZip } from '../../src/session/to-project.ts';
+import { callTool } from '../../src/tools/table.ts';
 import { realProject } from '../support/real-node.js';
 import { startRegistry, tarballOf } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
@@ -26,13 +26,10 @@ afterAll(registry.close);
 
 async function restored(session, on = services, options) {
   const { workspace } = openWorkspace(on, options);
-  workspace.contents.replace({
-    files: session.files,
-    installation: { ...emptyInstallation(), lockfile: session.lockfile },
-  });
+  loadInto(workspace, session);
   const { warnings } = await restorePackages(workspace, session);
   const { lockfile } = workspace.contents.get().installation;
-  return { workspace, warnings, pins: pinsIn(lockfile), session: { ...session, lockfile, pins: undefined } };
+  return { workspace, warnings, pins: pinsIn(lockfile), session: { ...session, lockfile } };
 }
 
 const fixture = (name) => readFileSync(`test/fixtures/${name}`, 'utf8');
@@ -54,11 +51,67 @@ test('a link of format 1 restores its transitive versions, although newer ones f
   expect(await restored(session)).toMatchObject({ warnings: [], pins: ['apron@1.0.0', 'kettle@2.1.0'] });
 });
 
+test('a session that was saved before its pinned versions were installed still gets them', async () => {
+  const stored = { ...newSession('', {}, ['apron@1.0.0']), pins: ['kettle@2.1.0'] };
+  expect((await restored(parseSession(stored))).pins).toEqual(['apron@1.0.0', 'kettle@2.1.0']);
+});
+
+test('a link opens on the file that was open', async () => {
+  for (const open of ['util.ts', 'main.ts']) {
+    const session = { ...newSession('', { 'util.ts': '', 'main.ts': '' }), open };
+    expect((await readFragment(await writeFragment(session))).session.open).toBe(open);
+  }
+});
+
+test('two stored names for one file both keep their text', () => {
+  const { files } = parseSession({ ...newSession('', {}), files: { 'util.ts': 'a', './util.ts': 'b' } });
+  expect(Object.values(files)).toEqual(['a', 'b']);
+});
+
+test('a failed install loses no pinned version, whichever way it is tried again', async () => {
+  const { session } = await readFragment(LINK);
+  const { workspace, value } = openWorkspace(servicesOn(registry.url));
+  loadInto(workspace, session);
+  registry.fault = (_request, response) => response.writeHead(500).end();
+  await expect(
+    restorePackages(workspace, session).finally(() => (registry.fault = undefined)),
+  ).rejects.toThrow('500');
+  await value('install', { packages: ['apron'] });
+  expect(pinsIn(workspace.contents.get().installation.lockfile)).toEqual(['apron@1.0.0', 'kettle@2.1.0']);
+});
+
+test("a link's private package stays with its author, and no registry hears its name", async () => {
+  const tarball = await tarballOf({ name: 'inhouse', version: '1.0.0' });
+  const files = { 'main.ts': 'npm i inhouse\nimport "inhouse";' };
+  const { workspace, session } = await restored(newSession('', files));
+  const { lockfile } = await workspace.contents.changePackages({ tarballs: [tarball] });
+  const tarballs = { [lockfile.packages['node_modules/inhouse'].integrity]: tarball.toString('base64') };
+  let link = await writeFragment({ ...session, lockfile, tarballs });
+  // The one who got it changes the packages and passes it on.
+  for (const packages of [['ladle'], ['whisk']]) {
+    const opened = await restored((await readFragment(link)).session);
+    const call = (tool, input) => callTool(opened.workspace, tool, input);
+    await call('install', { packages });
+    expect((await call('verify', { path: 'main.ts' })).value).toMatchObject({
+      verdict: 'unverified',
+      findings: [{ kind: 'private-package', message: expect.stringContaining('author') }],
+    });
+    expect((await call('install', { packages: ['inhouse'] })).message).toContain('stayed with the author');
+    link = await writeFragment({
+      ...opened.session,
+      lockfile: opened.workspace.contents.get().installation.lockfile,
+    });
+  }
+  expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
+
+  const given = (await restored((await readFragment(link)).session)).workspace;
+  await given.contents.changePackages({ tarballs: [tarball] });
+  expect((await callTool(given, 'verify', { path: 'main.ts' })).value.verdict).toBe('verified');
+});
+
 test('what a link cannot restore is named', async () => {
-  const session = {
-    ...newSession('', {}, ['apron@1.0.0', 'ladle@9.0.0', 'whisk@1.0.0']),
-    pins: ['kettle@2.0.7'],
-  };
+  const packages = ['apron@1.0.0', 'ladle@9.0.0', 'whisk@1.0.0'];
+  const { session } = await readFragment(crafted({ name: '', files: {}, packages, pins: ['kettle@2.0.7'] }));
   const { warnings } = await restored(session, services, {
     runtime: 'sandbox',
     policy: { packages: { allow: ['apron', 'ladle'] } },
@@ -116,7 +169,12 @@ test.each([
 
 test('a link carries no settings, and the transcript only if asked', async () => {
   const forged = crafted({ ...BARE, registry: 'x', policy: {}, model: 'x', foreign: false });
-  expect((await readFragment(forged)).session).toEqual({ ...newSession('', {}), pins: [], foreign: true });
+  const { lockfile, ...empty } = newSession('', {});
+  expect((await readFragment(forged)).session).toEqual({
+    ...empty,
+    lockfile: { ...lockfile, expected: { pins: [] } },
+    foreign: true,
+  });
   const session = parseSession(JSON.parse(fixture('session-1.json')));
   const eventsIn = async (options) =>
     (await readFragment(await writeFragment(session, options))).session.events;
@@ -162,12 +220,6 @@ test('a downloaded project runs with npm ci and npm start, private package and a
   project.write(unzipSync(await projectZip(whole, real)));
   const { stdout } = await promisify(execFile)('sh', ['-c', 'npm ci --no-audit && npm start'], project);
   expect(stdout).toContain('recipe true');
-
-  const { session: linked, note } = await readFragment(await writeFragment(whole));
-  expect([JSON.stringify(linked.lockfile) + linked.pins, note]).toEqual([
-    expect.not.stringContaining('inhouse'),
-    expect.stringContaining('inhouse@1.0.0'),
-  ]);
 });
 
 test('a downloaded project keeps a version that fits its install line, and compiles its JSX as we do', async () => {

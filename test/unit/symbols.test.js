@@ -54,6 +54,25 @@ test('compares versions', async () => {
   expect([names(diff.added), names(diff.removed)]).toEqual([['steep'], ['heat']]);
 });
 
+test('a change that many types inherit is told once, and found under each of them', async () => {
+  const types = (member) =>
+    `export class Pan { ${member} }\nexport class Skillet extends Pan {}\nexport class Wok extends Pan {}`;
+  await registry.publish({
+    name: 'pans',
+    version: '1.0.0',
+    files: { 'index.d.ts': types('isHot(): boolean') },
+  });
+  await registry.publish({ name: 'pans', version: '2.0.0', files: { 'index.d.ts': types('') } });
+  const removed = async (query) =>
+    names((await value('diff_versions', { name: 'pans', from: '1', to: '2', query })).removed);
+  expect([await removed(), await removed('wok.isHot')]).toEqual([['Pan.isHot'], ['Wok.isHot']]);
+});
+
+test('a data file is not judged as code', async () => {
+  await value('write_file', { path: 'data.json', content: '{ "a": 1, "b": 2 }' });
+  expect((await call('check', { path: 'data.json' })).message).toContain('data.json is not a file of code');
+});
+
 test.each([
   ['nope', {}, 'UNKNOWN_TOOL'],
   ['toString', {}, 'UNKNOWN_TOOL'],

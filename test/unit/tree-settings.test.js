@@ -28,6 +28,7 @@ const registry = await startRegistry([
   one('elm', { dependencies: { twig: '^1.0.0' } }),
   one('yew', { dependencies: { oak: '1' } }),
   one('fern', { dependencies: { leaf: '^2.0.0' } }),
+  one('bough', { dependencies: { leaf: '>=1.0.0' } }),
   one('graft', { dependencies: { leaf: 'github:someone/leaf' } }),
   one('moss', { peerDependencies: { leaf: '^1.0.0' } }),
   one('ivy', { peerDependencies: { leaf: '^2.0.0' } }),
@@ -61,9 +62,9 @@ const treeOf = ({ packages }) =>
 async function opened(session, on = services) {
   const { workspace, call, value } = openWorkspace(on);
   loadInto(workspace, session);
-  await restorePackages(workspace, session);
+  const { warnings } = await restorePackages(workspace, session);
   const lockfile = () => workspace.contents.get().installation.lockfile;
-  return { call, value, lockfile, saved: () => ({ ...session, lockfile: lockfile(), pins: undefined }) };
+  return { call, value, lockfile, warnings, saved: () => ({ ...session, lockfile: lockfile() }) };
 }
 
 const imported = (manifest, npmrc, lock) => sessionFromProject(JSON.stringify(manifest), lock, {}, npmrc);
@@ -100,6 +101,84 @@ describe('the tree is the one that npm makes, and npm ci accepts it', () => {
       treeOf(ours),
     );
     await npm(npmFiles(ours), 'ci');
+  });
+});
+
+describe("a project's lockfile is kept, and not resolved again", () => {
+  /** As in a project that has grown over time: each step is the arguments of one `npm install`. */
+  async function grown(steps, manifest = {}, ...flags) {
+    let files = { 'package.json': JSON.stringify(manifest) };
+    for (const step of steps) {
+      const { read } = await npm(
+        files,
+        'install',
+        '--package-lock-only',
+        ...step.split(' ').filter(Boolean),
+        ...flags,
+      );
+      files = { 'package.json': read('package.json'), 'package-lock.json': read('package-lock.json') };
+    }
+    return [JSON.parse(files['package.json']), files['package-lock.json']];
+  }
+  const NESTED = ['twig@1 leaf@1.0.0', 'leaf@2.0.0 bough'];
+
+  test.each([
+    ['an old version, nested', NESTED],
+    [
+      'optional and peer dependencies of the root',
+      [''],
+      { optionalDependencies: { oak: '1' }, peerDependencies: { fern: '1' } },
+    ],
+    ['peers that --legacy-peer-deps left out', ['moss ivy --legacy-peer-deps']],
+    ['a peer that --legacy-peer-deps did not check', ['moss leaf@3 --legacy-peer-deps']],
+    ['a conflict that --force let pass', ['moss leaf@3 --force']],
+  ])('%s', async (_name, steps, manifest) => {
+    const [written, lock] = await grown(steps, manifest);
+    const first = await opened(imported(written, '', lock).session);
+    expect(treeOf(first.lockfile())).toEqual(treeOf(JSON.parse(lock)));
+    const linked = (await readFragment(await writeFragment(first.saved()))).session;
+    for (const session of [parseSession(JSON.parse(printSession(first.saved()))), linked]) {
+      const again = await opened(session);
+      await again.value('install', { packages: ['tsx'] });
+      expect(treeOf(again.lockfile()).filter((line) => !line.includes('tsx'))).toEqual(
+        treeOf(JSON.parse(lock)),
+      );
+    }
+  });
+
+  test('two versions that would each serve stay where they are', async () => {
+    const [manifest, lock] = await grown(['bough leaf@2.0.0']);
+    const forked = JSON.parse(lock);
+    forked.packages['node_modules/bough/node_modules/leaf'] = { version: '1.1.0' };
+    const { lockfile, warnings } = await opened(imported(manifest, '', JSON.stringify(forked)).session);
+    expect([treeOf(lockfile()), warnings]).toEqual([treeOf(forked), []]);
+  });
+
+  test("version 1's nesting holds", async () => {
+    const [manifest, lock] = await grown(NESTED, {}, '--lockfile-version=1');
+    expect(treeOf((await opened(imported(manifest, '', lock).session)).lockfile())).toEqual(
+      treeOf(JSON.parse((await grown(NESTED))[1])),
+    );
+  });
+
+  test('one that no longer fits its package.json says what differs', async () => {
+    const [, lock] = await grown(['twig@1 needle']);
+    const { session, note } = imported({ dependencies: { twig: '^2', fern: '1' } }, '', lock);
+    expect(note).toMatch(/twig@\^2 \(the lockfile has 1.0.0\), fern@1 \(the lockfile has none\)/);
+    expect((await opened(session)).warnings.join()).toMatch(
+      /twig@2.0.0 in place of twig@1.0.0[^]*also has needle@1.0.0/,
+    );
+  });
+
+  test('a package that is added during the import leaves the lockfile whole', async () => {
+    const [manifest, lock] = await grown(NESTED);
+    const { session } = imported(manifest, '', lock);
+    const { workspace, value } = openWorkspace(services);
+    loadInto(workspace, session);
+    await Promise.all([restorePackages(workspace, session), value('install', { packages: ['needle'] })]);
+    expect(treeOf(workspace.contents.get().installation.lockfile)).toEqual(
+      [...treeOf(JSON.parse(lock)), 'node_modules/needle @1.0.0'].sort(),
+    );
   });
 });
 

@@ -36,7 +36,13 @@ async function unreadable({ services }: Workspace, model: Endpoint): Promise<Con
   const { origin } = new URL(addressOf(model));
   const remedy =
     CORS_REMEDY[model.provider] ?? "Allow this page's origin and the Authorization header on the server.";
-  return (await services.isAnswering(`${addressOf(model)}/models`))
+  const isAnswering = await services.isAnswering(`${addressOf(model)}/models`);
+  if (isAnswering === undefined)
+    return {
+      outcome: 'no-answer',
+      message: `This page cannot read from ${origin}, and this browser does not tell why. Check that the server is running. If it is, it may not allow this page (CORS). ${remedy} Safari also keeps an https page from reaching http://localhost.`,
+    };
+  return isAnswering
     ? {
         outcome: 'cors',
         message: `${origin} is running, but does not let this page read its answers (CORS). ${remedy}`,

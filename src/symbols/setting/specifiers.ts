@@ -6,7 +6,7 @@ import { isPackageName } from '../../packages/spec.ts';
 /** As in tsconfig.json, with places relative to the workspace. */
 export type Aliases = Record<string, string[]>;
 
-const ASSET =
+export const ASSET =
   /\.(s?css|sass|less|styl|svg|png|jpe?g|gif|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|webm|wav|ogg|pdf|txt|mdx?|html|ya?ml|graphql|gql|glsl|glb|gltf|wasm)$/;
 const ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.json', '.d.ts', '.vue'];
 /** Folders that projects import from as if they were packages, and the names that examples make up. */

@@ -2,6 +2,7 @@
   import { PROVIDERS, type Provider } from '../../agent/models/settings.ts';
   import { testConnection, type Connection } from '../../agent/models/test-connection.ts';
   import type { Workspace } from '../../workspace/workspace.ts';
+  import { whyNoModelInTab } from '../host/in-tab-needs.ts';
   import Notice from '../parts/Notice.svelte';
   import { modelChoice as model } from '../state/model-choice.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
@@ -33,6 +34,7 @@
       />
     </label>
     {#if form.provider === 'tab'}
+      <Notice text={whyNoModelInTab()} />
       <label>
         Or a GGUF file of yours
         <input
@@ -61,7 +63,7 @@
           disabled={testing.busy}
           onclick={() => testing.start(() => testConnection(workspace, model.endpoint))}
         >
-          Test connection
+          {testing.busy ? 'Testing…' : 'Test connection'}
         </button>
       </div>
       <Notice

@@ -26,8 +26,8 @@
   }
 
   $effect(() => {
-    const { path, setting, target, verifying, installing } = playground;
-    void [editor, path, setting, target, verifying.value, installing.busy];
+    const { path, setting, target, verifying, packages } = playground;
+    void [editor, path, setting, target, verifying.value, packages.busy];
     untrack(() => editor?.sync());
   });
 </script>

@@ -1,45 +1,82 @@
 <script lang="ts">
   import { TARGET_CHOICES } from '../../symbols/project.ts';
+  import { onSingleClick } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
 
   let { playground, fixed }: { playground: Playground; fixed?: boolean } = $props();
+  const { files } = $derived(playground);
   const paths = $derived(Object.keys(playground.setting.files));
   const change = new Operation();
 
   function add() {
-    const path = prompt('Name of the new file', 'util.ts')?.trim();
-    if (!path) return;
-    void change.start(async () => {
-      playground.path = paths.includes(path)
-        ? path
-        : (await playground.call('write_file', { path, content: '' })).path;
-    });
+    const name = prompt('Name of the new file', files.freeName('util.ts'))?.trim();
+    if (name) void change.start(async () => files.open(name));
   }
 
-  function remove(path: string) {
-    if (!playground.setting.files[path] || confirm(`Delete ${path}?`))
-      void change.start(() => playground.call('delete_file', { path }));
+  function rename(path: string) {
+    const name = !fixed && prompt(`New name for ${path}. Imports of it are updated.`, path)?.trim();
+    if (name) void change.start(() => files.rename(path, name));
   }
+
+  const intoView = (element: HTMLElement) => {
+    const tabs = element.parentElement!;
+    // `scrollIntoView` would also move the page, and the page around an embed.
+    const past = element.getBoundingClientRect().right - tabs.getBoundingClientRect().right;
+    const before = element.getBoundingClientRect().left - tabs.getBoundingClientRect().left;
+    tabs.scrollBy({ left: Math.min(before, Math.max(past, 0)) });
+  };
 </script>
 
 <div class="bar">
   <nav class="tabs" aria-label="Files">
     {#each paths as path (path)}
-      <button aria-current={path === playground.path} onclick={() => (playground.path = path)}>{path}</button>
-      {#if path === playground.path && paths.length > 1 && !fixed}
-        <button class="close" aria-label="Delete {path}" onclick={() => remove(path)}>×</button>
-      {/if}
+      {const isOpen = $derived(path === playground.path)}
+      <span class="tab" {@attach isOpen && intoView}>
+        <button
+          aria-current={isOpen}
+          onclick={() => (playground.path = path)}
+          ondblclick={() => rename(path)}
+        >
+          {path}
+        </button>
+        {#if isOpen && !fixed}
+          <button class="small" aria-label="Rename {path}" title="Rename" onclick={() => rename(path)}>
+            ✎
+          </button>
+          {#if paths.length > 1}
+            <button
+              class="small"
+              aria-label="Delete {path}"
+              title="Delete"
+              onclick={onSingleClick(() => files.delete(path))}
+            >
+              ×
+            </button>
+          {/if}
+        {/if}
+      </span>
     {/each}
     {#if playground.packageFile}
       {const { path } = $derived(playground.packageFile)}
-      <button title={path} aria-current={path === playground.path} onclick={() => (playground.path = path)}>
-        <i>{path.split('/').at(-1)}</i>
-      </button>
+      {const name = $derived(path.split('/').at(-1))}
+      <span class="tab" {@attach path === playground.path && intoView}>
+        <button title={path} aria-current={path === playground.path} onclick={() => (playground.path = path)}>
+          <i>{name}</i>
+        </button>
+        <button
+          class="small"
+          aria-label="Close the definition"
+          title="Close"
+          onclick={onSingleClick(() => playground.closePackageFile())}
+        >
+          ×
+        </button>
+      </span>
     {/if}
-    {#if !fixed}<button aria-label="New file" title="New file" onclick={add}>+</button>{/if}
   </nav>
+  {#if !fixed}<button class="add" aria-label="New file" title="New file" onclick={add}>+</button>{/if}
   {#if !fixed}
     <select aria-label="Target" title="What the code is meant to run in" bind:value={playground.target}>
       {#each TARGET_CHOICES as choice (choice)}
@@ -50,15 +87,24 @@
     </select>
   {/if}
   {#if playground.verifying.busy}
-    <button onclick={() => playground.verifying.cancel()}>Stop</button>
+    <button onclick={() => playground.verifying.stop()}>Stop</button>
   {/if}
   <button class="primary" title="Ctrl+Enter or ⌘+Enter" onclick={() => playground.verify()}>Verify</button>
 </div>
 <Notice text={change.error} />
 
 <style>
-  .close {
-    margin-left: -10px;
+  .tab {
+    display: flex;
+    flex: none;
+  }
+  .small {
     padding: 0 6px;
+  }
+  .tab > :first-child:not(:last-child) {
+    padding-right: 4px;
+  }
+  .add {
+    padding-inline: 8px;
   }
 </style>

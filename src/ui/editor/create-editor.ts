@@ -1,9 +1,9 @@
-import { messageOf } from '../../core/failure.ts';
+import { onScreen } from '../../core/failure.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 import { provideLanguage } from './language.ts';
 import { createMarks } from './marks.ts';
 import * as monaco from './monaco.ts';
-import { modelOf, pathOf, toMonacoRange } from './places.ts';
+import { modelOf, pathOf, toMonacoRange, uriOf } from './places.ts';
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
 // Monaco's own dark comments have too little contrast.
@@ -60,15 +60,20 @@ export function createEditor(
   const marks = createMarks(playground);
   const views = new WeakMap<object, monaco.editor.ICodeEditorViewState | null>();
   let syncing = false;
-  /** The text in the editor is over the limit, so the workspace holds an older one that must not replace it. */
-  let refusedPath: string | undefined;
+
+  function accept() {
+    playground.oversized = undefined;
+    onRefusal();
+  }
 
   function sync() {
     const { path, setting, packageFile } = playground;
     const isPackageFile = path === packageFile?.path;
-    if (path === refusedPath && editor.getModel() && pathOf(editor.getModel()!.uri) === path) return;
+    if (playground.oversized && !playground.files.has(playground.oversized)) accept();
+    // The workspace holds an older text than the one that is over the limit, and that must not replace it.
+    const held = path === playground.oversized && monaco.editor.getModel(uriOf(path));
     syncing = true;
-    const model = modelOf(path, isPackageFile ? packageFile.text : (setting.files[path] ?? ''));
+    const model = held || modelOf(path, isPackageFile ? packageFile.text : (setting.files[path] ?? ''));
     syncing = false;
     const shown = editor.getModel();
     if (shown !== model) {
@@ -91,12 +96,11 @@ export function createEditor(
     const path = pathOf(editor.getModel()!.uri);
     if (syncing || path === playground.packageFile?.path) return;
     try {
-      refusedPath = undefined;
       playground.workspace.contents.write(path, editor.getValue());
-      onRefusal();
+      if (path === playground.oversized) accept();
     } catch (error) {
-      refusedPath = path;
-      onRefusal(messageOf(error));
+      playground.oversized = path;
+      onRefusal(`${onScreen(error)} Until then it is not saved.`);
     }
   });
   editor.addCommand(monaco.KeyMod.CtrlCmd | monaco.KeyCode.Enter, () => playground.verify());
@@ -105,7 +109,7 @@ export function createEditor(
     openCodeEditor(_source, uri, place) {
       const [path, text] = [pathOf(uri), monaco.editor.getModel(uri)?.getValue()];
       if (text === undefined) return false;
-      if (!(path in playground.setting.files)) playground.packageFile = { path, text };
+      if (!playground.files.has(path)) playground.packageFile = { path, text };
       playground.path = path;
       reveal(
         monaco.Range.isIRange(place)
@@ -118,6 +122,7 @@ export function createEditor(
 
   playground.editor = {
     reveal: (range) => reveal(toMonacoRange(range)),
+    cursorLine: () => (sync(), editor.getPosition()?.lineNumber ?? 1),
     apply(edits) {
       sync();
       editor.pushUndoStop();

@@ -38,10 +38,9 @@ export function provideLanguage(playground: Playground) {
     const setting = workspace.contents.get();
     if (!isSourceFile(path)) return undefined;
     try {
-      const subject =
-        path in setting.files
-          ? await workspace.peek({ path, target: playground.target }, line)
-          : { ...setting, path };
+      const subject = Object.hasOwn(setting.files, path)
+        ? (await workspace.peek({ path, target: playground.target }, line)).subject
+        : { ...setting, path };
       return await query(projectOf(subject), subject.path, { line, column });
     } catch {
       // Verifying tells what is wrong; a hover has no room to.

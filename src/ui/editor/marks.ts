@@ -23,7 +23,7 @@ export function createMarks(playground: Playground) {
   async function findingsIn(path: string, quick: boolean): Promise<Finding[]> {
     const verified = playground.verifying.value;
     if (playground.isCurrent(verified) && verified.path === path) return verified.findings;
-    if (!isSourceFile(path) || !(path in playground.setting.files) || playground.installing.busy) return [];
+    if (!isSourceFile(path) || !playground.files.has(path) || playground.packages.busy) return [];
     const { target } = playground;
     const checked = await workspace.marksIn({ path, target }, quick);
     if (target === 'auto' && path === playground.path) playground.guessedTarget = checked.target;
@@ -73,7 +73,9 @@ export function createMarks(playground: Playground) {
   }
 
   const registrations = [
-    monaco.editor.registerCommand(INSTALL_COMMAND, (_accessor, spec: string) => playground.install([spec])),
+    monaco.editor.registerCommand(INSTALL_COMMAND, (_accessor, spec: string) =>
+      playground.packages.install([spec]),
+    ),
     monaco.languages.registerCodeActionProvider('typescript', {
       async provideCodeActions(model, range, { markers }) {
         const findings = markers.length ? await placedIn(model, false) : [];

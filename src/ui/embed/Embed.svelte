@@ -6,8 +6,8 @@
   import { callTool } from '../../tools/table.ts';
   import Editor from '../editor/Editor.svelte';
   import FileTabs from '../editor/FileTabs.svelte';
+  import PackageProblems from '../panels/PackageProblems.svelte';
   import ResultPanel from '../panels/ResultPanel.svelte';
-  import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import type { Host } from './host.ts';
 
@@ -22,8 +22,8 @@
     if (loaded) return;
     loaded = true;
     playground.useRuntime(view.runtime!);
-    void playground.restore();
-    if (view.autoRun) playground.verify();
+    void playground.packages.restore();
+    if (view.autoRun) playground.verify(playground.codePath);
   }
 
   onMount(() => {
@@ -65,8 +65,7 @@
         </section>
       {/if}
       <section class={['result stack', { brief: view.panes === 'code' }]} aria-label="Result">
-        <Notice text={playground.installing.error} />
-        <Notice tone="warning" text={playground.installing.value?.warnings?.join('\n')} />
+        <PackageProblems {playground} fixed />
         <ResultPanel
           {playground}
           embedded={{ readOnly: view.readOnly, verdictOnly: view.panes === 'code' }}

@@ -1,6 +1,6 @@
 // The embed has no agent, and reads neither the settings nor the saved sessions: a host page can reach none of them.
 import { mount } from 'svelte';
-import { messageOf } from '../../core/failure.ts';
+import { messageOf, onScreen } from '../../core/failure.ts';
 import { viewOptions } from '../../embed/protocol.ts';
 import { newSession, parseSession, type Session } from '../../session/format.ts';
 import { readFragment } from '../../session/link.ts';
@@ -39,7 +39,7 @@ try {
     show(link?.session ?? newSession('Embedded example', { 'main.ts': '' }));
   }
 } catch (error) {
-  mount(Notice, { target: document.body, props: { text: messageOf(error) } });
+  mount(Notice, { target: document.body, props: { text: onScreen(error) } });
   host?.emit('error', messageOf(error));
   host?.emit('height', 60);
 }

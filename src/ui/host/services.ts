@@ -17,6 +17,7 @@ import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontain
 import type { Compiler } from '../../verify/compiler.ts';
 import { createDriftFinder, createHistorian } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/services.ts';
+import { whyNoModelInTab } from './in-tab-needs.ts';
 import { isAnswering } from './knock.ts';
 import { lastingWorker } from './lasting-worker.ts';
 import { registryAddress } from './registry-address.ts';
@@ -66,7 +67,11 @@ export function createServices(
     webcontainer: createWebContainerRuntime(boot),
     fetch: fetch.bind(window),
     isAnswering,
-    loadModel: async (model) => (await import('./in-tab-model.ts')).loadModel(model),
+    async loadModel(model) {
+      const lack = whyNoModelInTab();
+      if (lack) throw new Error(lack);
+      return (await import('./in-tab-model.ts')).loadModel(model);
+    },
     now: Date.now,
     warmUp() {
       const warm = warmCompiler().catch(() => {});

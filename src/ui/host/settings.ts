@@ -29,6 +29,8 @@ const settingsSchema = z.object({
   agent: agentForm.catch(() => agentForm.parse({})),
   /** Empty unless the user asked for it to be remembered. */
   modelKey: text,
+  /** The id of the saved session that was last open in any tab. */
+  lastSession: text,
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -4,7 +4,15 @@
   import Notice from '../parts/Notice.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
 
-  let { report, onAllow }: { report: ValueOf<'check_contract'>; onAllow: (path: string) => void } = $props();
+  interface Props {
+    report: ValueOf<'check_contract'>;
+    subject: string;
+    /** Where the samples came from. */
+    evidence: string;
+    change?: string;
+    onAllow?: (path: string) => void;
+  }
+  let { report, subject, evidence, change, onAllow }: Props = $props();
 
   const groups = $derived([
     {
@@ -37,7 +45,11 @@
   ]);
 </script>
 
-<VerdictBanner verdict={report.verdict} detail="Compared with {plural(report.sampleCount, 'real sample')}." />
+<VerdictBanner
+  verdict={report.verdict}
+  detail="{subject}, compared with {plural(report.sampleCount, 'sample')} {evidence}."
+  {change}
+/>
 <Notice tone="warning" text={report.notes.join('\n')} />
 {#each groups.filter(({ rows }) => rows.length) as { title, rows, canAllow } (title)}
   <section class="card stack" aria-label={title}>
@@ -47,7 +59,11 @@
         <p class="grow">
           <code><b>{path || '(the whole sample)'}</b></code> <span class="soft">{text}</span>
         </p>
-        {#if canAllow}<button class="link" aria-label="Allow {path}" onclick={() => onAllow(path)}>
+        {#if canAllow && onAllow}<button
+            class="link"
+            aria-label="Allow {path}"
+            onclick={() => onAllow?.(path)}
+          >
             Allow…
           </button>{/if}
       </div>

@@ -40,8 +40,12 @@
     Runs the programs that every runtime must get right, and gives a report to paste into a bug.
   </p>
   <div class="row">
-    <button disabled={testing.busy} onclick={() => test('sandbox')}>Test the sandbox</button>
-    <button disabled={testing.busy} onclick={() => test('webcontainer')}>Test WebContainers</button>
+    {#if testing.busy}
+      <p class="soft" role="status">Testing…</p>
+    {:else}
+      <button onclick={() => test('sandbox')}>Test the sandbox</button>
+      <button onclick={() => test('webcontainer')}>Test WebContainers</button>
+    {/if}
     {#if lines.length && !testing.busy}<button
         onclick={() => navigator.clipboard.writeText(lines.join('\n'))}
       >

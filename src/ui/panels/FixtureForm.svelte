@@ -1,57 +1,59 @@
 <script lang="ts">
   import { messageOf } from '../../core/failure.ts';
-  import { capture } from '../../workspace/fixtures.ts';
+  import { readSamplesToSave } from '../../verify/contracts/samples.ts';
+  import { capture, fixtureOf, fixturePath, writeFixture } from '../../workspace/fixtures.ts';
   import { readText } from '../host/read-file.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { SampleDraft } from '../state/sample-draft.svelte.ts';
 
-  let { playground, onSaved }: { playground: Playground; onSaved: (path: string) => void } = $props();
-  const saving = new Operation<{ path: string; note?: string }>();
+  let {
+    playground,
+    draft,
+    onSaved,
+  }: { playground: Playground; draft: SampleDraft; onSaved: (path: string) => void } = $props();
+  const saving = new Operation<{ done: string; caution: string }>();
   let name = $state('samples');
-  let given = $state('');
-  let match = $state('');
-  let source = $state('pasted');
-  let needsMatch = $state(false);
 
   async function read(file: File | undefined) {
     if (!file) return;
     try {
-      [given, source, name] = [await readText(file), file.name, file.name.replace(/\.\w+$/, '')];
+      [draft.text, draft.source, name] = [await readText(file), file.name, file.name.replace(/\.\w+$/, '')];
     } catch (error) {
       saving.error = messageOf(error);
     }
   }
 
-  const isAddress = $derived(/^https?:\/\/\S+$/i.test(given.trim()));
-
-  async function save(event: Event) {
-    event.preventDefault();
-    const saved = await saving.start(async (signal) =>
-      isAddress
-        ? { path: await capture(playground.workspace, name, given, signal) }
-        : await playground.call('save_fixture', {
-            name,
-            samples: given,
-            source,
-            match: match.trim() || undefined,
-          }),
-    );
-    needsMatch = !saved && Boolean(match || saving.error?.includes('(match)'));
-    if (!saved) return;
-    [given, match, source] = ['', '', 'pasted'];
-    onSaved(saved.path);
+  async function save(signal: AbortSignal) {
+    const { workspace, files } = playground;
+    const { text, source } = draft;
+    const pasted = draft.isAddress ? undefined : readSamplesToSave(text, draft.input.match);
+    const fixture = pasted
+      ? fixtureOf(workspace, { source, ...pasted })
+      : await capture(workspace, text, signal);
+    const wanted = fixturePath(name);
+    const { path, redacted } = writeFixture(workspace, files.freeName(wanted), fixture);
+    if (draft.text === text) draft.clear();
+    onSaved(path);
+    const redaction =
+      redacted.length > 0 &&
+      `Saving replaced the text of ${redacted.join(', ')} with "[redacted]", because such a field may hold a credential.`;
+    return {
+      done: path === wanted ? `Saved as ${path}.` : `Saved as ${path}, because ${wanted} is there already.`,
+      caution: [redaction, pasted?.note].filter(Boolean).join('\n'),
+    };
   }
 </script>
 
-<form class="stack" onsubmit={save}>
+<form class="stack" onsubmit={(event) => (event.preventDefault(), saving.start(save))}>
   <textarea
     required
     rows="3"
     aria-label="Samples"
     placeholder="Paste or drop JSON, JSON Lines or a HAR, or paste a URL to capture"
     spellcheck="false"
-    bind:value={given}
+    bind:value={draft.text}
     ondragover={(event) => event.preventDefault()}
     ondrop={(event) => (event.preventDefault(), read(event.dataTransfer?.files[0]))}></textarea>
   <input
@@ -61,9 +63,14 @@
   />
   <div class="row fields">
     <label>Fixture name <input required bind:value={name} /></label>
-    {#if needsMatch}<label>Part of the address <input bind:value={match} /></label>{/if}
-    <button disabled={saving.busy}>{isAddress ? 'Capture' : 'Save fixture'}</button>
+    {#if draft.looksLikeHar}<label>Part of the address <input bind:value={draft.match} /></label>{/if}
+    <button disabled={saving.busy}>
+      {saving.busy ? 'Capturing…' : draft.isAddress ? 'Capture' : 'Save fixture'}
+    </button>
   </div>
   <Notice text={saving.error} />
-  <Notice tone="warning" text={saving.value?.note} />
+  {#if saving.value && !draft.text}
+    <p class="soft" role="status">{saving.value.done}</p>
+    <Notice tone="warning" text={saving.value.caution} />
+  {/if}
 </form>

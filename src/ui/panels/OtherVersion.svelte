@@ -1,59 +1,63 @@
 <script lang="ts">
-  import { printSpec } from '../../packages/spec.ts';
-  import type { ValueOf } from '../../tools/table.ts';
-  import { createWorkspace } from '../../workspace/workspace.ts';
+  import { printSpec, splitAtVersion } from '../../packages/spec.ts';
+  import type { Finding, Verdict } from '../../verify/finding.ts';
+  import { verifyOnOtherVersion } from '../../workspace/other-version.ts';
   import Notice from '../parts/Notice.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
-  import { valueOf, WHOLE, type Playground, type Result } from '../state/playground.svelte.ts';
+  import type { Based } from '../state/basis.ts';
+  import type { Playground, Result } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
 
-  let { playground, result }: { playground: Playground; result: Result } = $props();
-  const dependencies = $derived(result.setting.installation.dependencies);
-  let dependency = $derived(dependencies[0]!);
-  let range = $state('latest');
-  const versions = new Operation<string[]>();
-  const trying = new Operation<{ spec: string; sides: (ValueOf<'verify'> & { id: string })[] }>();
+  interface Side {
+    verdict: Verdict;
+    versions: string[];
+    findings: Finding[];
+    run?: { stdout: string };
+  }
 
-  /** In a copy of the workspace, so that the user's own packages stay as they are. */
+  let { playground, result }: { playground: Playground; result: Result } = $props();
+  const { workspace } = $derived(playground);
+  const declared = (alias: string) => playground.dependencies.find(({ name }) => name === alias);
+  const aliases = $derived(
+    result.versions.map((pin) => splitAtVersion(pin)[0]).filter((each) => !declared(each)?.private),
+  );
+  let chosen = $state('');
+  let range = $state('latest');
+  const alias = $derived(aliases.includes(chosen) ? chosen : aliases[0]!);
+  const name = $derived(declared(alias)?.aliasOf ?? alias);
+  const versions = new Operation<string[]>();
+  const trying = new Operation<Based<{ alias: string; spec: string; sides: Side[] }>>();
+
   function submit(event: Event) {
     event.preventDefault();
-    const { name: alias, aliasOf: name = alias, version } = dependency;
-    const { services, choice, policy } = playground.workspace;
+    if (trying.busy) return trying.reset();
+    const wanted = { alias, name, range: range.trim() };
     void trying.start(async (signal) => {
-      const copy = createWorkspace(services, { runtime: choice.get(), policy: policy.get() });
-      copy.contents.replace(result.setting);
-      const { installed } = await valueOf(
-        copy,
-        'install',
-        { packages: [printSpec({ alias, name, range })] },
-        { signal },
-      );
-      const other = await valueOf(
-        copy,
-        'verify',
-        { path: result.path, target: result.chosenTarget, driftWaitMs: 0, ...WHOLE },
-        { signal },
-      );
-      const taken = installed[0]!.version;
-      const sides = [
-        { ...result, id: `${alias}@${version}` },
-        { ...other, id: `${alias}@${taken}` },
-      ];
-      return { spec: printSpec({ alias, name, range: taken }), sides };
+      const basis = await playground.settledBasis();
+      const source = { path: result.path, target: basis.target };
+      // Both sides must be about the code as it is now.
+      const [own, other] = await Promise.all([
+        playground.isCurrent(result) ? result : workspace.verify(source, { signal, driftWaitMs: 0 }),
+        verifyOnOtherVersion(workspace, basis, source, wanted, signal),
+      ]);
+      return { basis, alias: wanted.alias, spec: printSpec(other.spec), sides: [own, other] };
     });
   }
 
-  const loadVersions = () =>
-    versions.start(() =>
-      playground.workspace.services.packages.versions(dependency.aliasOf ?? dependency.name),
-    );
+  const ranOn = ({ versions }: Side, tried: string) =>
+    versions.find((pin) => splitAtVersion(pin)[0] === tried) ?? `The code does not use ${tried}.`;
+
+  const loadVersions = () => versions.start(() => workspace.services.packages.versions(name));
 </script>
 
-<section class="stack" aria-label="Another version">
+<section class="stack" aria-label="Another version" hidden={!aliases.length}>
   <h3>Try on another version</h3>
   <form class="row" onsubmit={submit}>
-    <select aria-label="Package to try" bind:value={dependency}>
-      {#each dependencies as each (each.name)}<option value={each}>{each.name}</option>{/each}
+    <select
+      aria-label="Package to try"
+      bind:value={() => alias, (value) => ((chosen = value), versions.reset())}
+    >
+      {#each aliases as each (each)}<option>{each}</option>{/each}
     </select>
     <input
       class="grow"
@@ -68,15 +72,20 @@
           value={each}
         ></option>{/each}
     </datalist>
-    <button disabled={trying.busy}>{trying.busy ? 'Trying…' : 'Try'}</button>
+    <button>{trying.busy ? 'Stop trying' : 'Try'}</button>
   </form>
   <Notice text={trying.error} />
-  {#if trying.value}
-    {const { spec, sides } = $derived(trying.value)}
+  {#if trying.busy}
+    <p class="soft" role="status">Installing and verifying…</p>
+  {:else if playground.changeSince(trying.value)}
+    <p class="soft">{playground.changeSince(trying.value)} since the last try. Press Try again.</p>
+  {:else if trying.value}
+    {const { alias: tried, spec, sides } = $derived(trying.value)}
     <div class="sides" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
-      {#each sides as { id, verdict, findings, run }, at (at)}
+      {#each sides as side, at (at)}
+        {const { verdict, findings, run } = $derived(side)}
         <div class="stack">
-          <VerdictBanner {verdict} detail={id} />
+          <VerdictBanner {verdict} detail={ranOn(side, tried)} />
           {#each findings.slice(0, 3) as { severity, message }, place (place)}<p
               class="soft toned {severity}"
             >
@@ -84,7 +93,7 @@
             </p>{/each}
           {#if run?.stdout}<pre class="card well">{run.stdout}</pre>{/if}
           {#if at}<div>
-              <button onclick={() => playground.installAndVerify(spec)}>Switch to it</button>
+              <button onclick={() => playground.installAndVerify(spec, result.path)}>Switch to it</button>
             </div>{/if}
         </div>
       {/each}

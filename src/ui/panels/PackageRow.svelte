@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Dependency } from '../../packages/installer.ts';
   import { printSpec } from '../../packages/spec.ts';
+  import { onSingleClick, openListOnKey } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
@@ -9,17 +10,21 @@
   const { name, version, types, aliasOf, warnings } = $derived(dependency);
   const versions = new Operation<string[]>();
   const choices = $derived(
-    versions.value?.filter((each) => each === version || !each.includes('-')) ?? [version],
+    dependency.private || !versions.value?.includes(version)
+      ? [version]
+      : versions.value.filter((each) => each === version || !each.includes('-')),
   );
 
   /** The list can be megabytes, so it is fetched only when someone reaches for it. */
   function loadVersions() {
-    if (!versions.value && !versions.busy)
+    if (!dependency.private && !versions.value && !versions.busy)
       void versions.start(() => playground.workspace.services.packages.versions(aliasOf ?? name));
   }
 
   function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
-    void playground.install([printSpec({ alias: name, name: aliasOf ?? name, range: select.value })]);
+    void playground.packages.install([
+      printSpec({ alias: name, name: aliasOf ?? name, range: select.value }),
+    ]);
     select.value = version;
   }
 </script>
@@ -27,15 +32,30 @@
 <div class="card stack" role="group" aria-label={name} onpointerenter={loadVersions}>
   <div class="row">
     <b class="grow">{name}</b>
-    <select aria-label="Version of {name}" value={version} onfocus={loadVersions} onchange={choose}>
+    <select
+      aria-label="Version of {name}"
+      value={version}
+      onfocus={loadVersions}
+      onchange={choose}
+      onkeydown={openListOnKey}
+    >
       {#each choices as choice (choice)}<option>{choice}</option>{/each}
     </select>
-    <button class="link" aria-label="Remove {name}" title="Remove" onclick={() => playground.uninstall(name)}>
+    <button
+      class="link"
+      aria-label="Remove {name}"
+      title="Remove"
+      onclick={onSingleClick(() => playground.packages.remove(name))}
+    >
       ×
     </button>
   </div>
   <p class="soft">
-    {types === 'bundled' ? 'Has its own types' : types === 'none' ? 'Has no types' : `Types from ${types}`}
+    {dependency.private ? 'From your file. ' : ''}{types === 'bundled'
+      ? 'Has its own types'
+      : types === 'none'
+        ? 'Has no types'
+        : `Types from ${types}`}
   </p>
   <Notice text={versions.error} />
   <Notice tone="warning" text={warnings?.join('\n')} />

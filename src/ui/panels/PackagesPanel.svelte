@@ -1,16 +1,21 @@
 <script lang="ts">
-  import Notice from '../parts/Notice.svelte';
+  import { plural } from '../../core/text.ts';
   import type { Playground } from '../state/playground.svelte.ts';
+  import PackageProblems from './PackageProblems.svelte';
   import PackageRow from './PackageRow.svelte';
 
   let { playground }: { playground: Playground } = $props();
-  const { installing, progress } = $derived(playground);
+  const { packages } = $derived(playground);
+  const { progress, waitingCount } = $derived(packages);
   let wanted = $state('');
 
   async function add(event: Event) {
     event.preventDefault();
     const asked = wanted;
-    if (asked.trim() && (await playground.install([asked])) && wanted === asked) wanted = '';
+    if (!asked.trim()) return;
+    // The field is free for the next package at once, and gets this one back if it needs mending.
+    wanted = '';
+    if (!(await packages.install([asked]))) wanted ||= asked;
   }
 </script>
 
@@ -28,28 +33,19 @@
       onkeydown={(event) => event.key === 'Enter' && !event.shiftKey && add(event)}></textarea>
     <button>Add</button>
   </form>
-  {#if installing.busy}
+  {#if packages.busy}
     <div class="row" role="status">
       <div class="grow">
         <progress aria-label="Installing" value={progress?.done ?? 0} max={progress?.total ?? 1}></progress>
         <p class="soft clipped">
-          {progress ? `${progress.done} of ${progress.total}: ${progress.current}` : 'Resolving…'}
+          {progress ? `${progress.done} of ${progress.total}: ${progress.current}` : 'Finding the versions…'}
         </p>
+        {#if waitingCount}<p class="soft">{plural(waitingCount, 'more change')} waiting</p>{/if}
       </div>
-      <button onclick={() => installing.cancel()}>Cancel</button>
+      <button onclick={() => packages.cancel()}>Cancel</button>
     </div>
   {/if}
-  <Notice text={installing.error} />
-  {#if !installing.busy && playground.wanted.length > playground.dependencies.length}
-    <div class="card stack">
-      <p class="soft">Not installed: {playground.wanted.join(', ')}</p>
-      <div class="row">
-        <button onclick={() => playground.restore()}>Try again</button>
-        <button onclick={() => playground.forgetPackages()}>Go on without</button>
-      </div>
-    </div>
-  {/if}
-  <Notice tone="warning" text={installing.value?.warnings?.join('\n')} />
+  <PackageProblems {playground} />
   {#each playground.dependencies as dependency (dependency.name)}
     <PackageRow {playground} {dependency} />
   {/each}

@@ -1,21 +1,22 @@
 <script lang="ts">
   import { plural } from '../../core/text.ts';
-  import { isError, type Finding } from '../../verify/finding.ts';
+  import { isError, type Edit, type Finding } from '../../verify/finding.ts';
   import FindingCard from '../parts/FindingCard.svelte';
   import Notice from '../parts/Notice.svelte';
   import Output from '../parts/Output.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import OtherVersion from './OtherVersion.svelte';
+  import RecordedResult from './RecordedResult.svelte';
 
   let {
     playground,
     embedded,
   }: { playground: Playground; embedded?: { readOnly?: boolean; verdictOnly: boolean } } = $props();
-  const { verifying, recorded } = $derived(playground);
+  const { verifying, recorded, codePath } = $derived(playground);
   const isFixed = $derived(embedded?.readOnly);
   const result = $derived(verifying.value);
-  const outdated = $derived(result && !playground.isCurrent(result));
+  const change = $derived(playground.changeSince(result));
   const hasGap = $derived(
     !embedded &&
       result?.run?.runtime === 'sandbox' &&
@@ -27,41 +28,61 @@
     if (verdict === 'refuted')
       return `${plural(findings.filter(isError).length, 'error')} in ${path}${against}.`;
     if (verdict === 'unverified')
-      return `Nothing in ${path} is shown to be wrong, but not all could be checked.`;
+      return `Nothing in ${path}${against} is shown to be wrong, but not all of it could be checked.`;
     const warnings = findings.filter(({ severity }) => severity === 'warning').length;
     return `${path} checks and runs${against}${warnings ? `, with ${plural(warnings, 'warning')}` : ''}.`;
   }
 
-  const open = (finding: Finding) => (playground.path = finding.path ?? result!.path);
+  const pathOf = (finding: Partial<Finding>) => finding.path ?? result!.path;
+
+  /** The way to show a place, unless its file has been deleted or renamed since. */
+  function revealer(place: Partial<Finding>) {
+    if (!Object.hasOwn(playground.setting.files, pathOf(place))) return undefined;
+    return () => ((playground.path = pathOf(place)), playground.editor?.reveal(place));
+  }
+
+  function mend(finding: Finding, edits: Edit[]) {
+    playground.path = pathOf(finding);
+    playground.editor?.apply(edits);
+    playground.verify(result!.path);
+  }
 </script>
 
 <Notice text={verifying.error} />
 {#if verifying.busy}
-  <p class="soft" role="status">{playground.installing.busy ? 'Installing…' : 'Checking and running…'}</p>
-{:else if outdated}
-  <Notice
-    tone="warning"
-    text="The code, the packages or the target have changed since this result. Verify again."
-  />
+  <p class="soft" role="status">{playground.packages.busy ? 'Installing…' : 'Checking and running…'}</p>
 {/if}
 
-{#if result}
+{#if playground.isDeclined}
+  <div class="card stack">
+    <p role="status">
+      {#if playground.path === playground.packageFile?.path}
+        This file belongs to a package. Verify is for your own code.
+      {:else if codePath}
+        {playground.path} is not code, so there is nothing in it to verify.
+      {:else}
+        There is no code to verify. Type or paste some into a TypeScript or JavaScript file.
+      {/if}
+    </p>
+    {#if codePath}<div>
+        <button onclick={() => playground.verify(codePath)}>Verify {codePath}</button>
+      </div>{/if}
+  </div>
+{:else if result}
   <div class={['stack wide', { faded: verifying.busy }]}>
-    <VerdictBanner verdict={result.verdict} detail={detailOf(result)} />
+    <VerdictBanner verdict={result.verdict} detail={detailOf(result)} {change} />
+    {#if result.path !== playground.path && !change}
+      <Notice tone="warning" text="This result is for {result.path}, and not for the file that is open." />
+    {/if}
     <p class="soft">Target: {result.target}. {result.cover?.text}.</p>
     {#if result.parts && !embedded?.verdictOnly}
       <ul class="parts" aria-label="Parts">
         {#each result.parts as part (part.line)}
+          {const title = $derived(part.path ?? `Lines ${part.line} to ${part.endLine}`)}
+          {const reveal = $derived(revealer({ line: part.line }))}
           <li>
-            <button
-              onclick={() => (
-                (playground.path = result.path),
-                playground.editor?.reveal({ line: part.line })
-              )}
-            >
-              {part.path ?? `Lines ${part.line} to ${part.endLine}`}
-            </button>
-            <b class={part.verdict}>{part.verdict}</b>
+            {#if reveal}<button onclick={reveal}>{title}</button>{:else}{title}{/if}
+            <b class={change ? 'soft' : part.verdict}>{part.verdict}</b>
           </li>
         {/each}
       </ul>
@@ -69,11 +90,9 @@
     {#each embedded?.verdictOnly ? [] : result.findings as finding, at (at)}
       <FindingCard
         {finding}
-        onReveal={() => (open(finding), playground.editor?.reveal(finding))}
-        onEdit={outdated || isFixed
-          ? undefined
-          : (edits) => (open(finding), playground.editor?.apply(edits), playground.verify())}
-        onInstall={isFixed ? undefined : (spec) => playground.installAndVerify(spec)}
+        onReveal={revealer(finding)}
+        onEdit={change || isFixed || !revealer(finding) ? undefined : (edits) => mend(finding, edits)}
+        onInstall={isFixed ? undefined : (spec) => playground.installAndVerify(spec, result.path)}
       />
     {/each}
     {#if hasGap}
@@ -87,19 +106,15 @@
       </div>
     {/if}
     {#if result.run && !embedded?.verdictOnly}<Output run={result.run} brief={Boolean(embedded)} />{/if}
-    {#if !embedded && result.setting.installation.dependencies.length}
-      {#key result.run}<OtherVersion {playground} {result} />{/key}
+    {#if !embedded && result.versions.length && Object.hasOwn(playground.setting.files, result.path)}
+      {#key result.basis}<OtherVersion {playground} {result} />{/key}
     {/if}
   </div>
-{:else if recorded && !verifying.busy}
-  <VerdictBanner
-    verdict={recorded.verdict}
-    recorded
-    detail="This came with the session, and has not been checked here. Press Verify."
-  />
-  {#each embedded?.verdictOnly ? [] : recorded.findings as finding, at (at)}<FindingCard {finding} />{/each}
-  {#if recorded.stdout && !embedded?.verdictOnly}<pre class="card well">{recorded.stdout}</pre>{/if}
-{:else if embedded && !verifying.busy}
+{:else if verifying.wasStopped}
+  <Notice tone="warning" text="You stopped it, so there is no verdict. Press Verify to start again." />
+{:else if recorded?.path === playground.path}
+  <RecordedResult {playground} {recorded} verdictOnly={embedded?.verdictOnly} />
+{:else if embedded && !verifying.busy && !verifying.error}
   <p class="soft">Press <b>Verify</b> to check this against the real packages and run it.</p>
 {:else if !verifying.busy}
   <div class="empty">

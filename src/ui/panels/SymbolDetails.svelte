@@ -1,10 +1,35 @@
 <script lang="ts">
   import type { Description } from '../../symbols/description.ts';
+  import { importEdits } from '../../workspace/add-import.ts';
   import Markdown from '../parts/Markdown.svelte';
   import Notice from '../parts/Notice.svelte';
+  import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
 
-  let { description, onInsert }: { description: Description; onInsert: (line: string) => void } = $props();
+  let { description, playground }: { description: Description; playground: Playground } = $props();
   const { name, deprecated, signatures, docs, parameters, members, example } = $derived(description);
+  const inserting = new Operation<string>();
+
+  const insert = () =>
+    inserting.start(async () => {
+      const { codePath: path, editor, target, workspace } = playground;
+      if (!path || !editor) throw new Error('There is no file of code to put the import in. Add one with +.');
+      playground.path = path;
+      const text = playground.setting.files[path];
+      const { module, name: symbol } = description;
+      const { edits, writtenAs } = await importEdits(
+        workspace,
+        { path, target },
+        editor.cursorLine(),
+        module,
+        symbol,
+      );
+      if (writtenAs) return `${path} already imports it, as ${writtenAs}.`;
+      if (playground.path !== path || playground.setting.files[path] !== text)
+        throw new Error(`${path} changed meanwhile, so nothing was inserted. Press the button again.`);
+      editor.apply(edits);
+      return `Imported in ${path}.`;
+    });
 </script>
 
 {#snippet lines(title: string, texts: string[] = [])}
@@ -19,7 +44,9 @@
   <Notice tone="warning" text={deprecated === undefined ? undefined : `Deprecated. ${deprecated}`} />
   {#if docs}<Markdown text={docs} />{/if}
   {@render lines('Import', [description.import])}
-  <div><button onclick={() => onInsert(description.import)}>Insert import</button></div>
+  <div><button onclick={insert}>Insert import</button></div>
+  <Notice text={inserting.error} />
+  {#if inserting.value}<p class="soft" role="status">{inserting.value}</p>{/if}
   {@render lines('Signatures', signatures)}
   {#each parameters ?? [] as parameter, at (at)}{@render lines(
       `Options of ${parameter.name}`,

@@ -4,8 +4,9 @@
   import type { Listing, ListRequest } from '../../symbols/listing.ts';
   import { projectOf } from '../../verify/subject.ts';
   import Notice from '../parts/Notice.svelte';
-  import { WHOLE, type Playground } from '../state/playground.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import { WHOLE } from '../state/value-of.ts';
   import SymbolDetails from './SymbolDetails.svelte';
 
   const PAGE = 100;
@@ -20,6 +21,7 @@
   let offset = $state(0);
   const module = $derived(modules.value?.includes(chosen) ? chosen : modules.value?.[0]);
   let mayLoad = $state(false);
+  let listed: string | undefined;
 
   $effect(() => {
     const project = projectOf({ installation, files: {} });
@@ -27,6 +29,7 @@
     const entriesOf = async (name: string) => (await compiler.entryPoints(project, name)).slice(0, 500);
     untrack(() => {
       offset = 0;
+      modules.reset();
       void modules.start(async () => (await Promise.all(project.direct.map(entriesOf))).flat());
     });
   });
@@ -45,15 +48,12 @@
       modules.value && { module, query: query.trim() || undefined, limit: PAGE, offset };
     untrack(() => {
       described.reset();
+      // While a search is typed its last rows may stay. Those of another module may not.
+      if (listed !== module) listing.reset();
+      listed = module;
       if (request) void listing.start((signal) => list(request, mustAsk, signal));
-      else listing.reset();
     });
   });
-
-  function insert(line: string) {
-    if (playground.setting.files[playground.path]?.includes(line)) return;
-    playground.editor?.apply([{ line: 1, column: 1, endLine: 1, endColumn: 1, text: `${line}\n` }]);
-  }
 
   const describe = (symbol: string) =>
     described.start((signal) =>
@@ -80,18 +80,21 @@
     />
   {:else}
     <p class="soft">
-      {modules.busy || playground.installing.busy
-        ? 'Loading…'
-        : 'Add a package to see what it really exports.'}
+      {modules.busy || playground.packages.busy ? 'Loading…' : 'Add a package to see what it really exports.'}
     </p>
   {/if}
-  {#if listing.value === null}<div>
-      <button onclick={() => (mayLoad = true)}>Load the package to list it</button>
-    </div>{/if}
+  {#if listing.value === null}
+    <p class="soft">
+      This package has no types, so its exports can be listed only by running it in the sandbox.
+    </p>
+    <div><button onclick={() => (mayLoad = true)}>Load the package to list it</button></div>
+  {/if}
   <Notice text={modules.error ?? listing.error ?? described.error} />
   {#if described.value}
     <div><button class="link" onclick={() => described.reset()}>← All symbols</button></div>
-    <SymbolDetails description={described.value} onInsert={insert} />
+    <SymbolDetails description={described.value} {playground} />
+  {:else if listing.busy && !listing.value}
+    <p class="soft" role="status">Reading {module}…</p>
   {:else if listing.value}
     {const { symbols, total } = $derived(listing.value)}
     <ul>
@@ -108,10 +111,23 @@
       {/each}
     </ul>
     {#if total > PAGE}
+      {const isLast = $derived(offset + PAGE >= total)}
       <div class="row">
         <span class="soft grow">{offset + 1}–{offset + symbols.length} of {total}</span>
-        <button disabled={!offset} onclick={() => (offset -= PAGE)}>Back</button>
-        <button disabled={offset + PAGE >= total} onclick={() => (offset += PAGE)}>Next</button>
+        <button
+          disabled={!offset}
+          title={offset ? undefined : 'This is the first page'}
+          onclick={() => (offset -= PAGE)}
+        >
+          Back
+        </button>
+        <button
+          disabled={isLast}
+          title={isLast ? 'This is the last page' : undefined}
+          onclick={() => (offset += PAGE)}
+        >
+          Next
+        </button>
       </div>
     {/if}
   {/if}

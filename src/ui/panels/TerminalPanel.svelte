@@ -48,7 +48,9 @@
   {#if opening.value}
     <button title="Ends every process, even one that ignores Ctrl+C" onclick={restart}>Restart</button>
   {:else}
-    <button class="primary" disabled={opening.busy} onclick={open}>Open terminal</button>
+    <button class="primary" disabled={opening.busy} onclick={open}>
+      {opening.busy ? 'Opening…' : 'Open terminal'}
+    </button>
   {/if}
 </div>
 <Notice text={opening.error ?? problem} />

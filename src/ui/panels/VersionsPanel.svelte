@@ -1,39 +1,51 @@
 <script lang="ts">
-  import { CHANGES } from '../../symbols/diff.ts';
-  import type { ValueOf } from '../../tools/table.ts';
+  import { CHANGES, changesMatching } from '../../symbols/diff.ts';
+  import { diffVersions } from '../../workspace/diff-versions.ts';
   import Notice from '../parts/Notice.svelte';
-  import { WHOLE, type Playground } from '../state/playground.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
 
   const SHOWN = 200;
 
   let { playground }: { playground: Playground } = $props();
-  const comparing = new Operation<ValueOf<'diff_versions'>>();
-  let name = $derived(playground.dependencies[0]?.name ?? '');
-  let from = $derived(playground.dependencies.find((each) => each.name === name)?.version ?? '');
+  const comparing = new Operation<Awaited<ReturnType<typeof diffVersions>>>();
+  /** A field follows the installed packages only until the user has typed in it. */
+  const typed = $state<{ name?: string; from?: string }>({});
+  const published = $derived(playground.dependencies.filter((each) => !each.private));
+  const name = $derived(typed.name ?? published[0]?.aliasOf ?? published[0]?.name ?? '');
+  const from = $derived(
+    typed.from ?? published.find((each) => (each.aliasOf ?? each.name) === name)?.version ?? '',
+  );
   let to = $state('latest');
   let filter = $state('');
 
   function compare(event: Event) {
     event.preventDefault();
+    Object.assign(typed, { name });
     void comparing.start((signal) =>
-      playground.call('diff_versions', { name, from, to, ...WHOLE }, { signal }),
+      diffVersions(playground.workspace, name.trim(), [from.trim(), to.trim()], signal),
     );
   }
 </script>
 
 <form class="row fields" onsubmit={compare}>
-  <label>Package <input required bind:value={name} /></label>
-  <label>From <input required bind:value={from} /></label>
+  <label>Package <input required bind:value={() => name, (value) => (typed.name = value)} /></label>
+  <label>
+    From <input required bind:value={() => from, (value) => Object.assign(typed, { name, from: value })} />
+  </label>
   <label>To <input required bind:value={to} /></label>
   <button class="primary">Compare</button>
 </form>
 <Notice text={comparing.error} />
 
 {#if comparing.busy}
-  <p class="soft" role="status">Reading both versions…</p>
+  <div class="row">
+    <p class="soft grow" role="status">Reading both versions…</p>
+    <button onclick={() => comparing.reset()}>Stop</button>
+  </div>
 {:else if comparing.value}
   {const diff = $derived(comparing.value)}
+  {const matching = $derived(changesMatching(diff.diff, filter))}
   <h2>{diff.name} {diff.from} → {diff.to}</h2>
   <Notice
     tone="warning"
@@ -43,11 +55,9 @@
   />
   <input type="search" aria-label="Filter changes" placeholder="Filter by name" bind:value={filter} />
   {#each CHANGES as change (change)}
-    {const symbols = $derived(
-      diff[change].filter((each) => each.name.toLowerCase().includes(filter.trim().toLowerCase())),
-    )}
+    {const symbols = $derived(matching[change])}
     <details class="card" open={Boolean(filter) && symbols.length > 0}>
-      <summary><b>{filter ? symbols.length : diff.totals[change]} {change}</b></summary>
+      <summary><b>{symbols.length} {change}</b></summary>
       <ul class="stack">
         {#each symbols.slice(0, SHOWN) as symbol (symbol.name)}
           <li>

@@ -15,6 +15,8 @@
     <b class="kind grow">{finding.kind.replaceAll('-', ' ')}</b>
     {#if finding.line && onReveal}
       <button class="link" onclick={onReveal}>{finding.path ?? ''} line {finding.line}</button>
+    {:else if finding.line}
+      <span class="soft">{finding.path ?? ''} line {finding.line}</span>
     {/if}
   </div>
   <p>{finding.message}</p>

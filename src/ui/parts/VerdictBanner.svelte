@@ -1,7 +1,14 @@
 <script lang="ts">
   import type { Verdict } from '../../verify/finding.ts';
 
-  let { verdict, detail, recorded }: { verdict: Verdict; detail: string; recorded?: boolean } = $props();
+  interface Props {
+    verdict: Verdict;
+    detail: string;
+    recorded?: boolean;
+    /** What has changed since the verdict was reached. It is then shown in no verdict's colour. */
+    change?: string;
+  }
+  let { verdict, detail, recorded, change }: Props = $props();
   const WORDS = {
     verified: ['✓', 'Verified'],
     refuted: ['✕', 'Refuted'],
@@ -9,11 +16,17 @@
   };
 </script>
 
-<div class={['banner', verdict, { recorded }]} role="status">
-  <span aria-hidden="true">{WORDS[verdict][0]}</span>
+<div class={['banner', change ? 'stale' : verdict, { recorded }]} role="status">
+  <span aria-hidden="true">{change ? '↻' : WORDS[verdict][0]}</span>
   <div>
-    <h2>{recorded ? `Recorded as ${verdict}` : WORDS[verdict][1]}</h2>
-    <p>{detail}</p>
+    {#if change}
+      <h2>Out of date</h2>
+      <p>{change} since this result, so it may no longer hold. Run it again.</p>
+      <p class="soft">It was {verdict}: {detail}</p>
+    {:else}
+      <h2>{recorded ? `Recorded as ${verdict}` : WORDS[verdict][1]}</h2>
+      <p>{detail}</p>
+    {/if}
   </div>
 </div>
 
@@ -25,6 +38,9 @@
     padding: 14px;
     border-radius: 10px;
     background: color-mix(in srgb, var(--tone) 10%, transparent);
+  }
+  .stale {
+    --tone: var(--soft);
   }
   .recorded {
     border: 1px dashed var(--tone);

@@ -1,6 +1,8 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { DAYS_TO_UNDO } from '../../session/store.ts';
   import Dialog from '../parts/Dialog.svelte';
+  import { onSingleClick } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Sessions } from '../state/sessions.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
@@ -26,16 +28,10 @@
     <span class="grow"></span>
     <button onclick={() => exportSession(sessions.playground!)}>Export as a file</button>
     <button disabled={working.busy} onclick={() => working.start(() => exportProject(sessions.playground!))}>
-      Download as a project
+      {working.busy ? 'Working…' : 'Download as a project'}
     </button>
   </div>
   <Notice text={working.error ?? sessions.storageProblem} />
-  {#if sessions.deleted}
-    <div class="row" role="status">
-      <p class="grow clipped">Deleted “{sessions.deleted.name}”.</p>
-      <button onclick={sessions.deleted.undo}>Undo</button>
-    </div>
-  {/if}
   <ul class="stack">
     {#each sessions.list as each (each.id)}
       <li class="card row wrap" aria-label={each.name}>
@@ -48,16 +44,35 @@
           />
           <p class="soft">{when.format(each.savedAt)}{each.id === sessions.id ? ' · open now' : ''}</p>
         </div>
-        <button disabled={each.id === sessions.id} onclick={() => sessions.openSaved(each.id).then(onClose)}>
-          Open
-        </button>
-        <button onclick={() => sessions.duplicate(each.id)}>Duplicate</button>
-        <button onclick={() => sessions.delete(each)}>Delete</button>
+        {#if each.id !== sessions.id}<button onclick={() => sessions.openSaved(each.id).then(onClose)}>
+            Open
+          </button>{/if}
+        <button onclick={onSingleClick(() => sessions.duplicate(each.id))}>Duplicate</button>
+        <button onclick={onSingleClick(() => sessions.delete(each.id))}>Delete</button>
       </li>
     {:else}
       <li class="soft">Nothing is saved yet. A session is saved in this browser as soon as you change it.</li>
     {/each}
   </ul>
+  {#if sessions.deleted.length}
+    <section class="stack" aria-label="Deleted sessions">
+      <h3>Deleted, and kept for {DAYS_TO_UNDO} days</h3>
+      {#each sessions.deleted as { id, name } (id)}
+        <div class="row" role="status">
+          <p class="grow clipped">Deleted “{name}”.</p>
+          <button onclick={onSingleClick(() => sessions.bringBack(id))}>Undo</button>
+          <button
+            class="link"
+            onclick={onSingleClick(
+              () => confirm(`Erase “${name}”? This cannot be undone.`) && sessions.deleteForGood(id),
+            )}
+          >
+            Erase
+          </button>
+        </div>
+      {/each}
+    </section>
+  {/if}
   <label>
     Import a session, a package.json with its package-lock.json and .npmrc, a .tgz or code. You can also drop
     them on the page.

@@ -1,6 +1,6 @@
-import { Failure, messageOf } from '../../core/failure.ts';
+import { Failure, onScreen } from '../../core/failure.ts';
 import { LIMITS, megabytes } from '../../core/limits.ts';
-import { parseJson, parseSession } from '../../session/format.ts';
+import { asForeign, parseJson, parseSession } from '../../session/format.ts';
 import { sessionFromProject } from '../../session/from-project.ts';
 import { isSourceFile } from '../../symbols/project.ts';
 import { readText } from '../host/read-file.ts';
@@ -28,11 +28,18 @@ export async function importFiles(sessions: Sessions, files: File[]) {
   if (otherLock)
     throw new Failure(
       'INVALID_INPUT',
-      `${otherLock.name} cannot be read. Make npm's with: npm install --package-lock-only`,
+      `Only npm's lockfile can be imported here, and not ${otherLock.name}. Make one in the project with: npm install --package-lock-only`,
     );
   if (lockfile && !manifest)
-    throw new Failure('INVALID_INPUT', 'Give package.json together with its lockfile.');
-  if (npmrc && !manifest) throw new Failure('INVALID_INPUT', 'Give package.json together with its .npmrc.');
+    throw new Failure(
+      'INVALID_INPUT',
+      'A lockfile cannot be imported alone. Choose it together with its package.json.',
+    );
+  if (npmrc && !manifest)
+    throw new Failure(
+      'INVALID_INPUT',
+      'An .npmrc cannot be imported alone. Choose it together with its package.json.',
+    );
   if (manifest) {
     const { session, note } = sessionFromProject(
       await readText(manifest),
@@ -46,15 +53,15 @@ export async function importFiles(sessions: Sessions, files: File[]) {
   const problems: string[] = [];
   for (const file of files.filter((each) => each !== manifest && each !== lockfile && !NPMRC.test(each.name)))
     await importOne(sessions, file).catch((error: unknown) =>
-      problems.push(`${file.name} was left out. ${messageOf(error)}`),
+      problems.push(`${file.name} was left out. ${onScreen(error)}`),
     );
   if (problems.length) throw new Failure('INVALID_INPUT', problems.join('\n'));
 }
 
 async function importOne(sessions: Sessions, file: File) {
   if (TARBALL.test(file.name))
-    return sessions.playground!.installTarball(new Uint8Array(await file.arrayBuffer()));
+    return sessions.playground!.packages.installTarball(new Uint8Array(await file.arrayBuffer()));
   const text = await readText(file);
   if (isSourceFile(file.name) || /\.md$/i.test(file.name)) return sessions.playground!.show(text, file.name);
-  await sessions.open({ ...parseSession(parseJson(file.name, text)), foreign: true }, { keep: true });
+  await sessions.open(asForeign(parseSession(parseJson(file.name, text))), { keep: true });
 }

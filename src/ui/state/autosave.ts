@@ -1,18 +1,24 @@
 import pLimit from 'p-limit';
 import { messageOf } from '../../core/failure.ts';
-import { declaredIn } from '../../packages/lockfile.ts';
+import { declaredIn, placesIn, type Lockfile } from '../../packages/lockfile.ts';
 import type { Session } from '../../session/format.ts';
 import type { SessionStore } from '../../session/store.ts';
 
 export const storageProblem = (error: unknown) =>
   `${(error as Error | null)?.name === 'QuotaExceededError' ? "The browser's storage is full" : `The browser's storage is not available (${messageOf(error)})`}, so your work is not being saved. Export it from Sessions.`;
 
-/** What makes a session worth saving again. Its versions being filled in, or another file being shown, does not. */
-const essenceOf = ({ name, files, events, lockfile, recorded }: Session) => [
+const isSameTree = (a: Lockfile, b: Lockfile) =>
+  a === b || (!a.expected === !b.expected && JSON.stringify(placesIn(a)) === JSON.stringify(placesIn(b)));
+
+/** What makes an example or a link worth saving. Its versions being filled in, or another file being shown, does not. */
+const essenceOf = ({ name, files, events, lockfile, recorded, target, tarballs }: Session) => [
   name,
   files,
   events,
   JSON.stringify([declaredIn(lockfile).sort((a, b) => a.alias.localeCompare(b.alias)), recorded]),
+  target,
+  Object.keys(tarballs).join(),
+  String(lockfile.withheld),
   lockfile.legacyPeerDeps === true,
 ];
 
@@ -24,26 +30,30 @@ export interface Place {
 interface Listeners {
   onSaved(place: Place): void;
   onProblem(message: string): void;
-  /** Another tab has saved the same session. This one goes on as a copy. */
-  onForked(): void;
+  /** Another tab has changed or deleted the same session. This one goes on as a copy. */
+  onForked(why: 'changed' | 'deleted'): void;
 }
 
 /** Saves each change at once, one write at a time, so that a killed tab loses at most the write under way. */
 export function createAutosave(store: SessionStore, place: Place, opened: Session, listeners: Listeners) {
   let saved = essenceOf(opened);
+  let savedLockfile = opened.lockfile;
   let latest = opened;
   const inTurn = pLimit(1);
-  const isUnsaved = () => essenceOf(latest).some((part, at) => part !== saved[at]);
+  const isUnsaved = () =>
+    essenceOf(latest).some((part, at) => part !== saved[at]) ||
+    (place.revision !== undefined && !isSameTree(latest.lockfile, savedLockfile));
 
   async function write() {
     while (isUnsaved()) {
       const session = latest;
       const revision = await store.save(place.id, session, place.revision);
-      if (revision === undefined) {
+      if (typeof revision === 'string') {
         place = { id: crypto.randomUUID() };
-        listeners.onForked();
+        saved = [];
+        listeners.onForked(revision);
       } else {
-        saved = essenceOf(session);
+        [saved, savedLockfile] = [essenceOf(session), session.lockfile];
         listeners.onSaved((place = { ...place, revision }));
       }
     }

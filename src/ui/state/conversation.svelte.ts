@@ -3,7 +3,7 @@ import { newId, tasksIn, type AgentEvent, type EventOf } from '../../agent/event
 import type { Activity, AskOptions, Question, SentRequest } from '../../agent/options.ts';
 import { canResume } from '../../agent/progress.ts';
 import { abortable } from '../../core/async.ts';
-import { messageOf } from '../../core/failure.ts';
+import { onScreen } from '../../core/failure.ts';
 import type { Approve } from '../../tools/approvals.ts';
 import { callTool } from '../../tools/table.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -114,7 +114,7 @@ export class Conversation {
         : ask(this.#workspace, text, options));
       if (result.stopReason === 'invalid-input') this.error = result.message;
     } catch (error) {
-      this.error = messageOf(error);
+      this.error = onScreen(error);
     }
     this.stop();
     this.#running = this.activity = undefined;
@@ -131,7 +131,7 @@ export class Conversation {
       const undone = await undoTask(this.#workspace, events, tarballs);
       this.events = [...this.events, undone];
     } catch (error) {
-      this.error = messageOf(error);
+      this.error = onScreen(error);
     }
   }
 

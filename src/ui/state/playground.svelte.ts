@@ -1,25 +1,24 @@
 import { ofType, type AgentEvent } from '../../agent/events.ts';
-import { toBase64 } from '../../core/base64.ts';
 import { Failure } from '../../core/failure.ts';
-import { emptyInstallation, type InstallProgress } from '../../packages/installer.ts';
-import { declaredIn, type Lockfile } from '../../packages/lockfile.ts';
+import { declaredIn, pinsIn, type Lockfile } from '../../packages/lockfile.ts';
 import { printSpec } from '../../packages/spec.ts';
-import { integrityOf } from '../../packages/unpack.ts';
+import { isDataFile } from '../../pasted/file-names.ts';
 import type { RuntimeChoice } from '../../runtime/runtime.ts';
 import { recordedResult, type Session } from '../../session/format.ts';
-import { loadInto, restorePackages } from '../../session/restore.ts';
+import { loadInto } from '../../session/restore.ts';
 import type { Range, TargetChoice, TargetName } from '../../symbols/project.ts';
-import { callTool, type InputOf, type ToolName, type ValueOf } from '../../tools/table.ts';
+import type { InputOf, ToolName, ValueOf } from '../../tools/table.ts';
 import type { CallOptions } from '../../tools/tool.ts';
 import { isSameFinding, type Edit } from '../../verify/finding.ts';
 import type { Setting } from '../../verify/subject.ts';
-import type { InstallOptions } from '../../workspace/contents.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { changeSince, isSameFiles, type Based, type Basis } from './basis.ts';
 import { Conversation } from './conversation.svelte.ts';
+import { createFileActions } from './file-actions.ts';
 import { Operation } from './operation.svelte.ts';
-
-/** The page has room for all of an answer. */
-export const WHOLE = { maxChars: 500_000 };
+import { PackageActions } from './package-actions.svelte.ts';
+import { UndoStack } from './undo.svelte.ts';
+import { valueOf, WHOLE } from './value-of.ts';
 
 export const PANELS = ['Result', 'Agent', 'Versions', 'Contracts', 'Terminal'] as const;
 
@@ -27,60 +26,98 @@ export const PANELS = ['Result', 'Agent', 'Versions', 'Contracts', 'Terminal'] a
 export interface EditorHandle {
   reveal(range: Partial<Range>): void;
   apply(edits: Edit[]): void;
+  cursorLine(): number;
 }
 
-export type Result = ValueOf<'verify'> & { path: string; setting: Setting; chosenTarget: TargetChoice };
-
-/** A tool's value, for the page, which shows a failure as an error. */
-export async function valueOf<Name extends ToolName>(
-  workspace: Workspace,
-  name: Name,
-  input: InputOf<Name>,
-  options?: CallOptions,
-) {
-  const observation = await callTool(workspace, name, input, options);
-  if (!observation.ok) throw new Failure(observation.code, observation.message);
-  return observation.value as ValueOf<Name>;
-}
+export type Result = Based<ValueOf<'verify'> & { path: string }>;
 
 const specsOf = (lockfile: Lockfile) => declaredIn(lockfile).map(printSpec).sort();
+
+function holdsAllOf(now: Lockfile, then: Lockfile) {
+  const pins = new Set(pinsIn(now));
+  return String(specsOf(now)) === String(specsOf(then)) && pinsIn(then).every((pin) => pins.has(pin));
+}
 
 /** One session, as the page shows it. */
 export class Playground {
   readonly workspace: Workspace;
   readonly conversation: Conversation;
+  readonly undos = new UndoStack();
+  readonly files: ReturnType<typeof createFileActions>;
+  readonly packages: PackageActions;
+  readonly verifying = new Operation<Result>();
   setting: Setting;
-  path = $state('main.ts');
+  name = $state('');
   /** A package's own file, opened by going to a definition. */
   packageFile = $state.raw<{ path: string; text: string }>();
   panel = $state<(typeof PANELS)[number]>('Result');
   target = $state<TargetChoice>('auto');
   /** What `auto` makes of the open file. */
   guessedTarget = $state<TargetName>();
-  progress = $state.raw<InstallProgress>();
+  oversized = $state<Basis['oversized']>();
+  /** Verify was pressed on the open file, which is not code of this session. */
+  isDeclined = $state(false);
   editor?: EditorHandle;
-  readonly installing = new Operation<{ warnings?: string[] }>();
-  readonly verifying = new Operation<Result>();
 
-  name = $state('');
   readonly #opened: Session;
-  #tarballs: Session['tarballs'];
+  #path = $state('main.ts');
+  #lastCodePath = $state<string>();
+  #rules: Pick<Basis, 'runtime' | 'policy'>;
+  #hasRecordedPackages = $state(true);
+  #hasVerified = $state(false);
 
   constructor(workspace: Workspace, session: Session) {
-    this.workspace = workspace;
+    const { contents, choice, policy } = (this.workspace = workspace);
     this.#opened = session;
-    this.#tarballs = $state.raw(session.tarballs);
     this.name = session.name;
     this.target = session.target ?? 'auto';
-    this.path = session.open ?? 'main.ts';
     this.conversation = new Conversation(workspace, session.events);
+    this.files = createFileActions(workspace, this.undos, (path) => (this.path = path));
+    this.packages = new PackageActions(workspace, this.undos, session);
     loadInto(workspace, session);
-    this.setting = $state.raw(workspace.contents.get());
-    workspace.contents.subscribe((setting) => {
-      this.setting = setting;
-      if (!(this.path in setting.files) && this.path !== this.packageFile?.path)
-        this.path = Object.keys(setting.files)[0] ?? 'main.ts';
-    });
+    this.setting = $state.raw(contents.get());
+    this.#rules = $state.raw({ runtime: choice.get(), policy: policy.get() });
+    this.path = session.open ?? 'main.ts';
+    contents.subscribe((setting) => this.#follow(setting));
+    for (const rule of [choice, policy])
+      rule.subscribe(() => (this.#rules = { runtime: choice.get(), policy: policy.get() }));
+  }
+
+  #follow(setting: Setting) {
+    if (setting.installation !== this.setting.installation) {
+      // Its text is that of a version which may be gone.
+      this.packageFile = undefined;
+      this.#hasRecordedPackages = holdsAllOf(setting.installation.lockfile, this.#opened.lockfile);
+    }
+    this.setting = setting;
+    if (!this.files.has(this.path) && this.path !== this.packageFile?.path) this.#showOwnFile();
+  }
+
+  #showOwnFile() {
+    this.path = this.codePath ?? Object.keys(this.setting.files)[0] ?? 'main.ts';
+  }
+
+  #isCode = (path: string) => Object.hasOwn(this.setting.files, path) && !isDataFile(path);
+
+  /** The file that is open. */
+  get path() {
+    return this.#path;
+  }
+
+  set path(path) {
+    this.#path = path;
+    this.isDeclined = false;
+    if (this.#isCode(path)) this.#lastCodePath = path;
+  }
+
+  /** The open file if it is the session's own code, or else the one that was open last. */
+  get codePath() {
+    return [this.path, this.#lastCodePath ?? '', ...Object.keys(this.setting.files)].find(this.#isCode);
+  }
+
+  closePackageFile() {
+    this.packageFile = undefined;
+    if (!this.files.has(this.path)) this.#showOwnFile();
   }
 
   get dependencies() {
@@ -92,23 +129,46 @@ export class Playground {
     return specsOf(this.setting.installation.lockfile);
   }
 
+  /** An install of what the session asks for has failed or was cancelled. */
+  get isMissingPackages() {
+    return !this.packages.busy && this.wanted.length > this.dependencies.length;
+  }
+
   get isForeign() {
     return this.#opened.foreign === true;
   }
 
-  /** The verdict that the session came with, for as long as it is about what is shown. */
+  /** The verdict that the session was opened with, for as long as its code and packages are as they were. */
   get recorded() {
-    const { files, lockfile, recorded, target = 'auto' } = this.#opened;
-    return files === this.setting.files &&
-      target === this.target &&
-      String(specsOf(lockfile)) === String(this.wanted)
-      ? recorded
-      : undefined;
+    const { files, recorded, target = 'auto' } = this.#opened;
+    const holds =
+      isSameFiles(files, this.setting.files) && target === this.target && this.#hasRecordedPackages;
+    return holds && !this.#hasVerified && !this.oversized ? recorded : undefined;
   }
 
-  /** Whether a result is about the code, the packages and the target as they are now. */
+  get basis(): Basis {
+    return { ...this.setting, ...this.#rules, target: this.target, oversized: this.oversized };
+  }
+
+  /** What work that starts now will be about, once the installs that it must wait for have ended. */
+  async settledBasis() {
+    if (this.isMissingPackages) void this.packages.restore();
+    await this.workspace.contents.settled();
+    if (this.oversized)
+      throw new Failure(
+        'LIMIT_EXCEEDED',
+        `The text of ${this.oversized} is over the limit, so it cannot be checked. Shorten it.`,
+      );
+    return this.basis;
+  }
+
+  /** Why a result is out of date, if it is. */
+  changeSince(result: { basis: Basis } | undefined) {
+    return result && changeSince(result.basis, this.basis);
+  }
+
   isCurrent(result: Result | undefined): result is Result {
-    return result?.setting === this.setting && result.chosenTarget === this.target;
+    return result !== undefined && !this.changeSince(result);
   }
 
   call<Name extends ToolName>(name: Name, input: InputOf<Name>, options?: CallOptions) {
@@ -120,73 +180,45 @@ export class Playground {
     return this.conversation.callFromOutside(tool, input, signal);
   }
 
-  #installWith(work: (options: InstallOptions) => Promise<{ warnings?: string[] }>) {
-    this.progress = undefined;
-    return this.installing.start((signal) =>
-      work({ signal, onProgress: (progress) => (this.progress = progress) }),
-    );
-  }
-
-  restore() {
-    return this.#installWith((options) => restorePackages(this.workspace, this.snapshot(), options));
-  }
-
-  /** For packages that could not be restored, and that would make every other install fail too. */
-  forgetPackages() {
-    this.installing.reset();
-    this.workspace.contents.replace({ files: this.setting.files, installation: emptyInstallation() });
-  }
-
-  install(packages: string[]) {
-    return this.#installWith((options) => this.call('install', { packages }, options));
-  }
-
-  async installTarball(tarball: Uint8Array<ArrayBuffer>) {
-    const [integrity] = await Promise.all([integrityOf(tarball), this.workspace.contents.settled()]);
-    this.#tarballs = { ...this.#tarballs, [integrity]: toBase64(tarball) };
-    await this.#installWith((options) =>
-      this.workspace.contents.changePackages({ tarballs: [tarball] }, options),
-    );
-  }
-
-  uninstall(name: string) {
-    void this.installing.start((signal) =>
-      this.call('uninstall', { packages: [name] }, { signal }).then(() => ({})),
-    );
-  }
-
   undo(events: AgentEvent[]) {
-    return this.conversation.undo(events, this.#tarballs);
+    return this.conversation.undo(events, this.packages.tarballs);
   }
 
-  verify(path = this.path in this.setting.files ? this.path : 'main.ts') {
+  verify(path = this.path) {
     this.panel = 'Result';
+    this.isDeclined = !this.#isCode(path);
+    if (this.isDeclined) return;
+    this.path = path;
+    this.#hasVerified = true;
     void this.verifying.start(async (signal) => {
-      const setting = await this.workspace.contents.settled();
-      const { target } = this;
+      const basis = await this.settledBasis();
       // The verdict comes first, and what other versions say follows it.
-      const verdict = await this.call('verify', { path, target, driftWaitMs: 0, ...WHOLE }, { signal });
-      if (verdict.verdict === 'refuted') void this.#addDrift(path, setting, signal);
-      return { ...verdict, path, setting, chosenTarget: target };
+      const input = { path, target: basis.target, ...WHOLE };
+      const result = {
+        ...(await this.call('verify', { ...input, driftWaitMs: 0 }, { signal })),
+        path,
+        basis,
+      };
+      if (result.verdict === 'refuted' && !this.changeSince(result))
+        void this.#addDrift(input, basis, signal);
+      return result;
     });
   }
 
-  async #addDrift(path: string, setting: Setting, signal: AbortSignal) {
-    const later = await this.call(
-      'check',
-      { path, target: this.target, driftWaitMs: 60_000, ...WHOLE },
-      { signal },
-    ).catch(() => undefined);
+  async #addDrift(input: InputOf<'check'>, basis: Basis, signal: AbortSignal) {
+    const later = await this.call('check', { ...input, driftWaitMs: 60_000 }, { signal }).catch(
+      () => undefined,
+    );
     const shown = this.verifying.value;
-    if (signal.aborted || shown?.setting !== setting) return;
+    if (signal.aborted || shown?.basis !== basis) return;
     const findings = shown.findings.map(
       (old) => later?.findings.find((found) => isSameFinding(found, old)) ?? old,
     );
     this.verifying.value = { ...shown, findings };
   }
 
-  async installAndVerify(spec: string) {
-    if (await this.install([spec])) this.verify(this.verifying.value?.path);
+  async installAndVerify(spec: string, path: string) {
+    if (await this.packages.install([spec])) this.verify(path);
   }
 
   useRuntime(choice: RuntimeChoice) {
@@ -195,36 +227,32 @@ export class Playground {
 
   /** Puts code in an empty file or a new one, so that nothing of the user's is replaced. */
   show(code: string, name = 'main.ts') {
-    const { files } = this.setting;
-    let path = name;
-    for (let count = 2; files[path]?.trim() && files[path] !== code; count++)
-      path = name.replace(/(\.\w+)?$/, `-${count}$1`);
-    this.path = this.workspace.contents.write(path, code);
+    this.files.put(name, code);
     this.panel = 'Result';
     this.verifying.reset();
   }
 
   snapshot(): Session {
     const { files, installation } = this.setting;
-    const { lockfile, packages } = installation;
-    const isRestored = packages.length > 0;
+    const { lockfile } = installation;
     // One that the agent replaced is kept for undoing that.
     const replaced = () => ofType(this.conversation.events, 'call').flatMap(({ changes = [] }) => changes);
     const inUse = ([integrity]: [string, string]) =>
-      !isRestored || [...packages, ...replaced()].some((each) => each.integrity === integrity);
+      [...Object.values(lockfile.packages), ...replaced()].some(
+        (each) => 'integrity' in each && each.integrity === integrity,
+      );
     const result = this.verifying.value;
     return {
       ...this.#opened,
       name: this.name,
       files,
-      open: this.path in files ? this.path : undefined,
+      open: Object.hasOwn(files, this.path) ? this.path : this.codePath,
       target: this.target === 'auto' ? undefined : this.target,
       lockfile,
-      pins: isRestored ? undefined : this.#opened.pins,
-      tarballs: Object.fromEntries(Object.entries(this.#tarballs).filter(inUse)),
+      tarballs: Object.fromEntries(Object.entries(this.packages.tarballs).filter(inUse)),
       events: this.conversation.events,
       recorded: this.isCurrent(result)
-        ? recordedResult.parse({ ...result, stdout: result.run?.stdout.slice(0, 4000) })
+        ? recordedResult.parse({ ...result, stdout: result.run?.stdout.slice(0, 4000), isOwn: true })
         : this.recorded,
     };
   }

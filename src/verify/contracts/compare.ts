@@ -1,6 +1,7 @@
 import { Failure } from '../../core/failure.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { plural } from '../../core/text.ts';
+import { REDACTED } from './credentials.ts';
 import { jsonTypeOf, showValue, THIN_EVIDENCE, type ContractReport } from './report.ts';
 import type { Shape, Variant } from './shape.ts';
 
@@ -28,7 +29,7 @@ function fitOf(variant: Variant, value: unknown) {
     const isTag = shape.variants().every(({ is }) => is === 'literal');
     if (!Object.hasOwn(value as Json, key)) fit -= optional ? 0 : 1;
     else if (shallowFit(shape, (value as Json)[key])) fit += isTag ? 4 : 2;
-    else fit -= isTag ? 100 : 0;
+    else fit -= isTag && (value as Json)[key] !== REDACTED ? 100 : 0;
   }
   return fit;
 }
@@ -48,6 +49,7 @@ export function compareWithShape(root: Shape, samples: unknown[]): ContractRepor
   const declared = new Map<string, { of: number; seen: number; nulls: number; optional: boolean }>();
   const unconsumed = new Map<string, ContractReport['unconsumed'][number]>();
   const mismatched = new Map<string, ContractReport['mismatched'][number]>();
+  const redacted = new Set<string>();
   const offered = new Set<string>();
   /** The objects being walked. A type met inside itself counts towards its outer place. */
   const open = new Map<Variant, string>();
@@ -90,6 +92,9 @@ export function compareWithShape(root: Shape, samples: unknown[]): ContractRepor
         `Sample ${sample} is nested more than ${LIMITS.sampleDepth} deep, which is the limit.`,
       );
     const fitting = shape.variants().filter((each) => accepts(each, value));
+    const takesWords = () =>
+      shape.variants().some((each) => each.is === 'literal' && typeof each.value === 'string');
+    if (!fitting.length && value === REDACTED && takesWords()) return void redacted.add(path);
     if (!fitting.length) return mismatch(path, shape.text(), value);
     const variant = fitting.reduce((best, each) => (fitOf(each, value) > fitOf(best, value) ? each : best));
     if (variant.is === 'array')
@@ -125,6 +130,7 @@ export function compareWithShape(root: Shape, samples: unknown[]): ContractRepor
       of,
       note: !of ? 'in a variant that no sample matched' : optional ? 'optional' : undefined,
     })),
+    redacted: [...redacted],
     unconsumed: [...unconsumed.values()],
     alwaysNull: fields
       .filter(({ seen, nulls }) => seen && seen === nulls)

@@ -1,3 +1,5 @@
+import { isMarkedNumber } from './exact-numbers.ts';
+
 export const REDACTED = '[redacted]';
 
 const SECRET_FIELD =
@@ -5,13 +7,19 @@ const SECRET_FIELD =
 const SECRET_PARAMETER =
   /token|secret|passw|key$|auth|credential|signature|session|^(sig|code|jwt|appid|sid)$/i;
 
-/** The same shape, without the text of any field that is named like a credential. */
-export const withoutSecrets = <T>(data: T): T =>
-  JSON.parse(
-    JSON.stringify(data, (key, value) =>
-      typeof value === 'string' && SECRET_FIELD.test(key) ? REDACTED : value,
-    ),
-  );
+/** A bare `token` is as often a currency or a kind of symbol, and no credential is a few capitals. */
+const isConstant = (key: string, value: string) => /^token$/i.test(key) && /^[A-Z]{1,5}$/.test(value);
+
+const isSecret = (key: string, value: unknown) =>
+  typeof value === 'string' &&
+  value !== '' &&
+  SECRET_FIELD.test(key) &&
+  !isConstant(key, value) &&
+  !isMarkedNumber(value);
+
+/** JSON of the same shape, without the text of any field that is named like a credential. Their names go to `redacted`. */
+export const printWithoutSecrets = (data: unknown, redacted: Set<string>) =>
+  JSON.stringify(data, (key, value) => (isSecret(key, value) ? (redacted.add(key), REDACTED) : value));
 
 /** An address that is safe to store, and whether it is still the whole of what was asked for. */
 export function publicAddress(address: string) {

@@ -3,8 +3,9 @@ import { Failure, messageOf } from '../../core/failure.ts';
 import { jsonIfValid } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { readCapped } from '../../core/read-capped.ts';
-import { publicAddress, withoutSecrets } from './credentials.ts';
-import { readSamples } from './samples.ts';
+import { printWithoutSecrets, publicAddress } from './credentials.ts';
+import { withNumbersMarked, withNumbersRestored } from './exact-numbers.ts';
+import { readSamplesToSave } from './samples.ts';
 
 const STALE_DAYS = 30;
 const DAY_MS = 86_400_000;
@@ -25,16 +26,22 @@ export type Fixture = z.infer<typeof fixtureSchema>;
 
 export const parseFixture = (text: string) => jsonIfValid(fixtureSchema, text);
 
-/** One sample to a line, so that a recapture reads well as a diff. */
+/** One sample to a line, so that a recapture reads well as a diff. `redacted` names the fields that lost their text. */
 export function printFixture({ samples, ...facts }: Fixture) {
-  const lines = withoutSecrets(samples).map((sample) => `    ${JSON.stringify(sample)}`);
-  return `${JSON.stringify(facts, null, 2).slice(0, -2)},\n  "samples": [\n${lines.join(',\n')}\n  ]\n}\n`;
+  const redacted = new Set<string>();
+  const lines = samples.map(
+    (sample) => `    ${withNumbersRestored(printWithoutSecrets(sample ?? null, redacted))}`,
+  );
+  const text = `${JSON.stringify(facts, null, 2).slice(0, -2)},\n  "samples": [\n${lines.join(',\n')}\n  ]\n}\n`;
+  return { text, redacted: [...redacted] };
 }
 
 /** Whatever an agent writes as a fixture says so. Any other text is left as it is. */
 export function markedAsAgents(text: string) {
   const fixture = parseFixture(text);
-  return fixture ? printFixture({ ...fixture, byAgent: true, recapture: undefined }) : text;
+  if (!fixture) return text;
+  const { samples } = jsonIfValid(fixtureSchema.pick({ samples: true }), withNumbersMarked(text))!;
+  return printFixture({ ...fixture, samples, byAgent: true, recapture: undefined }).text;
 }
 
 export function cautionAbout(path: string, { byAgent, capturedAt }: Fixture, now: number) {
@@ -69,7 +76,7 @@ export async function captureFixture(
   });
   if (!response.ok || !response.body) throw failed(`it answered HTTP ${response.status}.`);
   const tooBig = `The answer of ${source} is over the limit of ${LIMITS.fileChars} bytes.`;
-  const { samples } = readSamples(
+  const { samples } = readSamplesToSave(
     new TextDecoder().decode(await readCapped(response.body, LIMITS.fileChars, tooBig)),
   );
   return {

@@ -21,13 +21,19 @@ export const harSchema = z.object({
   log: z.object({ entries: z.array(z.looseObject({ request: z.unknown() }).nullable()) }),
 });
 
+/** Is given each text of JSON before it is parsed. */
+export type Prepare = (json: string) => string;
+
 /** `undefined` for what is no sample, and `unreadable` for what should have been one. */
-function bodyOf({ response: { status, content } }: Entry): { body?: unknown; unreadable?: true } | undefined {
+function bodyOf(
+  { response: { status, content } }: Entry,
+  prepare: Prepare,
+): { body?: unknown; unreadable?: true } | undefined {
   if (status < 200 || status > 299 || status === 204) return undefined;
   let text = content.text ?? '';
   try {
     if (content.encoding === 'base64') text = new TextDecoder().decode(fromBase64(text));
-    const body: unknown = JSON.parse(text.replace(/^\uFEFF/, ''));
+    const body: unknown = JSON.parse(prepare(text.replace(/^\uFEFF/, '')));
     return typeof body === 'object' ? { body } : undefined;
   } catch {
     return content.mimeType?.includes('json') || /^\s*[{[]/.test(text) ? { unreadable: true } : undefined;
@@ -40,14 +46,14 @@ function endpointOf({ request: { method, url } }: Entry) {
   return `${method} ${origin}${pathname.replace(/\/(?!v\d+(\/|$))[^/]*\d[^/]*/g, '/*')}`;
 }
 
-export function samplesInHar({ log }: z.infer<typeof harSchema>, match = '') {
+export function samplesInHar({ log }: z.infer<typeof harSchema>, match = '', prepare: Prepare) {
   const [, method, part = ''] = /^(?:([A-Z]+) )?(.*)/s.exec(match)!;
   const entries = log.entries.flatMap((each) => entry.safeParse(each).data ?? []);
   const matching = entries
     .filter(({ request }) => !method || request.method === method)
     .filter((each) => each.request.url.includes(part) || endpointOf(each).includes(part))
     .flatMap((each) => {
-      const read = bodyOf(each);
+      const read = bodyOf(each, prepare);
       return read ? { ...each, ...read } : [];
     });
   const exact = matching.filter((each) => endpointOf(each).endsWith(part));
@@ -60,10 +66,10 @@ export function samplesInHar({ log }: z.infer<typeof harSchema>, match = '') {
       `The HAR has no successful JSON response${match && ` for "${match}"`}. Export it with its content.`,
     );
   if (endpoints.length > 1)
-    throw new Failure(
-      'INVALID_INPUT',
-      `The HAR has answers from ${endpoints.length} endpoints. Say which with one of these or its end (match): ${endpoints.slice(0, 8).join(', ')}`,
-    );
+    throw Failure.advising('INVALID_INPUT', `The HAR has answers from ${endpoints.length} endpoints.`, {
+      tools: `Say which with one of these or its end (match): ${endpoints.slice(0, 8).join(', ')}`,
+      screen: `Under "Part of the address", type one of these or its end: ${endpoints.slice(0, 8).join(', ')}`,
+    });
   const lost = candidates.filter((each) => each.unreadable && endpointOf(each) === endpoints[0]).length;
   const skipped = lost + log.entries.length - entries.length;
   const [{ request, response, startedDateTime = '' }] = chosen;

@@ -8,6 +8,8 @@ export interface ContractReport {
   /** Seen, and not declared. */
   unconsumed: { path: string; count: number; type: string }[];
   alwaysNull: { path: string; count: number; note?: string }[];
+  /** The paths of values that had to be compared with something, and were redacted when they were saved. */
+  redacted: string[];
   /** `sample` is the first that shows it, from 1. */
   mismatched: { path: string; expected: string; got: string; count: number; sample: number }[];
 }

@@ -4,7 +4,8 @@ import { Failure } from '../../core/failure.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { withoutFences } from '../../pasted/markdown.ts';
 import { assertFewEnough } from './compare.ts';
-import { harSchema, samplesInHar } from './har.ts';
+import { withNumbersMarked } from './exact-numbers.ts';
+import { harSchema, samplesInHar, type Prepare } from './har.ts';
 
 export interface Samples {
   samples: unknown[];
@@ -49,22 +50,26 @@ function documentsIn(text: string) {
   });
 }
 
-function documentsInText(pasted: string) {
+function documentsInText(pasted: string, prepare: Prepare) {
   if (pasted.length > LIMITS.sampleChars)
     throw new Failure(
       'LIMIT_EXCEEDED',
       `The samples are over the limit of ${LIMITS.sampleChars} characters.`,
     );
   const text = withoutFences(pasted.replace(/^\uFEFF/gm, ''));
-  return text.trim() ? documentsIn(text) : [];
+  return text.trim() ? documentsIn(prepare(text)) : [];
 }
 
 /** Values, or the text of JSON, JSON Lines or a HAR. `match` picks a HAR's requests by a part of their address. */
-export function readSamples(given: string | unknown[], match?: string): Samples {
-  const documents = typeof given === 'string' ? documentsInText(given) : given;
+export function readSamples(given: string | unknown[], match?: string, prepare: Prepare = String): Samples {
+  const documents = typeof given === 'string' ? documentsInText(given, prepare) : given;
   const har = z.tuple([harSchema]).safeParse(documents.length === 1 && documents).data?.[0];
-  const read = har ? samplesInHar(har, match) : { samples: documents };
+  const read = har ? samplesInHar(har, match, prepare) : { samples: documents };
   if (!read.samples.length) throw new Failure('INVALID_INPUT', 'There are no samples. Give at least one.');
   assertFewEnough(read.samples);
   return read;
 }
+
+/** The same, for a fixture alone, in which each number is to stay as it was written. */
+export const readSamplesToSave = (given: string | unknown[], match?: string) =>
+  readSamples(given, match, withNumbersMarked);

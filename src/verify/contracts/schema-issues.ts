@@ -27,10 +27,10 @@ const validation = (schema: string, path: string) => `
     for (const issue of (result.error ?? result).issues ?? []) {
       const keys = [...(issue.path ?? [])].map((part) => part.key ?? part);
       const value = keys.reduce((holder, key) => holder?.[key], sample);
-      if (value === ${JSON.stringify(REDACTED)} || issue.code === 'unrecognized_keys') continue;
+      if (issue.code === 'unrecognized_keys') continue;
       const path = keys.filter((key) => typeof key === 'string').join('.');
       const got = typeof value === 'string' ? value.slice(0, 40) : Array.isArray(value) ? [] : value && typeof value === 'object' ? {} : value;
-      const key = path + issue.message;
+      const key = path + issue.message + (value === ${JSON.stringify(REDACTED)});
       if (!found.has(key)) found.set(key, { path, expected: issue.message.slice(0, 120), got, count: 0, sample: at + 1 });
       found.get(key).count++;
     }
@@ -39,18 +39,26 @@ const validation = (schema: string, path: string) => `
   process.exit(0);
 }`;
 
-/** What the schema itself rejects, coercions and refinements included. `undefined` if its code does not run. */
+/** What the schema itself rejects, coercions and refinements included, and where that is a redacted value. `undefined` if its code does not run. */
 export async function schemaIssues(
   run: RunInSandbox,
   { files, path }: Subject,
   schema: string,
   samples: unknown[],
-): Promise<ContractReport['mismatched'] | undefined> {
+): Promise<Pick<ContractReport, 'mismatched' | 'redacted'> | undefined> {
   const program = {
     ...files,
     [path]: files[path] + validation(schema, path),
     [SAMPLES_FILE]: JSON.stringify(samples),
   };
   const { reports } = await runProbe(run, program, path, issues);
-  return reports.at(-1)?.map((issue) => ({ ...issue, got: showValue(issue.got) }));
+  const all = reports.at(-1);
+  return (
+    all && {
+      mismatched: all
+        .filter(({ got }) => got !== REDACTED)
+        .map((issue) => ({ ...issue, got: showValue(issue.got) })),
+      redacted: [...new Set(all.filter(({ got }) => got === REDACTED).map(({ path }) => path))],
+    }
+  );
 }

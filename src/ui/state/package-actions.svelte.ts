@@ -1,0 +1,118 @@
+import { fromBase64, toBase64 } from '../../core/base64.ts';
+import { asFailure } from '../../core/failure.ts';
+import { emptyInstallation, type InstallProgress } from '../../packages/installer.ts';
+import { declaredIn } from '../../packages/lockfile.ts';
+import { printSpec } from '../../packages/spec.ts';
+import { integrityOf } from '../../packages/unpack.ts';
+import type { Session } from '../../session/format.ts';
+import { restorePackages } from '../../session/restore.ts';
+import type { InstallOptions } from '../../workspace/contents.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { UndoStack } from './undo.svelte.ts';
+import { valueOf } from './value-of.ts';
+
+/** What the user does to a session's packages. Each action waits its turn in the workspace, so none cancels another. */
+export class PackageActions {
+  readonly #workspace: Workspace;
+  readonly #undos: UndoStack;
+  readonly #isForeign?: boolean;
+  #pending = $state.raw<AbortController[]>([]);
+  /** Private packages in base64, by integrity. */
+  tarballs: Session['tarballs'];
+  progress = $state.raw<InstallProgress>();
+  /** Those of every action since the last time that none was under way. */
+  errors = $state.raw<string[]>([]);
+  warnings = $state.raw<string[]>([]);
+
+  constructor(workspace: Workspace, undos: UndoStack, { tarballs, foreign }: Session) {
+    this.#workspace = workspace;
+    this.#undos = undos;
+    this.#isForeign = foreign;
+    this.tarballs = $state.raw(tarballs);
+  }
+
+  get busy() {
+    return this.#pending.length > 0;
+  }
+
+  get waitingCount() {
+    return Math.max(0, this.#pending.length - 1);
+  }
+
+  /** Tells whether it succeeded. */
+  async #do(work: (options: InstallOptions) => Promise<{ warnings?: string[] }>) {
+    if (!this.busy) [this.errors, this.warnings] = [[], []];
+    const action = new AbortController();
+    const signal = AbortSignal.any([action.signal, this.#workspace.lifetime]);
+    this.#pending = [...this.#pending, action];
+    try {
+      const { warnings = [] } = await work({ signal, onProgress: (progress) => (this.progress = progress) });
+      this.warnings = [...new Set([...this.warnings, ...warnings])];
+      return true;
+    } catch (error) {
+      if (!signal.aborted) this.errors = [...new Set([...this.errors, asFailure(error).onScreen])];
+      return false;
+    } finally {
+      this.#pending = this.#pending.filter((other) => other !== action);
+      this.progress = undefined;
+    }
+  }
+
+  /** Cancels the action that is under way. Those that wait go on. */
+  cancel() {
+    this.#pending[0]?.abort();
+    this.#pending = this.#pending.slice(1);
+  }
+
+  restore() {
+    const session = { tarballs: this.tarballs, foreign: this.#isForeign };
+    return this.#do((options) => restorePackages(this.#workspace, session, options));
+  }
+
+  install(packages: string[]) {
+    return this.#do((options) => valueOf(this.#workspace, 'install', { packages }, options));
+  }
+
+  async installTarball(tarball: Uint8Array<ArrayBuffer>) {
+    const integrity = await integrityOf(tarball);
+    this.tarballs = { ...this.tarballs, [integrity]: toBase64(tarball) };
+    return this.#do((options) => this.#workspace.contents.changePackages({ tarballs: [tarball] }, options));
+  }
+
+  remove(name: string) {
+    const { contents } = this.#workspace;
+    return this.#do((options) =>
+      contents.withPackages(async (changePackages) => {
+        const before = contents.get().installation;
+        const after = await changePackages({ remove: [name] });
+        const spec = declaredIn(before.lockfile).find(({ alias }) => alias === name);
+        const placed = before.packages.find(({ path }) => path === `node_modules/${name}`);
+        const tarball = placed && this.tarballs[placed.integrity];
+        const request = tarball ? { tarballs: [fromBase64(tarball)] } : { add: spec && [printSpec(spec)] };
+        if (spec)
+          this.#undos.offer(`Removed ${printSpec(spec)}.`, async () => {
+            // While nothing else has changed, the whole tree can be as it was.
+            if ((await contents.settled()).installation === after)
+              contents.replace({ ...contents.get(), installation: before });
+            else await contents.changePackages(request);
+          });
+        return after;
+      }, options),
+    );
+  }
+
+  /** For packages that could not be restored, and that would make every other install fail too. */
+  forget() {
+    const { contents } = this.#workspace;
+    const { installation } = contents.get();
+    const specs = declaredIn(installation.lockfile).map(printSpec);
+    const lockfile = { ...emptyInstallation().lockfile, withheld: installation.lockfile.withheld };
+    this.errors = [];
+    contents.replace({ ...contents.get(), installation: { ...emptyInstallation(), lockfile } });
+    this.#undos.offer(`Went on without ${specs.join(', ')}.`, async () => {
+      const { dependencies } = (await contents.settled()).installation;
+      if (dependencies.length) await contents.changePackages({ add: specs });
+      else contents.replace({ ...contents.get(), installation });
+    });
+  }
+}
