@@ -37,6 +37,10 @@ export function earlierTree(lockfile: Lockfile, pickPinned: PickPinned) {
       [...root.reachable()].filter(isKept).every((node) =>
         dependenciesOf(node.manifest!, node.rule!, direct)
           .filter(isPeer)
+          // npm lets an optional peer differ, but for those of the project's own dependencies.
+          .filter(
+            ({ kind }) => kind === 'peer' || direct.some(({ alias }) => node.path === root.pathOf(alias)),
+          )
           .every((peer) => {
             const pin = node.chain.map((folder) => places.get(folder.pathOf(peer.alias))).find(Boolean);
             if (!pin) return peer.kind === 'optional-peer';

@@ -82,6 +82,7 @@ async function layOut(
 ) {
   const root = new TreeNode();
   const queue: TreeNode[] = [];
+  let count = 0;
   const warnings: string[] = [];
   const edgesByAlias = new Map<string, Edge[]>();
   /** Each will be a package at least, so a tree that is too large shows before it is all laid out. */
@@ -114,11 +115,12 @@ async function layOut(
 
   function enqueue(node: TreeNode, wanted: Wanted[]) {
     for (const { alias, kind } of wanted) if (kind === 'prod') required.add(alias);
-    if (Math.max(queue.push(node), required.size) > LIMITS.packagesInTree || node.chain.length > MAX_DEPTH)
+    if (Math.max(++count, required.size) > LIMITS.packagesInTree || node.chain.length > MAX_DEPTH)
       throw new Failure(
         'LIMIT_EXCEEDED',
         `This needs more than the limit of ${LIMITS.packagesInTree} packages, or nests deeper than ${MAX_DEPTH}.`,
       );
+    queue.push(node);
     node.edges = wanted.map((edge) => ({ ...edge, from: node }));
     for (const edge of node.edges) {
       edgesByAlias.set(edge.alias, [...(edgesByAlias.get(edge.alias) ?? []), edge]);
@@ -237,7 +239,10 @@ async function layOut(
     root,
     roots.map((spec) => ({ ...spec, rule: overrides.forDependency(spec.alias, printRange(spec)).rule })),
   );
-  for (const node of queue) {
+  // What was in the earlier tree goes first, or a newcomer's dependencies would take its places.
+  const isEarlier = (node: TreeNode) => node === root || earlier.isKept(node);
+  while (queue.length) {
+    const [node] = queue.splice(Math.max(0, queue.findIndex(isEarlier)), 1) as [TreeNode];
     for (const edge of node.edges) {
       await settle(edge);
       edge.settled = true;

@@ -98,7 +98,7 @@
     font-size: 16px;
   }
   select {
-    width: 104px;
+    width: 116px;
   }
   .line {
     flex-basis: 100%;

@@ -139,10 +139,12 @@ test.describe('in the sandbox', () => {
     await expect(region(page, 'Result')).toContainText('Refuted');
 
     await page.getByLabel('Target').selectOption('bundler');
-    await expect(region(page, 'Result')).toContainText('Verify again');
+    await expect(region(page, 'Result')).toContainText('The target has changed');
     await press(page, 'Verify');
     await expect(region(page, 'Result')).toContainText('checks and runs with whisk@1.0.0.');
-    await expect(region(page, 'Result')).toContainText('Target: bundler. 1 use: 1 by types.');
+    await expect(region(page, 'Result')).toContainText(
+      'Checked for the target bundler. Of 1 use of packages, the types confirm 1.',
+    );
     await page.reload();
     await expect(page.getByLabel('Target')).toHaveValue('bundler');
   });

@@ -31,6 +31,15 @@ test('a verdict names the versions that ran, and another version is tried on the
   await expect(other).toContainText(/Refuted\s*kettle@2.0.0[^]*Verified\s*kettle@1.4.0[^]*2l at 100/);
 });
 
+test('the editor marks nothing by a version that the code does not ask for', async ({ page }) => {
+  const steep = 'import { steep } from "kettle";\nsteep(1);';
+  await typeCode(page, steep);
+  await expect(page.locator('.squiggly-error')).toHaveCount(1);
+  await page.keyboard.press('ControlOrMeta+Home');
+  await page.keyboard.insertText('npm i kettle@3\n');
+  await expect(page.locator('.squiggly-error')).toHaveCount(0);
+});
+
 test('a verdict goes out of date with all that it was about, and Stop leaves none', async ({ page }) => {
   await typeCode(page, BOIL);
   for (const [change, told] of [

@@ -154,6 +154,13 @@ describe("a project's lockfile is kept, and not resolved again", () => {
     expect([treeOf(lockfile()), warnings]).toEqual([treeOf(forked), []]);
   });
 
+  test('a package that is added later takes no place in it', async () => {
+    const [manifest, lock] = await grown(['yew']);
+    const { value, lockfile } = await opened(imported(manifest, '', lock).session);
+    await value('install', { packages: ['fern'] });
+    expect(treeOf(lockfile())).toEqual(expect.arrayContaining(treeOf(JSON.parse(lock))));
+  });
+
   test("version 1's nesting holds", async () => {
     const [manifest, lock] = await grown(NESTED, {}, '--lockfile-version=1');
     expect(treeOf((await opened(imported(manifest, '', lock).session)).lockfile())).toEqual(

@@ -380,3 +380,46 @@ test('a peer that nobody named gets its types', async () => {
   const { findings } = await other.value('check', { code: 'import { shake } from "sieve";', driftWaitMs: 0 });
   expect(findings).toMatchObject([{ kind: 'unknown-export', symbol: 'shake' }]);
 });
+
+describe('generic types', async () => {
+  const types = `type Fixtures<T> = { retries?: number; timeout?: number } & { [K in keyof T]?: () => T[K] };
+export function extend<T extends {}>(fixtures: Fixtures<T>): void;
+type Field<T> = { name: string } & ([T] extends [string[]] ? { list(): T } : { text(): T });
+export function field<T>(value: T): Field<T>;
+export function send(options: RequestInit & { json?: unknown }): void;`;
+  await registry.publish({
+    name: 'jig',
+    version: '1.0.0',
+    files: { 'index.d.ts': types, 'index.js': 'exports.extend = exports.field = () => {};' },
+  });
+  const errors = async (code) =>
+    errorsOf(
+      await value('check', {
+        code: `import { extend, field, send } from "npm:jig@1";\n${code}`,
+        driftWaitMs: 0,
+      }),
+    );
+
+  test.each([
+    ['extend<{ login: string }>({ login: () => "me" });', []],
+    ['extend({ login: () => "me" });', []],
+    ['extend<{ login: string }>({ logon: () => "me" });', ['logon']],
+    ['field(JSON.parse("1")).text();', []],
+    ['field(JSON.parse("1")).shout();', ['shout']],
+    ['document.title = "";\nsend({ duplex: "half" });', []],
+    ['document.title = "";\nsend({ simplex: "half" });', ['simplex']],
+    ['field(["a"]).text();', ['text']],
+  ])('%s has the mistakes %j', async (code, mistakes) => expect(await errors(code)).toEqual(mistakes));
+});
+
+test('the module that Jest supplies is not held against the file that only says so', async () => {
+  const files = {
+    'index.d.ts':
+      'export function beforeAll(run: () => void): void;\nexport function it(name: string, run: () => void): void;',
+    'index.js': 'throw new Error("Only in Jest");\nmodule.exports = {};',
+  };
+  await registry.publish({ name: '@jest/globals', version: '1.0.0', files });
+  const code =
+    'npm i @jest/globals\nimport { beforeAll, it } from "@jest/globals";\nbeforeAll(() => {});\nit("works", () => {});';
+  expect(errorsOf(await value('check', { code, driftWaitMs: 0 }))).toEqual([]);
+});

@@ -22,10 +22,9 @@
 
   const intoView = (element: HTMLElement) => {
     const tabs = element.parentElement!;
+    const [own, all] = [element.getBoundingClientRect(), tabs.getBoundingClientRect()];
     // `scrollIntoView` would also move the page, and the page around an embed.
-    const past = element.getBoundingClientRect().right - tabs.getBoundingClientRect().right;
-    const before = element.getBoundingClientRect().left - tabs.getBoundingClientRect().left;
-    tabs.scrollBy({ left: Math.min(before, Math.max(past, 0)) });
+    tabs.scrollBy({ top: Math.min(own.top - all.top, Math.max(own.bottom - all.bottom, 0)) });
   };
 </script>
 
@@ -94,9 +93,25 @@
 <Notice text={change.error} />
 
 <style>
+  /* Tabs that do not fit beside the buttons get rows of their own, so that none is out of sight. */
+  .bar {
+    flex-wrap: wrap-reverse;
+    justify-content: end;
+    row-gap: 0;
+    height: auto;
+  }
+  .bar > :not(nav) {
+    margin-block: 5px;
+  }
+  .bar > nav {
+    flex: auto;
+    flex-wrap: wrap;
+    max-height: 90px;
+  }
   .tab {
     display: flex;
     flex: none;
+    min-height: 36px;
   }
   .small {
     padding: 0 6px;

@@ -1,5 +1,8 @@
+import { parseSpec } from '../../packages/spec.ts';
+import { readPastedCode } from '../../pasted/code.ts';
 import { isSourceFile } from '../../symbols/project.ts';
 import type { Finding } from '../../verify/finding.ts';
+import { isMetBy } from '../../workspace/open-source.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 import * as monaco from './monaco.ts';
 import { pathOf, toMonacoRange } from './places.ts';
@@ -19,11 +22,22 @@ export function createMarks(playground: Playground) {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let newest = 0;
 
+  /** Verify borrows the version that an install line names. Marks from the installed one would contradict it. */
+  function asksForOtherVersion(path: string) {
+    const { files, installation } = playground.setting;
+    const isInstalled = (spec: string) =>
+      installation.dependencies.some(({ name }) => name === parseSpec(spec).alias);
+    return readPastedCode(files[path]!).specs.some(
+      (spec) => isInstalled(spec) && !isMetBy(installation, spec),
+    );
+  }
+
   /** A run finds more than the compiler, so its findings stand for as long as nothing has changed. */
   async function findingsIn(path: string, quick: boolean): Promise<Finding[]> {
     const verified = playground.verifying.value;
     if (playground.isCurrent(verified) && verified.path === path) return verified.findings;
     if (!isSourceFile(path) || !playground.files.has(path) || playground.packages.busy) return [];
+    if (asksForOtherVersion(path)) return [];
     const { target } = playground;
     const checked = await workspace.marksIn({ path, target }, quick);
     if (target === 'auto' && path === playground.path) playground.guessedTarget = checked.target;

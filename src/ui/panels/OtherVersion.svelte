@@ -78,7 +78,7 @@
   {#if trying.busy}
     <p class="soft" role="status">Installing and verifying…</p>
   {:else if playground.changeSince(trying.value)}
-    <p class="soft">{playground.changeSince(trying.value)} since the last try. Press Try again.</p>
+    <p class="soft">{playground.changeSince(trying.value)} since the last try. Press Try to compare anew.</p>
   {:else if trying.value}
     {const { alias: tried, spec, sides } = $derived(trying.value)}
     <div class="sides" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>

@@ -33,6 +33,18 @@
     return `${path} checks and runs${against}${warnings ? `, with ${plural(warnings, 'warning')}` : ''}.`;
   }
 
+  function coverInWords({ uses, byTypes, byRun }: { uses: number; byTypes: number; byRun: number }) {
+    const left = uses - byTypes - byRun;
+    const shares = [
+      byTypes && `the types confirm ${byTypes}`,
+      byRun && `the run confirms ${byRun}`,
+      left && `nothing confirms ${left}`,
+    ];
+    return uses
+      ? `Of ${plural(uses, 'use')} of packages, ${new Intl.ListFormat('en').format(shares.filter((share) => share !== 0))}.`
+      : 'The code uses no package.';
+  }
+
   const pathOf = (finding: Partial<Finding>) => finding.path ?? result!.path;
 
   /** The way to show a place, unless its file has been deleted or renamed since. */
@@ -74,7 +86,7 @@
     {#if result.path !== playground.path && !change}
       <Notice tone="warning" text="This result is for {result.path}, and not for the file that is open." />
     {/if}
-    <p class="soft">Target: {result.target}. {result.cover?.text}.</p>
+    <p class="soft">Checked for the target {result.target}. {result.cover && coverInWords(result.cover)}</p>
     {#if result.parts && !embedded?.verdictOnly}
       <ul class="parts" aria-label="Parts">
         {#each result.parts as part (part.line)}

@@ -27,4 +27,11 @@
     margin: auto;
     box-shadow: 0 4px 18px #0003;
   }
+  /* Over the code, where it hides no result. */
+  @media (width >= 1000px) {
+    section {
+      inset-inline: var(--side) calc(100% - var(--side) - var(--code));
+      max-width: calc(var(--code) - 24px);
+    }
+  }
 </style>

@@ -134,7 +134,9 @@ function checkNamed(
         detail: `has "${name}" on its default export, not as a named export`,
         candidates: viaDefault(member.name),
       };
-    if (isFilledByCompiler(checked, specifier)) return undefined;
+    // A test runner hands its own module to each test, in place of the file on disk.
+    const isRunners = checked.target.testRunner?.globals.some(({ from }) => from === specifier);
+    if (isRunners || isFilledByCompiler(checked, specifier)) return undefined;
     const holder = packageOf(checked, specifier);
     if (holder && namesNodeSees(env, specifier) && !mentionsIn(env, holder, name).length)
       return {

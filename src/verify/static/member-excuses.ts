@@ -3,6 +3,7 @@ import { wholeWord } from '../../core/text.ts';
 import { readText } from '../../packages/file-view.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { augmentationsOf } from '../../symbols/augmentations.ts';
+import { nodesIn } from '../../symbols/positions.ts';
 import { isComponentFile } from '../../symbols/project.ts';
 import { DOM_MATCHERS, isOfMock, MATCHER_PACKAGE } from '../../symbols/setting/frameworks.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
@@ -48,6 +49,18 @@ const isAddedByCode = ({ nodes }: Checked, name: string) =>
     return isVariant || (named.text === name && EXTENDS.test(callee));
   });
 
+/** A generic type may have the member for some arguments, and a value without types does not say which it was given. */
+const dependsOnUntyped = ({ aliasSymbol, aliasTypeArguments = [] }: ts.Type, name: string) =>
+  aliasTypeArguments.some(isAny) &&
+  aliasSymbol!.declarations!.some((alias) =>
+    [...nodesIn(alias.getSourceFile())].some(
+      (node) =>
+        ts.isTypeElement(node) &&
+        node.name?.getText() === name &&
+        ts.findAncestor(node, ts.isConditionalTypeNode),
+    ),
+  );
+
 /** Whether a complaint about a missing member says nothing about an API. */
 function isMereStrictness(checked: Checked, { type, written, value, receiver }: Access) {
   const { checker, nodes, env } = checked;
@@ -79,6 +92,7 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
     // A class in plain JavaScript need not declare its fields.
     (!checked.hasTypes && receiver?.kind === ts.SyntaxKind.ThisKeyword && !(value && callOf(value))) ||
     (isOfMock(checked.target, written) && isCallableType(type) && !type.getProperty('mock')) ||
+    dependsOnUntyped(type.getNonNullableType(), written) ||
     opaque ||
     onError ||
     (ownShape && !onOwnModule && (!checked.hasTypes || checked.isPiece)) ||

@@ -26,6 +26,8 @@ interface Target {
   named: boolean;
 }
 
+const isMapped = (type: ts.Type) => (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped;
+
 /** The object types that a target may be, or `undefined` if it takes any property at all. */
 function shapesOf(checker: ts.TypeChecker, { types, named }: Target) {
   const shapes: ts.Type[] = [];
@@ -45,15 +47,20 @@ function shapesOf(checker: ts.TypeChecker, { types, named }: Target) {
         part.getCallSignatures().length
       )
         continue;
-      const mapsGeneric =
-        part.aliasTypeArguments?.some((argument) => argument.flags & ts.TypeFlags.Instantiable) &&
-        (part as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped;
+      const isOpen = part.aliasTypeArguments?.some((argument) => argument.flags & ts.TypeFlags.Instantiable);
+      const mapsGeneric = isOpen && isMapped(part);
+      // `Known & { [K in keyof T]: … }` also takes whatever keys the caller chooses.
+      const takesOwnKeys =
+        isOpen &&
+        part.isIntersection() &&
+        part.types.some((each) => isMapped(each) && !each.getProperties().length);
       if (
         checker.getIndexInfosOfType(part).length ||
         hasUnresolvedBase(checker, part) ||
         part.getSymbol()?.name === 'Object' ||
         !checker.getPropertiesOfType(part).length ||
-        (mapsGeneric && !named)
+        (mapsGeneric && !named) ||
+        takesOwnKeys
       )
         return undefined;
       shapes.push(part);

@@ -90,6 +90,12 @@ const isMadeForPlugins = ({ checker }: Checked, options: ts.Symbol[]) =>
       (base) => (base.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Interface && !base.getProperties().length,
     );
 
+/** A client whose options extend those of `fetch` hands them on to it. */
+const isOfFetch = ({ declarations: [declaration] = [] }: ts.Symbol) =>
+  declaration &&
+  ts.isInterfaceDeclaration(declaration.parent) &&
+  declaration.parent.name.text === 'RequestInit';
+
 export function unknownOption(
   checked: Checked,
   name: ts.Node,
@@ -114,7 +120,7 @@ export function unknownOption(
     );
   const owner = holder && env.installed(holder) ? `${user} in ${labelOf(env, holder)}` : user;
   const base = { node: name, symbol: written, owner };
-  if (user === 'fetch' && FETCH_OPTIONS_OF_HOSTS.includes(written))
+  if ((user === 'fetch' || options.some(isOfFetch)) && FETCH_OPTIONS_OF_HOSTS.includes(written))
     return {
       kind: 'untyped-option',
       node: name,
