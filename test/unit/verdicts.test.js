@@ -390,7 +390,7 @@ export function send(options: RequestInit & { json?: unknown }): void;`;
   await registry.publish({
     name: 'jig',
     version: '1.0.0',
-    files: { 'index.d.ts': types, 'index.js': 'exports.extend = exports.field = () => {};' },
+    files: { 'index.d.ts': types, 'index.js': 'exports.extend = exports.field = exports.send = () => {};' },
   });
   const errors = async (code) =>
     errorsOf(
@@ -422,4 +422,17 @@ test('the module that Jest supplies is not held against the file that only says 
   const code =
     'npm i @jest/globals\nimport { beforeAll, it } from "@jest/globals";\nbeforeAll(() => {});\nit("works", () => {});';
   expect(errorsOf(await value('check', { code, driftWaitMs: 0 }))).toEqual([]);
+});
+
+test("a plugin on one of a package's objects adds nothing to the package", async () => {
+  const types = 'export class Rack { plugin(plugin: unknown): void }';
+  const files = { 'index.d.ts': types, 'index.js': 'exports.Rack = class {};' };
+  await registry.publish({ name: 'rack', version: '1.0.0', files });
+  const code = `npm i rack
+const kitchen = require("rack");
+const rack = new kitchen.Rack();
+rack.plugin(JSON.parse("1"));
+rack.added();
+kitchen.invented();`;
+  expect(errorsOf(await value('check', { code, driftWaitMs: 0 }))).toEqual(['invented']);
 });

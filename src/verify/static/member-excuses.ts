@@ -121,9 +121,14 @@ const isKeyOfOwnChoice = ({ checker, nodes }: Checked, name: string) =>
 /** Whether the code hands the value's package a plugin that has no types here. */
 function appliesUnknownPlugin(checked: Checked, { receiver }: Access) {
   const source = receiver && sourceModuleOf(checked, receiver);
+  // A plugin that is given to one of a package's objects adds nothing to the package itself.
+  const isOnModule = receiver && importOf(checked, receiver);
   return checked.nodes
     .filter(isCall)
     .filter((call) => /^(plugin|addPlugin|extend|mixin)$/.test(calleeName(call).getText()))
+    .filter(
+      ({ expression }) => !isOnModule || !isAccess(expression) || importOf(checked, expression.expression),
+    )
     .some(
       ({ expression, arguments: [plugin] = [] }) =>
         plugin &&
