@@ -11,6 +11,8 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { UndoStack } from './undo.svelte.ts';
 import { valueOf } from './value-of.ts';
 
+const distinct = (messages: string[]) => [...new Set(messages)];
+
 /** What the user does to a session's packages. Each action waits its turn in the workspace, so none cancels another. */
 export class PackageActions {
   readonly #workspace: Workspace;
@@ -47,10 +49,10 @@ export class PackageActions {
     this.#pending = [...this.#pending, action];
     try {
       const { warnings = [] } = await work({ signal, onProgress: (progress) => (this.progress = progress) });
-      this.warnings = [...new Set([...this.warnings, ...warnings])];
+      this.warnings = distinct([...this.warnings, ...warnings]);
       return true;
     } catch (error) {
-      if (!signal.aborted) this.errors = [...new Set([...this.errors, asFailure(error).onScreen])];
+      if (!signal.aborted) this.errors = distinct([...this.errors, asFailure(error).onScreen]);
       return false;
     } finally {
       this.#pending = this.#pending.filter((other) => other !== action);

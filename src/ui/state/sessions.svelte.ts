@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import { within } from '../../core/async.ts';
 import { onScreen } from '../../core/failure.ts';
 import { newSession, type Session } from '../../session/format.ts';
@@ -37,7 +38,7 @@ export class Sessions {
   /** The id that the open session has, or will have once it is saved. */
   #shownId?: string;
   /** Examples and links that were left unchanged, for Back to return to. */
-  readonly #neverSaved = new Map<string, Session>();
+  readonly #neverSaved = new SvelteMap<string, Session>();
   /** The example that is shown when storage is empty, or slow to answer. */
   #standIn?: Playground;
   playground = $state.raw<Playground>();
