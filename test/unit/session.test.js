@@ -106,7 +106,9 @@ test("a link's private package stays with its author, and no registry hears its 
 
   const given = (await restored((await readFragment(link)).session)).workspace;
   await given.contents.changePackages({ tarballs: [tarball] });
-  expect((await callTool(given, 'check', { path: 'main.ts' })).value.findings).toMatchObject([{ kind: 'untyped-import' }]);
+  expect((await callTool(given, 'check', { path: 'main.ts' })).value.findings).toMatchObject([
+    { kind: 'untyped-import' },
+  ]);
 });
 
 test('what a link cannot restore is named', async () => {
