@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { messageOf } from '../core/failure.ts';
 import type { Finding, Verdict } from '../verify/finding.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { newId, ofType, tasksIn, type AgentEvent } from './events.ts';
+import { brief } from './briefing.ts';
+import { answerOf, newId, ofType, tasksIn, type AgentEvent, type AnswerBlock } from './events.ts';
 import { groundAnswer } from './grounding.ts';
 import { ModelError } from './models/errors.ts';
 import { askSettings, type AskOptions } from './options.ts';
 import { perform } from './perform.ts';
 import { nextStep, type Ending } from './progress.ts';
+import { explainSettings } from './refusals.ts';
 import { styleOf } from './styles/styles.ts';
 import { openTask, type Task } from './task.ts';
 import { createTurns } from './turn.ts';
@@ -21,6 +23,8 @@ export interface AskResult extends Ending {
   findings?: Finding[];
   /** The packages behind the verdict, as `name@version`. */
   versions?: string[];
+  /** Each stretch of the answer that may be code, with its own verdict or `not-checked`. */
+  blocks?: AnswerBlock[];
   turns: number;
   /** The whole conversation, to pass as `history`. */
   events: AgentEvent[];
@@ -29,6 +33,7 @@ export interface AskResult extends Ending {
 /** The agent loop. A turn is one request to the model. */
 async function loop(task: Task): Promise<Ending> {
   const takeTurn = createTurns(task);
+  if (task.settings.briefing) await brief(task);
   for (;;) {
     task.signal.throwIfAborted();
     const step = nextStep(task.events(), task.settings);
@@ -43,22 +48,28 @@ function endingFor(error: unknown, { timer, signal, settings }: Task): Ending {
   if (timer.signal.aborted)
     return { stopReason: 'time-limit', message: `Stopped at the limit of ${settings.maxMs / 1000} s.` };
   if (signal.aborted) return { stopReason: 'stopped' };
-  const isOutage = error instanceof ModelError && error.kind === 'passing';
+  const isOutage = error instanceof ModelError && (error.kind === 'passing' || error.kind === 'silent');
   return { stopReason: isOutage ? 'model-unavailable' : 'model-error', message: messageOf(error) };
 }
 
 async function finish(task: Task): Promise<AskResult> {
   const { stopReason, message } = await loop(task).catch((error: unknown) => endingFor(error, task));
   task.timer.stop();
-  task.record({ type: 'end', stopReason, message });
+  task.record({ type: 'end', stopReason, message, workedMs: task.workedMs() });
   const events = task.events();
   const judged = ofType(events, 'verdict').at(-1);
   // An answer is never handed over without its verdict, so one that was stopped before that is left out.
-  const answer = judged && ofType(events.slice(0, events.indexOf(judged)), 'reply').at(-1)?.text;
+  const answer = judged && answerOf(events, judged);
   return {
     stopReason,
     message: ofType(events, 'end').at(-1)!.message,
-    ...(judged && { answer, verdict: judged.verdict, findings: judged.findings, versions: judged.versions }),
+    ...(judged && {
+      answer,
+      verdict: judged.verdict,
+      findings: judged.findings,
+      versions: judged.versions,
+      blocks: judged.blocks,
+    }),
     turns: ofType(events, 'reply').length,
     events: task.log,
   };
@@ -75,17 +86,26 @@ const refusal = (message: string, history: AgentEvent[] = []): AskResult => ({
 export async function ask(workspace: Workspace, text: string, options: AskOptions): Promise<AskResult> {
   const request = askSettings.extend({ task: z.string().trim().min(1).max(MAX_TASK_CHARS) });
   const { data: settings, error } = request.safeParse({ ...options, task: text });
-  if (error) return refusal(z.prettifyError(error), options?.history);
+  if (error) return refusal(explainSettings(error), options?.history);
   const task = openTask(workspace, newId(16), settings, options);
   const { model, strategy } = settings;
-  task.record({ type: 'task', text: settings.task, model: model.name, style: styleOf(settings), strategy });
+  const { dependencies } = workspace.contents.get().installation;
+  const installed = dependencies.map(({ name, version }) => `${name}@${version}`);
+  task.record({
+    type: 'task',
+    text: settings.task,
+    model: model.name,
+    style: styleOf(settings),
+    strategy,
+    installed,
+  });
   return finish(task);
 }
 
 /** Takes up the last task of `history` from its last finished step. */
 export async function resume(workspace: Workspace, options: AskOptions): Promise<AskResult> {
   const { data: settings, error } = askSettings.safeParse(options);
-  if (error) return refusal(z.prettifyError(error), options?.history);
+  if (error) return refusal(explainSettings(error), options?.history);
   const last = tasksIn(settings.history).at(-1)?.task;
   if (!last) return refusal('There is no task to resume. Pass its events as history.');
   const { style, strategy } = last;

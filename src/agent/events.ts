@@ -8,6 +8,9 @@ import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 export const STYLES = ['native', 'json', 'code'] as const;
 export const STRATEGIES = ['step', 'plan'] as const;
 
+/** The parent of a call that the loop made by itself. */
+export const BY_LOOP = 'loop';
+
 const providerOptions = z.record(z.string(), z.record(z.string(), z.json())).optional();
 
 const action = z.object({
@@ -39,7 +42,17 @@ export type Change = z.infer<typeof change>;
 
 /** One task is one trace. `at` is when the event ended, and `ms` leaves out any wait for the user. */
 const stamp = { traceId: z.string(), at: z.number() };
-const span = { ...stamp, spanId: z.string(), ms: z.number() };
+const span = { ...stamp, spanId: z.string(), ms: z.number(), startedAt: z.number().optional() };
+
+/** A stretch of an answer that may be code. Its lines count from 1, both ends included. */
+const block = z.object({
+  line: z.number(),
+  endLine: z.number(),
+  /** Its beginning. */
+  text: z.string(),
+  verdict: z.enum([...storedVerdict.options, 'not-checked']),
+});
+export type AnswerBlock = z.infer<typeof block>;
 
 export const agentEvent = z.discriminatedUnion('type', [
   z.object({
@@ -49,6 +62,15 @@ export const agentEvent = z.discriminatedUnion('type', [
     model: z.string(),
     style: z.enum(STYLES),
     strategy: z.enum(STRATEGIES),
+    /** As `name@version`, when the task began. */
+    installed: z.array(z.string()).optional(),
+  }),
+  z.object({
+    type: z.literal('briefing'),
+    ...span,
+    /** What the loop looked up for the task before it asked the model. */
+    text: z.string(),
+    versions: z.record(z.string(), z.string()),
   }),
   z.object({
     type: z.literal('reply'),
@@ -58,13 +80,15 @@ export const agentEvent = z.discriminatedUnion('type', [
     prompt: z.string(),
     text: z.string(),
     actions: z.array(action),
+    /** It reached the limit of tokens for one reply, so it is neither an action nor an answer. */
+    isCut: z.boolean().optional(),
     reasoning: z.array(z.object({ text: z.string(), providerOptions })).optional(),
     tokens: z.object({ input: z.number(), output: z.number(), estimated: z.boolean().optional() }),
   }),
   z.object({
     type: z.literal('call'),
     ...span,
-    /** The reply that asked for it, or the code action that it was made from. */
+    /** The reply that asked for it, the code action that it was made from, or `BY_LOOP`. */
     parentId: z.string(),
     tool: z.string(),
     input: z.unknown().optional(),
@@ -82,10 +106,27 @@ export const agentEvent = z.discriminatedUnion('type', [
     /** The code that was judged, and what it printed. */
     code: z.string(),
     stdout: z.string().optional(),
+    blocks: z.array(block).optional(),
+    /** The answer as it was judged, where the loop made edits that were certain, and the mistakes that those mended. */
+    mended: z.object({ answer: z.string(), findings: z.array(storedFinding) }).optional(),
   }),
   z.object({ type: z.literal('approval'), ...stamp, question: z.string(), granted: z.boolean() }),
-  z.object({ type: z.literal('retry'), ...stamp, why: z.string(), waitMs: z.number() }),
-  z.object({ type: z.literal('end'), ...stamp, stopReason: z.string(), message: z.string().optional() }),
+  z.object({
+    type: z.literal('retry'),
+    ...stamp,
+    why: z.string(),
+    waitMs: z.number(),
+    /** The time of the attempt that failed. */
+    lostMs: z.number().optional(),
+  }),
+  z.object({
+    type: z.literal('end'),
+    ...stamp,
+    stopReason: z.string(),
+    message: z.string().optional(),
+    /** All the time since the task began or was last taken up, less any wait for the user. */
+    workedMs: z.number().optional(),
+  }),
   z.object({ type: z.literal('undo'), ...stamp, kept: z.array(z.string()) }),
 ]);
 
@@ -112,3 +153,9 @@ export const newId = (bytes: 8 | 16) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join('');
+
+/** The text that a verdict is about. */
+export const answerOf = (events: AgentEvent[], verdict: EventOf<'verdict'>) =>
+  verdict.mended?.answer ??
+  ofType(events.slice(0, events.indexOf(verdict)), 'reply').at(-1)?.text ??
+  verdict.code;

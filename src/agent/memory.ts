@@ -1,38 +1,39 @@
 import type { ModelMessage } from 'ai';
 import { clip } from '../core/text.ts';
 import type { Dependency } from '../packages/installer.ts';
-import { callsOf, ofType, type AgentEvent, type EventOf } from './events.ts';
-import { offeredTools } from './offered-tools.ts';
+import { answerOf, callsOf, ofType, tasksIn, type AgentEvent, type EventOf } from './events.ts';
+import { COMPACT_CHARS, fittedTo, type Memory } from './fit-memories.ts';
+import type { Fit } from './models/fit.ts';
+import type { Provider } from './models/settings.ts';
+import { isSmall, offeredTools } from './offered-tools.ts';
 import { isSentBack } from './progress.ts';
 import {
   afterPlan,
-  askForCode,
+  asked,
   askForPlan,
   instructions,
+  lesson,
   outdated,
-  refutation,
+  sendingBack,
   standing,
   undone,
+  wasCut,
 } from './prompts.ts';
 import type { Style } from './styles/style.ts';
-import { CHARS_PER_TOKEN, estimateTokens } from './tokens.ts';
+import { estimateTokens } from './tokens.ts';
 
-/** What an old observation is compacted to, and the most that a new one may take. */
-const [COMPACT_CHARS, FULL_CHARS] = [240, 8000];
 /** Even a large context is not filled: every turn pays for all of it again. */
-const [MOST_TOKENS, WHOLE_STEPS] = [24_000, 8];
-/** So that a turn costs the same however long the conversation has been. */
-const RECALLED_EVENTS = 120;
+const MOST_TOKENS = 24_000;
+/** So that a turn costs the same however long the conversation has been. Events are let go in batches of this many. */
+const RECALLED_EVENTS = 80;
 
 export interface PromptOptions {
   purpose: 'act' | 'plan';
   style: Style;
-  contextTokens: number;
+  provider: Provider;
+  fit: Fit;
   dependencies: Dependency[];
 }
-
-/** A piece of the conversation that is kept or forgotten as a whole, with its long texts cut to `chars`. */
-type Memory = (chars: number) => ModelMessage[];
 
 const user = (content: string): ModelMessage => ({ role: 'user', content });
 const assistant = (content: string): ModelMessage => ({ role: 'assistant', content });
@@ -48,18 +49,29 @@ const clipped = (input: unknown, chars: number): unknown =>
     typeof value === 'string' ? clip(value, chars) : value,
   );
 
-function memoriesOf(whole: AgentEvent[], { style, dependencies }: PromptOptions) {
+/** What is signed must go back whole. Plain reasoning is cut like any other text. */
+const reasoningOf = ({ reasoning }: EventOf<'reply'>, chars: number) =>
+  reasoning?.map((part) => {
+    const sent = part.providerOptions?.openaiCompatible;
+    if (typeof sent?.reasoning_content !== 'string') return part;
+    const openaiCompatible = { ...sent, reasoning_content: clip(sent.reasoning_content, chars * 4) };
+    return { ...part, providerOptions: { openaiCompatible } };
+  });
+
+function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: PromptOptions) {
   const now = new Map(dependencies.map(({ name, version }) => [name, version]));
   const changed = (versions: string[][]) =>
     versions.find(([name, version]) => now.get(name!) !== version)?.join('@');
-  const current = ofType(whole, 'task').at(-1);
-  const plan = ofType(whole, 'reply').findLast(
-    ({ purpose, traceId }) => purpose === 'plan' && traceId === current?.traceId,
-  );
+  const { task: current, events: own } = tasksIn(whole).at(-1)!;
+  const plan = ofType(own, 'reply').findLast(({ purpose, isCut }) => purpose === 'plan' && !isCut);
+  const pinned: unknown[] = [current, plan, ofType(own, 'briefing')[0]];
+  const first = (Math.floor(whole.length / RECALLED_EVENTS) - 1) * RECALLED_EVENTS;
+  const log = whole.filter((event, at) => at >= first || pinned.includes(event));
 
-  const log = whole.filter(
-    (event, at) => at >= whole.length - RECALLED_EVENTS || event === current || event === plan,
-  );
+  const said = (reply: EventOf<'reply'>, text: string, chars: number) => ({
+    text,
+    reasoning: fit.staleReasoning === 'left-out' ? undefined : reasoningOf(reply, chars),
+  });
 
   function observed({ observation, versions }: EventOf<'call'>, chars: number) {
     const old = changed(Object.entries(versions));
@@ -67,45 +79,75 @@ function memoriesOf(whole: AgentEvent[], { style, dependencies }: PromptOptions)
   }
 
   function step(reply: EventOf<'reply'>): Memory | undefined {
+    if (reply.isCut) return { recall: () => [user(wasCut)] };
     const calls = callsOf(log, reply);
     if (!calls.length) return undefined;
-    return (chars) => {
-      const actions = reply.actions
-        .slice(0, calls.length)
-        .map((action) => ({ ...action, input: clipped(action.input, chars) }));
-      const observations = calls.map((call) => observed(call, Math.max(COMPACT_CHARS, chars / calls.length)));
-      return style.recall({ ...reply, text: clip(reply.text, chars), actions }, observations);
+    return {
+      recall(chars) {
+        const actions = reply.actions
+          .slice(0, calls.length)
+          .map((action) => ({ ...action, input: clipped(action.input, chars) }));
+        const observations = calls.map((call) =>
+          observed(call, Math.max(COMPACT_CHARS, chars / calls.length)),
+        );
+        return style.recall({ ...said(reply, clip(reply.text, chars), chars), actions }, observations);
+      },
     };
   }
 
-  function answer(verdict: EventOf<'verdict'>, at: number): Memory {
-    const { text } = ofType(log.slice(0, at), 'reply').at(-1) ?? { text: verdict.code };
+  function answer(verdict: EventOf<'verdict'>): Memory | undefined {
+    const reply = ofType(log.slice(0, log.indexOf(verdict)), 'reply').at(-1);
+    if (!reply) return undefined;
+    const text = answerOf(log, verdict);
     const old = changed(verdict.versions.map((spec) => spec.split(/(?!^)@/)));
-    const isOpen =
-      verdict.traceId === current?.traceId && isSentBack(log.slice(log.indexOf(current)), verdict);
-    const note = isOpen
-      ? verdict.code
-        ? refutation(verdict.findings)
-        : askForCode
-      : old
-        ? outdated(old)
-        : standing(verdict);
+    const ofTask = whole.filter(({ traceId }) => traceId === verdict.traceId);
+    const wasSentBack =
+      isSentBack(ofTask, verdict) && (ofTask[0] === current || verdict !== ofType(ofTask, 'verdict').at(-1));
+    const note = wasSentBack ? sendingBack(text, verdict) : old ? outdated(old) : standing(verdict);
+    const isRepeated = ofType(ofTask, 'verdict').find(({ code }) => code === verdict.code) !== verdict;
+    if (
+      wasSentBack &&
+      verdict.verdict === 'refuted' &&
+      ofTask[0] === current &&
+      (isRepeated || isSmall(fit.contextTokens))
+    )
+      return { recall: (chars) => [user(clip(lesson(verdict.findings, current.text), chars))] };
     // The prose around refuted code is wrong too, and a model that reads it again tends to repeat it.
-    const said = isOpen && verdict.code ? `\`\`\`ts\n${verdict.code}\n\`\`\`` : text;
-    return (chars) => [assistant(clip(said, chars * 2)), user(clip(note, chars))];
+    const shown = wasSentBack && verdict.code ? `\`\`\`ts\n${verdict.code}\n\`\`\`` : text;
+    return {
+      recall: (chars) => [
+        ...style.recall({ ...said(reply, clip(shown, chars * 2), chars), actions: [] }, []),
+        user(clip(note, chars)),
+      ],
+    };
   }
 
-  return log.flatMap((event, at): { recall: Memory; pinned?: boolean }[] => {
+  function memoryOf(event: AgentEvent): Memory | undefined {
+    const share = (size: number) => (pinned.includes(event) ? size : undefined);
     if (event.type === 'task')
-      return [{ recall: (chars) => [user(clip(event.text, chars * 2))], pinned: event === current }];
+      return {
+        recall: (chars) => [user(asked(clip(event.text, chars * 2), event.installed))],
+        pinned: share(0.15),
+      };
+    if (event.type === 'briefing') {
+      const old = changed(Object.entries(event.versions));
+      return { recall: (chars) => [user(old ? outdated(old) : clip(event.text, chars))], pinned: share(0.4) };
+    }
     if (event === plan)
-      return [{ recall: (chars) => [assistant(clip(plan.text, chars)), user(afterPlan)], pinned: true }];
-    const recall =
-      (event.type === 'verdict' && answer(event, at)) ||
-      (event.type === 'reply' && step(event)) ||
-      (event.type === 'undo' && (() => [user(undone)]));
-    return recall ? [{ recall }] : [];
-  });
+      return { recall: (chars) => [assistant(clip(plan.text, chars)), user(afterPlan)], pinned: 0.1 };
+    if (event.type === 'verdict') return answer(event);
+    if (event.type === 'reply') return step(event);
+    if (event.type === 'undo') return { recall: () => [user(undone)] };
+  }
+
+  // A model heeds most what it read last, so a task comes after its briefing.
+  const briefingFor = ({ traceId }: AgentEvent) =>
+    ofType(log, 'briefing').filter((each) => each.traceId === traceId);
+  return log
+    .flatMap((event): AgentEvent | AgentEvent[] =>
+      event.type === 'task' ? [...briefingFor(event), event] : event.type === 'briefing' ? [] : event,
+    )
+    .flatMap((event) => memoryOf(event) ?? []);
 }
 
 /** Many chat templates want the roles to alternate, starting with the user. */
@@ -119,52 +161,29 @@ function alternating(messages: ModelMessage[]) {
   return merged;
 }
 
-/** The task and its plan always stay. The rest is taken newest first: whole, then compacted, then not at all. */
-function fittedTo(room: number, memories: ReturnType<typeof memoriesOf>) {
-  const share = (part: number) => Math.floor(room * part * CHARS_PER_TOKEN);
-  const kept = memories.map(({ recall, pinned }) => (pinned ? recall(share(0.2)) : []));
-  let left = room - estimateTokens(kept);
-  let age = 0;
-  for (const [at, { recall, pinned }] of [...memories.entries()].reverse()) {
-    if (pinned) continue;
-    // The newest is what the model must act on, so it is cut no more than it has to be.
-    const sizes = age
-      ? age < WHOLE_STEPS
-        ? [FULL_CHARS]
-        : []
-      : [FULL_CHARS, ...[0.6, 0.4, 0.25, 0.12].map(share)];
-    const fitting = [...sizes.map((chars) => Math.min(chars, FULL_CHARS)), COMPACT_CHARS]
-      .map(recall)
-      .find((messages) => estimateTokens(messages) <= left);
-    if (!fitting) break;
-    kept[at] = fitting;
-    left -= estimateTokens(fitting);
-    age++;
-  }
-  return kept.flat();
-}
-
 /** The next request, read from the log and fitted to the model's context. */
 export function promptFor(log: AgentEvent[], options: PromptOptions) {
-  const { purpose, style, contextTokens, dependencies } = options;
+  const { purpose, style, provider, fit } = options;
+  const { contextTokens } = fit;
   const offered = offeredTools(contextTokens);
-  const { instructions: usage, ...offer } = style.offer(offered);
-  const system = [instructions(dependencies), usage].filter(Boolean).join('\n');
+  const { instructions: usage, ...offer } = style.offer(offered, provider);
+  const system = [instructions, usage].filter(Boolean).join('\n');
   const last = purpose === 'plan' ? [user(askForPlan(log))] : [];
-  const maxOutputTokens = Math.min(8192, contextTokens >> 2);
   const fixed = estimateTokens([system, last, offer.tools && offered]);
-  const room = Math.min(MOST_TOKENS, contextTokens - maxOutputTokens - fixed);
+  const room = Math.min(MOST_TOKENS, contextTokens - Math.min(fit.outputTokens, contextTokens >> 2) - fixed);
   const messages = alternating([...fittedTo(room, memoriesOf(log, options)), ...last]);
   const { content } = messages.at(-1)!;
+  const tokens = fixed + estimateTokens(messages);
   return {
     request: {
       system,
       messages,
-      maxOutputTokens,
+      // A reply may have all of the context that the prompt leaves.
+      maxOutputTokens: Math.min(fit.outputTokens, Math.max(contextTokens - tokens, contextTokens >> 2)),
       ...offer,
       ...(purpose === 'plan' && offer.tools && { toolChoice: 'none' as const }),
     },
-    tokens: fixed + estimateTokens(messages),
+    tokens,
     lastMessage:
       typeof content === 'string'
         ? content

@@ -43,7 +43,9 @@ const ESSENTIAL = ALL.filter(({ name }) => ESSENTIAL_TOOLS.test(name)).map(({ sc
   return { ...tool, schema: { ...schema, properties: Object.fromEntries(properties) } };
 });
 
-export const offeredTools = (contextTokens: number) => (contextTokens < ROOMY_CONTEXT ? ESSENTIAL : ALL);
+export const isSmall = (contextTokens: number) => contextTokens < ROOMY_CONTEXT;
+
+export const offeredTools = (contextTokens: number) => (isSmall(contextTokens) ? ESSENTIAL : ALL);
 
 /** `{module: string, query?: string}` */
 export function inputsInBrief({ schema: { properties, required = [] } }: OfferedTool) {

@@ -17,7 +17,11 @@ export const askSettings = z.object({
     .max(24 * HOUR_MS)
     .default(600_000),
   maxToolMs: z.int().min(1).max(HOUR_MS).default(150_000),
+  maxFirstChunkMs: z.int().min(1).max(HOUR_MS).optional(),
+  maxChunkMs: z.int().min(1).max(HOUR_MS).optional(),
   maxCallsPerTool: z.int().min(1).default(30),
+  /** Whether the loop installs what the task names, and looks its API up, before it asks the model. */
+  briefing: z.boolean().default(true),
   /** The events of the tasks before, to go on with a conversation. */
   history: z.array(agentEvent).default([]),
 });
@@ -31,6 +35,8 @@ export interface Question {
 /** What is under way, and not yet an event. */
 export type Activity =
   | { doing: 'writing'; text: string }
+  | { doing: 'thinking' }
+  | { doing: 'briefing' }
   | { doing: 'calling'; tool: string }
   | { doing: 'verifying' }
   | { doing: 'loading'; loaded: number; total: number };

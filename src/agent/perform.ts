@@ -72,14 +72,14 @@ function versionsBehind({ workspace }: Task, { tool, input }: Action) {
   return Object.fromEntries(about.map(({ name, version }) => [name, version]));
 }
 
-/** Does what the model asked for, exactly as it asked, and records what came of it. */
+/** Makes a call exactly as it was asked for, and records what came of it. */
 export async function perform(task: Task, action: Action, parentId: string, outer?: AbortSignal) {
   const { tool, input } = action;
   const { maxToolMs } = task.settings;
   const spanId = newId(8);
   task.hooks.onActivity?.({ doing: 'calling', tool });
   const changesSince = watchChanges(task.workspace, action);
-  const { value, ms } = await task.timed(maxToolMs, (signal) =>
+  const { value, span } = await task.timed(maxToolMs, (signal) =>
     observe(task, action, spanId, outer ? AbortSignal.any([outer, signal]) : signal).catch(failed),
   );
   const observation =
@@ -90,7 +90,7 @@ export async function perform(task: Task, action: Action, parentId: string, oute
     type: 'call',
     spanId,
     parentId,
-    ms,
+    ...span,
     tool,
     input,
     observation,

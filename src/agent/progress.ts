@@ -29,6 +29,7 @@ export type Step =
 
 const REFUSED_REPEATS = 4;
 const SAME_ANSWERS = 4;
+const CUT_REPLIES = 3;
 const PLANS = 4;
 
 /** A task that ended and was taken up again has a new budget. One cut off by a reload keeps its old one. */
@@ -38,11 +39,17 @@ export const sinceLastEnd = (events: AgentEvent[]) =>
 const tokensOf = (events: AgentEvent[]) =>
   ofType(events, 'reply').reduce((sum, { tokens }) => sum + tokens.input + tokens.output, 0);
 
-/** The calls within a code action are part of its time. */
+/** The time of a task. Where it ended, that is known whole; else it is that of the finished steps and failed attempts. */
 export function workMsOf(events: AgentEvent[]) {
+  // The calls within a code action are part of its time.
   const calls = new Set(ofType(events, 'call').map(({ spanId }) => spanId));
-  const isStep = (event: AgentEvent) => event.type !== 'call' || !calls.has(event.parentId);
-  return events.reduce((sum, event) => sum + ('ms' in event && isStep(event) ? event.ms : 0), 0);
+  let [ended, open] = [0, 0];
+  for (const event of events) {
+    if (event.type === 'end') [ended, open] = [ended + (event.workedMs ?? open), 0];
+    else if (event.type === 'retry') open += event.waitMs + (event.lostMs ?? 0);
+    else if ('ms' in event && !(event.type === 'call' && calls.has(event.parentId))) open += event.ms;
+  }
+  return ended + open;
 }
 
 /** Whether the model can do something about a finding. It can do nothing about a gap in the runtime. */
@@ -50,9 +57,19 @@ export const isMendable = (found: Finding) => isError(found) || found.kind === '
 
 const goesBack = ({ findings }: EventOf<'verdict'>) => findings.some(isMendable);
 
-/** A small model that acts in text tends to give up in prose after a bad call, so it is asked once for code. */
+const printedNothing = ({ verdict, stdout }: EventOf<'verdict'>) => verdict === 'verified' && stdout === '';
+
+const asksToPrint = (events: AgentEvent[]) => /\bprint/i.test(ofType(events, 'task')[0]?.text ?? '');
+
+/**
+ * A mistake always goes back. So does, once each, a program that prints nothing although its task says to, and the
+ * prose in which a small model that acts in text gives up after a bad call.
+ */
 export const isSentBack = (events: AgentEvent[], verdict: EventOf<'verdict'>) =>
   goesBack(verdict) ||
+  (printedNothing(verdict) &&
+    asksToPrint(events) &&
+    ofType(events, 'verdict').find(printedNothing) === verdict) ||
   (!verdict.code &&
     ofType(events, 'task')[0]?.style !== 'native' &&
     ofType(events, 'verdict').find(({ code }) => !code) === verdict &&
@@ -74,6 +91,11 @@ function limitReached(events: AgentEvent[], { maxTurns, maxTokens }: AskSettings
     return { stopReason: 'turn-limit', message: `Stopped at the limit of ${maxTurns} turns.` };
   if (tokensOf(events) >= maxTokens)
     return { stopReason: 'token-limit', message: `Stopped at the limit of ${maxTokens} tokens.` };
+  if (ofType(events, 'reply').filter(({ isCut }) => isCut).length >= CUT_REPLIES)
+    return {
+      stopReason: 'token-limit',
+      message: `Stopped, because ${CUT_REPLIES} replies were cut off at their limit of tokens. Give the model a larger context, or ask for less.`,
+    };
   const repeats = ofType(events, 'call').filter(
     ({ observation }) => !observation.ok && observation.code === 'REPEATED_CALL',
   );
@@ -86,7 +108,7 @@ function limitReached(events: AgentEvent[], { maxTurns, maxTokens }: AskSettings
 }
 
 function needsPlan(events: AgentEvent[]) {
-  const plans = ofType(events, 'reply').filter(({ purpose }) => purpose === 'plan');
+  const plans = ofType(events, 'reply').filter(({ purpose, isCut }) => purpose === 'plan' && !isCut);
   return (
     !plans.length || (plans.length < PLANS && events.slice(events.indexOf(plans.at(-1)!)).some(hasFailed))
   );
@@ -100,6 +122,9 @@ function openQuestion(events: AgentEvent[]) {
   return (asked?.input as { question: string } | undefined)?.question;
 }
 
+export const isAnswer = ({ purpose, actions, isCut }: EventOf<'reply'>) =>
+  purpose === 'act' && !actions.length && !isCut;
+
 /** `events` are those of one task. */
 export function nextStep(events: AgentEvent[], settings: AskSettings): Step {
   const recent = sinceLastEnd(events);
@@ -111,7 +136,7 @@ export function nextStep(events: AgentEvent[], settings: AskSettings): Step {
   if (action) return { do: 'call', action, reply: reply! };
 
   const limit = limitReached(recent, settings);
-  if (reply?.purpose === 'act' && !reply.actions.length) {
+  if (reply && isAnswer(reply)) {
     const [verdict] = ofType(events.slice(events.indexOf(reply)), 'verdict');
     if (!verdict) return { do: 'verify', answer: reply.text };
     // A refuted answer is still an answer, and its verdict says what it is worth.

@@ -1,17 +1,23 @@
 import { applyChanges } from '../core/text.ts';
-import type { Edit, Finding } from '../verify/finding.ts';
+import { normalized } from '../pasted/markdown.ts';
+import { isError, type Edit, type Finding } from '../verify/finding.ts';
 
-/** The lines of `text` that `edits` change, as they read afterwards. */
-function linesAfter(text: string, edits: Edit[]) {
-  const lines = text.split(/\r\n?|\n/);
+function changesOf(text: string, edits: Edit[]) {
+  const lines = text.split('\n');
   const offsetOf = (line: number, column: number) =>
     lines.slice(0, line - 1).join('\n').length + Number(line > 1) + column - 1;
-  const changes = edits.map((edit) => ({
+  return edits.map((edit) => ({
     start: offsetOf(edit.line, edit.column),
     end: offsetOf(edit.endLine, edit.endColumn),
     text: edit.text,
   }));
-  return applyChanges(lines.join('\n'), changes)
+}
+
+/** The lines of `answer` that `edits` change, as they read afterwards. */
+function linesAfter(answer: string, edits: Edit[]) {
+  const text = normalized(answer);
+  const lines = text.split('\n');
+  return applyChanges(text, changesOf(text, edits))
     .split('\n')
     .filter((line) => !lines.includes(line))
     .slice(0, 3)
@@ -25,3 +31,16 @@ export const withRewrites = (text: string, found: Finding): Finding => ({
     each.clears && each.edits && !found.path ? { ...each, rewrite: linesAfter(text, each.edits) } : each,
   ),
 });
+
+/** The answer after the first edit that is certain, if there is one. The findings' places fit only until then. */
+export function withCertainEdit(answer: string, findings: Finding[]) {
+  const text = normalized(answer);
+  for (const found of findings.filter((each) => isError(each) && !each.path)) {
+    const certain = found.suggestions.find((each) => each.certain && each.edits);
+    if (certain)
+      return {
+        answer: applyChanges(text, changesOf(text, certain.edits!)),
+        found: { ...found, suggestions: [certain] },
+      };
+  }
+}

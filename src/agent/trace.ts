@@ -1,4 +1,4 @@
-import { ofType, tasksIn, type AgentEvent } from './events.ts';
+import { BY_LOOP, ofType, tasksIn, type AgentEvent } from './events.ts';
 import { figuresOf } from './figures.ts';
 
 export const asJsonLines = (events: AgentEvent[]) =>
@@ -38,7 +38,7 @@ function spanOf(event: AgentEvent, model: string) {
   if (event.type === 'call')
     return {
       name: `execute_tool ${event.tool}`,
-      parentSpanId: event.parentId,
+      ...(event.parentId !== BY_LOOP && { parentSpanId: event.parentId }),
       ...(!event.observation.ok && { status: { code: ERROR, message: event.observation.code } }),
       attributes: attributes({
         'gen_ai.operation.name': 'execute_tool',
@@ -47,6 +47,8 @@ function spanOf(event: AgentEvent, model: string) {
         'gen_ai.tool.call.result': event.observation,
       }),
     };
+  if (event.type === 'briefing')
+    return { name: 'look up the API', attributes: attributes({ 'touchstone.output': event.text }) };
   if (event.type === 'verdict')
     return {
       name: 'verify answer',
@@ -92,7 +94,7 @@ export function asOtlp(log: AgentEvent[]) {
             spanId: event.spanId,
             parentSpanId: rootId,
             kind: INTERNAL,
-            startTimeUnixNano: nanoseconds(event.at - event.ms),
+            startTimeUnixNano: nanoseconds(event.startedAt ?? event.at - event.ms),
             endTimeUnixNano: nanoseconds(event.at),
             ...spanOf(event, model),
           }

@@ -6,8 +6,10 @@ import { promptFor } from './memory.ts';
 import { breakerFor } from './models/breakers.ts';
 import { connectModel } from './models/connect.ts';
 import { ModelError } from './models/errors.ts';
+import { afterCutReply, changeAfter, firstFit } from './models/fit.ts';
 import { requestReply } from './models/request.ts';
-import { contextOf, SMALLEST_CONTEXT } from './models/settings.ts';
+import { patienceWith } from './models/settings.ts';
+import type { Activity } from './options.ts';
 import { STYLE_TABLE, styleOf } from './styles/styles.ts';
 import type { Task } from './task.ts';
 import { estimateTokens } from './tokens.ts';
@@ -22,40 +24,51 @@ export function createTurns(task: Task) {
   const { workspace, settings, hooks, signal } = task;
   const style = STYLE_TABLE[styleOf(settings)];
   const breaker = breakerFor(workspace, settings.model);
-  const model = lazily(() =>
-    task.waitFor(() => connectModel(settings.model, workspace.services, { ...hooks, signal })),
+  const { firstMs, laterMs } = patienceWith(settings.model);
+  const patience = { firstMs: settings.maxFirstChunkMs ?? firstMs, laterMs: settings.maxChunkMs ?? laterMs };
+  const connection = lazily(() =>
+    task.waitFor(() => connectModel(settings.model, workspace.services, { ...hooks, signal }, patience)),
   );
-  let contextTokens = contextOf(settings.model);
-  let sentTokens = 0;
+  const onActivity = (activity: Activity) => hooks.onActivity?.(activity);
+  let fit = firstFit(settings.model);
+  let sent = { input: 0, output: 0 };
 
   async function attempt(purpose: 'act' | 'plan') {
     const { dependencies } = workspace.contents.get().installation;
-    const prompt = promptFor(task.log, { purpose, style, contextTokens, dependencies });
-    sentTokens = prompt.tokens;
-    const connected = await model();
+    const prompt = promptFor(task.log, {
+      purpose,
+      style,
+      fit,
+      dependencies,
+      provider: settings.model.provider,
+    });
+    sent = { input: prompt.tokens, output: prompt.request.maxOutputTokens };
+    const model = (await connection())(fit);
     const started = task.timer.usedMs();
-    const onText = (text: string) => hooks.onActivity?.({ doing: 'writing', text });
-    onText('');
-    const { usage, reasoning, ...raw } = await requestReply(connected, prompt, signal, onText);
+    onActivity({ doing: 'writing', text: '' });
+    const { usage, reasoning, isCut, ...raw } = await requestReply(model, prompt, {
+      fit,
+      signal,
+      redact: task.redact,
+      onActivity,
+    });
+    if (isCut) fit = afterCutReply(fit);
     task.record({
       type: 'reply',
       spanId: newId(8),
       ms: task.timer.usedMs() - started,
       purpose,
       prompt: clip(prompt.lastMessage, 300),
-      ...(purpose === 'plan' ? { text: raw.text.trim(), actions: [] } : style.read(raw)),
-      reasoning,
+      ...(isCut || purpose === 'plan' ? { text: raw.text.trim(), actions: [] } : style.read(raw)),
+      ...(isCut ? { isCut } : { reasoning }),
       tokens: usage ?? { input: prompt.tokens, output: estimateTokens(raw), estimated: true },
     });
   }
 
   /** How long to wait before the next attempt. Throws if there should be none. */
   function waitAfter(error: ModelError, retries: number) {
-    // Servers seldom say how much context they have, so it is found by halving.
-    if (error.kind === 'too-long' && contextTokens > SMALLEST_CONTEXT) {
-      contextTokens = Math.max(SMALLEST_CONTEXT, Math.min(contextTokens >> 1, sentTokens));
-      return 0;
-    }
+    const change = changeAfter(error, fit, settings.model, sent);
+    if (change) return ((fit = { ...fit, ...change }), 0);
     if (error.kind !== 'passing') throw error;
     breaker.failed();
     const waitMs = error.waitMs ?? backoffMs(FIRST_RETRY_MS, retries);
@@ -71,13 +84,14 @@ export function createTurns(task: Task) {
         `The model's server keeps failing, so it is left alone for ${seconds} s. Test the connection, or resume then.`,
       );
     for (let retries = 0; ; retries++) {
+      const started = task.timer.usedMs();
       try {
         await attempt(purpose);
         return breaker.succeeded();
       } catch (error) {
         if (signal.aborted || !(error instanceof ModelError)) throw error;
         const waitMs = waitAfter(error, retries);
-        task.record({ type: 'retry', why: error.message, waitMs });
+        task.record({ type: 'retry', why: error.message, waitMs, lostMs: task.timer.usedMs() - started });
         await abortable(sleep(waitMs), signal);
       }
     }

@@ -262,6 +262,8 @@ export function createInstaller(
     const settled = [...remove, ...adopted.map(({ name }) => name)];
     const withheld = lockfile.withheld?.filter((pin) => !settled.includes(splitAtVersion(pin)[0]));
     if (withheld?.length) written.withheld = withheld;
+    const setAside = lockfile.setAside?.filter((spec) => !wanted.has(parseSpec(spec).alias));
+    if (setAside?.length) written.setAside = setAside;
     if (wasMadeLegacy)
       warnings.push(
         'The lockfile was made without checking peer dependencies, so this session installs as npm does with --legacy-peer-deps.',

@@ -43,6 +43,8 @@ export interface Lockfile extends TreeSettings {
   expected?: ExpectedTree;
   /** Private packages that stayed with the author of a link, as `name@version`. No registry is asked about them. */
   withheld?: string[];
+  /** What the session wants and a policy keeps out. Each is installed again when it opens under one that allows it. */
+  setAside?: string[];
 }
 
 const NAME = 'workspace';
@@ -61,6 +63,7 @@ export const lockfileSchema: z.ZodType<Lockfile> = treeSettings.extend({
   packages: z.object({ '': lockedRoot }).catchall(lockedPackage.loose()),
   expected: expectedTree.optional(),
   withheld: z.array(z.string()).optional(),
+  setAside: z.array(z.string()).optional(),
 });
 
 export const isWithheld = ({ withheld = [] }: Lockfile, name: string) =>

@@ -53,7 +53,7 @@ export async function writeFragment(session: Session, { transcript = false } = {
     .map(pinOf);
   const withheld = [...own, ...(lockfile.withheld ?? [])];
   const nested = Object.entries(placesIn(lockfile)).filter(([path]) => path.includes('/node_modules/'));
-  const packages = declaredIn(lockfile).map(printSpec);
+  const packages = [...declaredIn(lockfile).map(printSpec), ...(lockfile.setAside ?? [])];
   const json = JSON.stringify({
     name,
     files,

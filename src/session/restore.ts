@@ -1,8 +1,8 @@
 import { fromBase64 } from '../core/base64.ts';
 import { hasCode, onScreen } from '../core/failure.ts';
-import { emptyInstallation } from '../packages/installer.ts';
-import { declaredIn, lockfileOf, manifestsIn, type Lockfile } from '../packages/lockfile.ts';
-import { printSpec } from '../packages/spec.ts';
+import { emptyInstallation, type InstallRequest } from '../packages/installer.ts';
+import { declaredIn, manifestsIn } from '../packages/lockfile.ts';
+import { parseSpec, printSpec, type Spec } from '../packages/spec.ts';
 import type { InstallOptions } from '../workspace/contents.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Session } from './format.ts';
@@ -10,18 +10,21 @@ import type { Session } from './format.ts';
 const isForGood = (error: unknown) =>
   hasCode(error, 'PACKAGE_NOT_FOUND', 'VERSION_NOT_FOUND', 'POLICY_DENIED', 'UNSUPPORTED_SPEC');
 
-/** Each wanted package that cannot be had even on its own, with the reason. */
-async function unavailable({ install }: Workspace, lockfile: Lockfile, signal?: AbortSignal) {
-  const outcomes = declaredIn(lockfile).map((spec) =>
-    install(
-      { lockfile: { ...lockfile, packages: lockfileOf([printSpec(spec)]).packages } },
-      undefined,
-      signal,
-    ).then(
+/** Each of `wanted` that cannot be had even on its own, with the error. */
+async function unavailable(
+  { install }: Workspace,
+  request: InstallRequest,
+  wanted: Spec[],
+  signal?: AbortSignal,
+) {
+  const outcomes = wanted.map((spec) => {
+    const remove = wanted.filter((other) => other !== spec).map(({ alias }) => alias);
+    const add = request.add?.filter((each) => parseSpec(each).alias === spec.alias);
+    return install({ ...request, add, remove }, undefined, signal).then(
       () => [],
-      (error: unknown) => (isForGood(error) ? [{ alias: spec.alias, why: onScreen(error) }] : []),
-    ),
-  );
+      (error: unknown) => (isForGood(error) ? [{ spec, error }] : []),
+    );
+  });
   return (await Promise.all(outcomes)).flat();
 }
 
@@ -37,20 +40,32 @@ export const restorePackages = (
 ) =>
   workspace.contents.withPackages(async (changePackages) => {
     const { lockfile } = workspace.contents.get().installation;
-    if (!declaredIn(lockfile).length) return { warnings: [] };
+    const { setAside = [] } = lockfile;
+    const wanted = [...declaredIn(lockfile), ...setAside.map(parseSpec)];
+    if (!wanted.length) return { warnings: [] };
     const locked = [...manifestsIn(lockfile).values()];
     const tarballs = locked.flatMap(({ integrity }) => session.tarballs[integrity] ?? []).map(fromBase64);
     // A tree that was made with its peers keeps them, whatever the default is here.
     const isSettled = locked.length || (session.foreign && !lockfile.expected?.isProject);
     const legacyPeerDeps = isSettled ? (lockfile.legacyPeerDeps ?? false) : undefined;
-    const install = (remove: string[] = []) => changePackages({ tarballs, remove, legacyPeerDeps });
+    const request = { lockfile, tarballs, add: setAside, legacyPeerDeps };
 
-    let leftOut: { alias: string; why: string }[] = [];
-    const { warnings } = await install().catch(async (error: unknown) => {
+    return changePackages(request).catch(async (error: unknown) => {
+      if (!isForGood(error)) throw error;
+      const leftOut = await unavailable(workspace, request, wanted, options.signal);
+      const isPublic = ({ name }: Spec) =>
+        !locked.some((each) => each.name === name && session.tarballs[each.integrity]);
+      const denied = leftOut.filter((each) => hasCode(each.error, 'POLICY_DENIED') && isPublic(each.spec));
       // A link or a project goes on without what cannot be had. Saved work loses nothing unless the user says so.
-      if (locked.length || !isForGood(error)) throw error;
-      leftOut = await unavailable(workspace, lockfile, options.signal);
-      return install(leftOut.map(({ alias }) => alias));
+      if (locked.length && denied.length < leftOut.length) throw error;
+      const remove = leftOut.map(({ spec }) => spec.alias);
+      const { warnings } = await changePackages({
+        ...request,
+        lockfile: { ...lockfile, setAside: denied.map(({ spec }) => printSpec(spec)) },
+        add: setAside.filter((spec) => !remove.includes(parseSpec(spec).alias)),
+        remove,
+      });
+      const reasons = leftOut.map(({ spec, error: why }) => `Left out ${spec.alias}: ${onScreen(why)}`);
+      return { warnings: [...reasons, ...warnings] };
     });
-    return { warnings: [...leftOut.map(({ alias, why }) => `Left out ${alias}: ${why}`), ...warnings] };
   }, options);

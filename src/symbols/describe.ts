@@ -83,7 +83,7 @@ function printMember(checker: ts.TypeChecker, member: ts.Symbol, level: Level) {
 }
 
 /** The properties of a parameter that is a bag of options, and not an instance of some class. */
-function optionsOf(checker: ts.TypeChecker, type: ts.Type) {
+export function optionsOf(checker: ts.TypeChecker, type: ts.Type) {
   const constraint = checker.getBaseConstraintOfType(type) ?? type;
   const bags = (constraint.isUnion() ? constraint.types : [constraint]).filter(
     (part) =>

@@ -12,6 +12,7 @@ import { listSymbols } from './list.ts';
 import type { ListRequest } from './listing.ts';
 import { openModule } from './module.ts';
 import { importsAfterMove, type NamedModules } from './move-files.ts';
+import { outlineOf, readmeOf } from './outline.ts';
 import type { Position, ProjectData } from './project.ts';
 import { loadComponentTools } from './renditions/components.ts';
 import { targetOf } from './setting/target.ts';
@@ -43,6 +44,11 @@ export function createSymbols(environments: Environments) {
       return module.exports
         ? describeSymbol(module, module.exports, path, maxChars)
         : { untyped: true as const, version: module.version };
+    },
+    /** For briefing a model. A module without types has no `entries`. */
+    outline(project: ProjectData, specifier: string, task: string) {
+      const module = openModule(environments(project), {}, specifier);
+      return { ...(module.exports && outlineOf(module, module.exports, task)), readme: readmeOf(module) };
     },
     /** For comparing versions. `undefined` for a module without types. */
     surface(project: ProjectData, specifier: string) {

@@ -1,4 +1,6 @@
 import { Failure } from '../core/failure.ts';
+import type { Installation } from '../packages/installer.ts';
+import { declaredIn } from '../packages/lockfile.ts';
 import { parseSpec } from '../packages/spec.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -16,6 +18,34 @@ export type Approve = (request: ApprovalRequest) => Promise<boolean>;
 /** By path, what an agent last left in a file. The file is the agent's own for as long as it still says that. */
 const leftByAgent = new WeakMap<Workspace['contents'], Map<string, string | undefined>>();
 
+interface OwnPackages {
+  /** Those that an agent added to the workspace, for as long as nobody else has changed them. */
+  names: Set<string>;
+  /** What an agent's install would add. A tree that was only borrowed never becomes the workspace's. */
+  proposed: WeakMap<Installation, string[]>;
+}
+const addedByAgent = new WeakMap<Workspace['contents'], OwnPackages>();
+
+function ownPackagesIn(contents: Workspace['contents']) {
+  if (addedByAgent.has(contents)) return addedByAgent.get(contents)!;
+  const own: OwnPackages = { names: new Set(), proposed: new WeakMap() };
+  const versionIn = ({ dependencies }: Installation, name: string) =>
+    dependencies.find((each) => each.name === name)?.version;
+  let before = contents.get().installation;
+  contents.subscribe(({ installation }) => {
+    const added = own.proposed.get(installation);
+    own.proposed.delete(installation);
+    for (const name of own.names) {
+      const version = versionIn(installation, name);
+      if (!version || (!added && version !== versionIn(before, name))) own.names.delete(name);
+    }
+    for (const name of added ?? []) own.names.add(name);
+    before = installation;
+  });
+  addedByAgent.set(contents, own);
+  return own;
+}
+
 /**
  * The workspace as an agent may use it. Whatever way a tool reaches the installer, the files or a runtime, the
  * user is asked first where that could do harm.
@@ -24,6 +54,7 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
   const { contents } = workspace;
   const own = leftByAgent.get(contents) ?? new Map<string, string | undefined>();
   leftByAgent.set(contents, own);
+  const packages = ownPackagesIn(contents);
 
   async function need(request: ApprovalRequest) {
     if (!(await approve(request)))
@@ -35,7 +66,7 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
 
   // Installing only computes a new tree, so the question can come after it, when the warnings are known.
   const install: Workspace['install'] = async (request, onProgress, signal) => {
-    for (const name of request.remove?.filter((each) => !own.has(`node_modules/${each}`)) ?? [])
+    for (const name of request.remove?.filter((each) => !packages.names.has(each)) ?? [])
       await need({ kind: 'delete', question: `Remove your package ${name}?` });
     const installation = await workspace.install(request, onProgress, signal);
     const asked = (request.add ?? []).map((spec) => parseSpec(spec).alias);
@@ -50,7 +81,11 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
           question: `Install ${aliasOf ?? name}@${version}? ${warnings!.join(' ')}`,
         });
     }
-    for (const name of asked) if (!had.some((old) => old.name === name)) own.set(`node_modules/${name}`, '');
+    const wanted = declaredIn(request.lockfile).map(({ alias }) => alias);
+    packages.proposed.set(
+      installation,
+      asked.filter((name) => !wanted.includes(name)),
+    );
     return installation;
   };
 

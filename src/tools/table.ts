@@ -33,8 +33,9 @@ export type Observation<Value = object> =
 
 export function inputSchemaOf({ input }: Pick<Tool, 'input'>) {
   // zod bounds every integer by the largest safe one, which costs a model tokens and tells it nothing.
+  // llama.cpp turns a longest length into as many rules of a grammar, and then refuses the request.
   const lean = (key: string, value: unknown) =>
-    key === '$schema' || value === Number.MAX_SAFE_INTEGER ? undefined : value;
+    /^(\$schema|maxLength|maxItems)$/.test(key) || value === Number.MAX_SAFE_INTEGER ? undefined : value;
   return JSON.parse(JSON.stringify(z.toJSONSchema(input, { io: 'input' }), lean)) as object;
 }
 

@@ -189,6 +189,9 @@ export const KINDS = {
   ),
   crashed: unknown(() => 'The runtime died during the run, most likely because memory ran out.'),
   'not-checked': unknown(asGiven),
+  'unchecked-code': unknown(
+    ({ detail }) => `This part of the answer may be code, and was not checked: ${detail}`,
+  ),
   'not-run': unknown(({ detail }) => `The code was not run: ${detail}`),
 
   'untyped-import': info(({ symbol }) => `"${symbol}" has no types, so only a run can check its use.`),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
+import type { Installation } from '../packages/installer.ts';
 import { BUILTIN_MODULES } from '../packages/node/builtin-names.ts';
 import { aliasedIn } from '../packages/overrides.ts';
 import type { Packages } from '../packages/service.ts';
@@ -35,8 +36,15 @@ export const deniedBuiltins = ({ builtins = {} }: Policy) =>
       ),
   );
 
-/** `allow` is about what is asked for, whose dependencies come with it. `deny` holds for the whole tree. */
-export function guardInstall(install: Packages['install'], { packages = {} }: Policy): Packages['install'] {
+/**
+ * `allow` is about what is asked for, whose dependencies come with it. `deny` holds for the whole tree. Neither is held
+ * against what the workspace `has` from before the policy, or one such package would block every other install.
+ */
+export function guardInstall(
+  install: Packages['install'],
+  { packages = {} }: Policy,
+  has: Installation,
+): Packages['install'] {
   const denied = (what: string) =>
     new Failure(
       'POLICY_DENIED',
@@ -47,14 +55,19 @@ export function guardInstall(install: Packages['install'], { packages = {} }: Po
       if (!permits(packages, (pattern) => matches(name, pattern))) throw denied(`"${name}"`);
     const installation = await install(request, onProgress, signal);
     // A session or a tarball brings dependencies that were never named in a request.
-    for (const { name, aliasOf = name } of request.remove?.length ? [] : installation.dependencies)
-      if (!permits(packages, (pattern) => matches(aliasOf, pattern))) throw denied(`"${aliasOf}"`);
+    const added = installation.packages.filter(({ name }) => !has.packages.some((old) => old.name === name));
+    for (const { name, aliasOf = name } of installation.dependencies)
+      if (
+        !has.dependencies.some((old) => old.name === name && (old.aliasOf ?? name) === aliasOf) &&
+        !permits(packages, (pattern) => matches(aliasOf, pattern))
+      )
+        throw denied(`"${aliasOf}"`);
     // An override's alias asks for a package just as a dependency does.
     const aliased = aliasedIn(installation.lockfile.overrides);
-    for (const { name } of installation.packages)
+    for (const { name } of added)
       if (aliased.includes(name) && !permits(packages, (pattern) => matches(name, pattern)))
         throw denied(`"${name}"`);
-    for (const { name } of installation.packages)
+    for (const { name } of added)
       if (deniesPackage({ packages }, name)) throw denied(`"${name}", which that would install`);
     return installation;
   };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { observable } from '../core/observable.ts';
+import type { Installation } from '../packages/installer.ts';
 import type { Packages } from '../packages/service.ts';
 import { chosenRuntime } from '../runtime/choose.ts';
 import { queued } from '../runtime/queue.ts';
@@ -25,11 +26,13 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
   const lifetime = new AbortController();
   const policy = observable(options.data.policy);
   const install: Packages['install'] = (request, ...rest) =>
-    guardInstall(packages.install, policy.get())(
-      { ...request, pins: request.pins ?? options.data.pins },
-      ...rest,
-    );
+    guardInstall(
+      packages.install,
+      policy.get(),
+      installed(),
+    )({ ...request, pins: request.pins ?? options.data.pins }, ...rest);
   const contentsWith = createContents();
+  const installed = (): Installation => contentsWith(install).get().installation;
 
   const choice = observable<RuntimeChoice>(options.data.runtime);
   choice.subscribe((chosen) => chosen === 'sandbox' || boot.start());

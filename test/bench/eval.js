@@ -1,26 +1,24 @@
-// Gives a model each task with the tools and without. Real Node and tsc are the judges, not Touchstone.
-// npm run eval -- --url ADDRESS --model NAME [--provider P] [--style S] [--context N] [--turns N] [--only PART]
+// Gives a model each task alone, with plain errors, and through the agent. Real Node and tsc are the judges, not Touchstone.
+// npm run eval -- --url ADDRESS --model NAME [--provider P] [--style S] [--context N] [--output N] [--turns N]
+//   [--half tuned|unread] [--arms plain|agent] [--only PATTERN]
 // The key, if one is needed, is $MODEL_API_KEY.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
 import { streamText } from 'ai';
+import { figuresOf } from '../../src/agent/figures.ts';
 import { connectModel } from '../../src/agent/models/connect.ts';
+import { firstFit } from '../../src/agent/models/fit.ts';
 import { addressOf, modelSettings } from '../../src/agent/models/settings.ts';
-import { readPastedCode } from '../../src/pasted/code.ts';
 import { workspaceIn } from '../support/page.js';
 import { realProject } from '../support/real-node.js';
+import { judge } from './eval-judge.js';
 import { openApp } from './open-app.js';
-import { TASKS } from './tasks.js';
+import { TUNED } from './tasks.js';
+import { UNREAD } from './unread-tasks.js';
 
-const TSC = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-/** No such module, export, member or option, or a call of what cannot be called. */
-const INVENTED_BY_TSC = /error TS(1192|2305|2307|2339|2349|2351|2353|2551|2554|2561|2613|2614|2724):/;
-const INVENTED_BY_NODE =
-  /is not a (function|constructor)|export named|Named export|MODULE_NOT_FOUND|PATH_NOT_EXPORTED/;
 const SYSTEM = 'Answer briefly, with one complete TypeScript program in one ```ts block.';
 
-const flags = ['url', 'model', 'provider', 'style', 'context', 'turns', 'only'];
+const flags = ['url', 'model', 'provider', 'style', 'context', 'output', 'turns', 'half', 'arms', 'only'];
 const { values } = parseArgs({
   options: Object.fromEntries(flags.map((flag) => [flag, { type: 'string' }])),
 });
@@ -30,7 +28,11 @@ const model = modelSettings.parse({
   name: values.model,
   apiKey: process.env.MODEL_API_KEY,
   contextTokens: values.context && Number(values.context),
+  maxOutputTokens: values.output && Number(values.output),
 });
+const maxTurns = Number(values.turns ?? 12);
+const fit = firstFit(model);
+const plainModel = (await connectModel(model, { fetch }, {}))(fit);
 
 /** What the model makes up is not for the real registry to be asked about. */
 async function keepRegistryTo(context, workspace) {
@@ -43,65 +45,72 @@ async function keepRegistryTo(context, workspace) {
   return () => context.unroute(isOther);
 }
 
-async function judge(project, workspace, answer = '', expected) {
-  const pasted = readPastedCode(answer);
-  const code = pasted.isMarkdown ? pasted.code : '';
-  if (!code.trim()) return { right: false, invented: false };
-  const entry = /\brequire\(/.test(code) && !/^import /m.test(code) ? 'main.cts' : 'main.ts';
-  project.write({ [entry]: code });
-  const types = project.node(
-    TSC,
-    '--noEmit',
-    '--module',
-    'nodenext',
-    '--skipLibCheck',
-    '--types',
-    'node',
-    entry,
-  ).stdout;
-  // A model wrote this, so it runs on this machine only if it asked for nothing in the sandbox, and with no right to write.
-  const trial = await workspace.call('run', { code });
-  const isSafe = trial.ok && !trial.value.unsupported.length;
-  const run = isSafe
-    ? project.node('--permission', `--allow-fs-read=${project.cwd}`, entry)
-    : { stdout: '', stderr: '' };
-  const right = run.exitCode === 0 && run.stdout.trim() === expected;
-  return {
-    right,
-    invented: !right && (INVENTED_BY_TSC.test(types) || INVENTED_BY_NODE.test(run.stderr)),
-    stdout: run.stdout,
-  };
+/** The model's first answer, and its last after each failure of tsc or Node has been sent back as they print it. */
+async function withoutTouchstone(text, truth) {
+  const messages = [{ role: 'user', content: text }];
+  const outcomes = [];
+  for (let tokens = 0; outcomes.length < maxTurns;) {
+    const reply = streamText({
+      model: plainModel,
+      system: SYSTEM,
+      messages,
+      maxOutputTokens: fit.outputTokens,
+    });
+    const answer = await reply.text;
+    tokens += (await reply.usage).totalTokens;
+    // An answer that comes again gets the same verdict.
+    const judged = outcomes.find((earlier) => earlier.answer === answer) ?? (await judge(truth, answer));
+    outcomes.push({ ...judged, answer, tokens });
+    if (!judged.errors) break;
+    messages.push(
+      { role: 'assistant', content: answer },
+      {
+        role: 'user',
+        content: `That code fails:\n${judged.errors}\nChange it, and answer with only the whole corrected program.`,
+      },
+    );
+  }
+  const last = outcomes.at(-1);
+  return { alone: outcomes[0], 'with plain errors': { ...last, flagged: Boolean(last.errors) } };
 }
 
+/** In an empty workspace, since installing what the task names is the agent's work. */
+async function throughAgent(page, text, truth) {
+  const workspace = await workspaceIn(page);
+  const asked = await workspace.ask(text, { model, style: values.style, maxTurns });
+  await workspace.dispose();
+  const { inputTokens, outputTokens } = figuresOf(asked.events);
+  const outcome = { ...asked, ...(await judge(truth, asked.answer)), tokens: inputTokens + outputTokens };
+  return { 'through the agent': { ...outcome, flagged: asked.verdict !== 'verified' } };
+}
+
+const tasks = Object.entries({ tuned: TUNED, unread: UNREAD })
+  .filter(([half]) => half === (values.half ?? half))
+  .flatMap(([half, all]) => all.map(([spec, goal, solution]) => ({ half, spec, goal, solution })))
+  .filter(({ spec }) => new RegExp(values.only ?? '').test(spec));
 const { page, close } = await openApp([new URL(addressOf(model)).origin]);
-const plainModel = await connectModel(model, { fetch }, {});
 const results = [];
-for (const { spec, text, solution } of TASKS.filter((task) => task.spec.includes(values.only ?? ''))) {
-  const project = realProject([spec, '@types/node@24']);
+for (const { half, spec, goal, solution } of tasks) {
+  const text = `Write a TypeScript program that uses the npm package ${spec} to print ${goal}. Print only that value.`;
+  const workspace = await workspaceIn(page);
+  const [{ types }] = (await workspace.value('install', { packages: [spec] })).installed;
+  const project = realProject([spec, '@types/node@24', ...(types.startsWith('@types/') ? [types] : [])]);
   project.write({ 'solution.ts': solution });
   const expected = project.node('solution.ts').stdout.trim();
   if (!expected) throw new Error(`The solution for ${spec} printed nothing.`);
-  const workspace = await workspaceIn(page);
-  await workspace.value('install', { packages: [spec] });
   const release = await keepRegistryTo(page.context(), workspace);
+  const truth = { project, workspace, expected };
 
-  const alone = await streamText({
-    model: plainModel,
-    system: SYSTEM,
-    prompt: text,
-    maxOutputTokens: 1024,
-  }).text;
-  const without = { answer: alone, ...(await judge(project, workspace, alone, expected)) };
-  const asked = await workspace.ask(text, {
-    model,
-    style: values.style,
-    maxTurns: Number(values.turns ?? 12),
-  });
-  const withTools = { ...asked, ...(await judge(project, workspace, asked.answer, expected)) };
-  results.push({ spec, expected, without, withTools });
-  const outcome = ({ right, invented }) => (right ? 'right' : invented ? 'invented' : 'wrong');
+  const arms = {
+    ...(values.arms !== 'agent' && (await withoutTouchstone(text, truth))),
+    ...(values.arms !== 'plain' && (await throughAgent(page, text, truth))),
+  };
+  results.push(...Object.entries(arms).map(([arm, outcome]) => ({ half, spec, expected, arm, ...outcome })));
+  const word = ({ right, invented }) => (right ? 'right' : invented ? 'invented' : 'wrong');
   console.log(
-    `${spec}: without ${outcome(without)}; with ${outcome(withTools)}, ${asked.verdict ?? asked.stopReason} in ${asked.turns}`,
+    `${spec}: ${Object.entries(arms)
+      .map(([arm, outcome]) => `${arm} ${word(outcome)}`)
+      .join('; ')}`,
   );
   mkdirSync('.cache', { recursive: true });
   writeFileSync('.cache/eval.json', JSON.stringify(results, null, 2));
@@ -111,14 +120,13 @@ for (const { spec, text, solution } of TASKS.filter((task) => task.spec.includes
 }
 await close();
 
-const count = (arm, holds) => `${results.filter((result) => holds(result[arm])).length}/${results.length}`;
-const summary = (arm) => ({
-  right: count(arm, ({ right }) => right),
-  invented: count(arm, ({ invented }) => invented),
-  'invented, unflagged': count(
-    arm,
-    ({ invented, verdict = 'verified' }) => invented && verdict === 'verified',
-  ),
+const summaryOf = (outcomes) => ({
+  tasks: outcomes.length,
+  right: outcomes.filter(({ right }) => right).length,
+  invented: outcomes.filter(({ invented }) => invented).length,
+  'invented, unflagged': outcomes.filter(({ invented, flagged }) => invented && !flagged).length,
+  'tokens a task': Math.round(outcomes.reduce((sum, { tokens }) => sum + tokens, 0) / outcomes.length),
 });
+const rows = Map.groupBy(results, ({ half, arm }) => `${half}, ${arm}`);
 console.log(`${model.name}; every answer and trace is in .cache/eval.json`);
-console.table({ 'without tools': summary('without'), 'with tools': summary('withTools') });
+console.table(Object.fromEntries([...rows].map(([row, outcomes]) => [row, summaryOf(outcomes)])));

@@ -1,5 +1,6 @@
 // Model-written tasks: a pinned package, what to print with it, and a solution whose output on real Node is the truth.
-export const TASKS = [
+// The agent's prompts were tuned on these. unread-tasks.js has the other half.
+export const TUNED = [
   [
     'camelcase@8.0.0',
     'the camel case of "foo-bar_baz"',
@@ -100,8 +101,4 @@ export const TASKS = [
     'the edit distance between "kitten" and "sitting"',
     `import { distance } from 'fastest-levenshtein'; console.log(distance('kitten', 'sitting'));`,
   ],
-].map(([spec, goal, solution]) => ({
-  spec,
-  solution,
-  text: `Write a TypeScript program that uses the npm package ${spec} to print ${goal}. Print only that value.`,
-}));
+];

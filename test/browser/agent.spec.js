@@ -1,8 +1,9 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { readFragment } from '../../src/session/link.ts';
 import { expect, test } from '../support/app.js';
 import { ggufOf } from '../support/gguf.js';
 import { answerWith, KEY, startModel } from '../support/model.js';
-import { press, region, written } from '../support/page.js';
+import { press, region, typeCode, written } from '../support/page.js';
 import { tarballOf } from '../support/registry.js';
 import { CORS, startServer } from '../support/server.js';
 
@@ -106,6 +107,52 @@ test('a task resumes after a reload, and Stop stops a run', async ({ app, page }
   await expect(page.getByText('Stopped.')).toBeVisible();
   await press(page, 'Verify');
   await expect(region(page, 'Output')).toBeVisible();
+});
+
+test('a key goes to no new address unasked, and into no link after a reload', async ({
+  app,
+  page,
+  context,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await typeCode(page, `const key = '${KEY}';`);
+  await ask(app, page, ['Done.']);
+  await expect(region(page, 'Agent')).toContainText('answered');
+  const other = app.admit(await startModel(['Done.']));
+  await page.getByText('scripted · OpenAI').click();
+  await fill(page, { 'Model address': other.settings.baseURL, Task: 'Again' });
+  await press(page, 'Ask');
+  await expect(page.getByText('answered')).toHaveCount(2);
+  await press(page, `Send it to ${other.url}`);
+  await press(page, 'Test connection');
+  await expect(region(page, 'Agent')).toContainText('Connected');
+  const sent = other.requests.filter(({ method }) => method !== 'OPTIONS');
+  expect(sent.map(({ headers }) => headers.authorization)).toEqual([undefined, `Bearer ${KEY}`]);
+
+  await page.reload();
+  await press(page, 'Share');
+  const { hash } = new URL(await page.getByLabel('Link', { exact: true }).inputValue());
+  expect((await readFragment(hash)).session.files).toEqual({ 'main.ts': "const key = '[key]';" });
+});
+
+test('a wait is shown and given up, the transcript follows, and what was not checked is named', async ({
+  app,
+  page,
+}) => {
+  await fill(page, { 'Seconds of silence': '4' });
+  const answer = `${'A line.\n\n'.repeat(40)}Run \`npm i kettle@3\`.\n${answerWith('steep')}\nOr \`kettle.shout()\`.`;
+  await ask(app, page, [() => {}, answer]);
+  await expect(page.getByRole('timer')).toContainText(/\d s/);
+  await expect(region(page, 'Agent')).toContainText('did not begin its reply for 4 s');
+  await press(page, 'Resume');
+  await expect(page.getByRole('list', { name: 'Parts of the answer' })).toContainText(
+    /steep[^]*verified\s*kettle.shout\(\)\s*not checked/,
+  );
+  await expect(page.getByRole('button', { name: 'Open in the editor' })).toBeInViewport();
+  await page.screenshot({ path: test.info().outputPath('unchecked.png') });
+  await press(page, 'Open in the editor');
+  await press(page, 'Verify');
+  await expect(region(page, 'Result')).toContainText('checks and runs with kettle@3.0.0');
 });
 
 test('code actions run in the sandbox', async ({ app, page }) => {

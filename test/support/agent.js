@@ -5,7 +5,7 @@ import { startRegistry } from './registry.js';
 import { RELEASES } from './releases.js';
 import { openWorkspace, servicesOn } from './services.js';
 
-const registry = await startRegistry(RELEASES);
+export const registry = await startRegistry(RELEASES);
 export const services = servicesOn(registry.url);
 afterAll(() => (registry.close(), services.boot.stop()));
 
@@ -14,9 +14,9 @@ export const INSTALL = ['install', { packages: ['kettle@2.0.0'] }];
 /** One task against a scripted model. `told(n)` is the last message of request `n`, from 0. */
 export async function runAgent(
   script,
-  { workspace = openWorkspace(services).workspace, task = 'Boil water', ...options } = {},
+  { workspace = openWorkspace(services).workspace, task = 'Boil water', refusal, ...options } = {},
 ) {
-  const model = await startModel(script);
+  const model = await startModel(script, refusal);
   onTestFinished(model.close);
   const result = await ask(workspace, task, { ...options, model: { ...model.settings, ...options.model } });
   const calls = result.events.filter(({ type }) => type === 'call');

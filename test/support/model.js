@@ -48,10 +48,10 @@ export function sendWhole(response, step, id) {
 
 /**
  * A chat endpoint that follows a script, in OpenAI's form. A step is text, `[tool, input]`, an HTTP status, or a
- * function that writes the response itself. The last step repeats.
+ * function that writes the response itself. The last step repeats. A request that `refusal` answers takes no step.
  */
-export async function startModel(script) {
-  const asked = [];
+export async function startModel(script, refusal) {
+  const [asked, refused] = [[], []];
   const server = await startServer(async (request, response) => {
     if (request.method === 'OPTIONS') return response.writeHead(204, CORS).end();
     const { authorization } = request.headers;
@@ -59,7 +59,9 @@ export async function startModel(script) {
       return authorization === `Bearer ${KEY}`
         ? response.writeHead(200, CORS).end('{"data":[{"id":"scripted"}]}')
         : refuse(401, { message: `Refused ${authorization}` })(response);
-    const step = script[Math.min(asked.push(await json(request)), script.length) - 1];
+    const body = await json(request);
+    if (refusal?.(body, request, response)) return void refused.push(body);
+    const step = script[Math.min(asked.push(body), script.length) - 1];
     if (typeof step === 'function') return step(response, asked.at(-1));
     if (typeof step === 'number')
       return refuse(step, { message: `Refused ${authorization}` }, { 'retry-after-ms': '5' })(response);
@@ -68,7 +70,12 @@ export async function startModel(script) {
     sendEvents(response, [...chunksFor(step, `call-${asked.length}`), usage]);
     response.end('data: [DONE]\n\n');
   });
-  return { ...server, asked, settings: { baseURL: `${server.url}/v1`, name: 'scripted', apiKey: KEY } };
+  return {
+    ...server,
+    asked,
+    refused,
+    settings: { baseURL: `${server.url}/v1`, name: 'scripted', apiKey: KEY },
+  };
 }
 
 export const answerWith = (name) =>

@@ -263,6 +263,17 @@ describe('approvals', () => {
     ]);
   });
 
+  test("a package that the agent only borrowed, or that the user has changed since, is the user's", async () => {
+    const workspace = withFiles(services);
+    await runAgent([['check', { code: 'import "npm:ladle";' }], INSTALL, 'Done.'], { workspace });
+    await workspace.contents.changePackages({ add: ['ladle', 'kettle@3'] });
+    const removals = ['kettle', 'ladle'].map((name) => ['uninstall', { packages: [name] }]);
+    expect((await runAgent([...removals, 'Done.'], { workspace })).codes).toEqual([
+      'APPROVAL_DENIED',
+      'APPROVAL_DENIED',
+    ]);
+  });
+
   test('what the user allowed can be undone, except what they have changed since', async () => {
     const asked = [];
     const approve = async ({ kind }) => asked.push(kind) > 0;

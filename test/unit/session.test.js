@@ -111,6 +111,21 @@ test("a link's private package stays with its author, and no registry hears its 
   ]);
 });
 
+test('a policy that denies one package blocks no other, and loses none', async () => {
+  const policy = { packages: { deny: ['kettle'] } };
+  const { workspace, session } = await restored(newSession('', {}, ['apron', 'ladle']));
+  workspace.policy.set(policy);
+  expect((await callTool(workspace, 'install', { packages: ['whisk'] })).ok).toBe(true);
+
+  const strict = await restored(session, services, { runtime: 'sandbox', policy });
+  expect([strict.pins, strict.warnings]).toEqual([
+    ['ladle@1.0.0'],
+    [expect.stringMatching(/Left out apron: .*policy/)],
+  ]);
+  const again = await restored(parseSession(strict.session), services, { runtime: 'sandbox', policy });
+  expect((await restored(again.session)).pins).toEqual(['apron@1.0.0', 'kettle@2.3.0', 'ladle@1.0.0']);
+});
+
 test('what a link cannot restore is named', async () => {
   const packages = ['apron@1.0.0', 'ladle@9.0.0', 'whisk@1.0.0'];
   const { session } = await readFragment(crafted({ name: '', files: {}, packages, pins: ['kettle@2.0.7'] }));

@@ -3,8 +3,12 @@ import type { LanguageModel } from 'ai';
 import { messageOf } from '../../core/failure.ts';
 import type { Services } from '../../workspace/services.ts';
 import type { Hooks } from '../options.ts';
+import { basicCredentialsIn, redactor, secretsOf } from '../secrets.ts';
 import { ModelError } from './errors.ts';
-import { addressOf, ANTHROPIC_HEADERS, contextOf, withoutKey, type ModelSettings } from './settings.ts';
+import type { Fit } from './fit.ts';
+import { reasoningAsSent } from './reasoning.ts';
+import { addressOf, ANTHROPIC_HEADERS, contextOf, patienceWith, type ModelSettings } from './settings.ts';
+import { givingUp, type Patience } from './silence.ts';
 import { asEventStream } from './whole-reply.ts';
 
 const SECRET_HEADER = /^(authorization|x-(goog-)?api-key)$/;
@@ -26,26 +30,32 @@ async function transportFor(
   });
 }
 
-/** The provider's model. Each hosted provider's library is loaded only when it is chosen. */
+/** Gives the provider's model for a fit. Each hosted provider's library is loaded only when it is chosen. */
 export async function connectModel(
   model: ModelSettings,
   services: Services,
   hooks: Hooks,
-): Promise<LanguageModel> {
-  const transport = await transportFor(model, services, hooks);
+  patience: Patience = patienceWith(model),
+): Promise<(fit: Pick<Fit, 'withoutResponses'>) => LanguageModel> {
+  const transport = givingUp(await transportFor(model, services, hooks), patience);
+  const redact = redactor(secretsOf(model));
+  const basic = basicCredentialsIn(model.baseURL);
 
   const fetch: typeof transport = async (url, init) => {
     // Safari and Firefox send the SDK's User-Agent, and some servers then refuse the preflight.
     const headers = new Headers(init?.headers);
     headers.delete('user-agent');
+    if (basic && !(model.apiKey && headers.has('authorization')))
+      headers.set('authorization', `Basic ${basic}`);
     hooks.onRequest?.({
-      url: withoutKey(String(url), model),
+      url: redact(String(url)),
       headers: Object.fromEntries(
         [...headers].map(([name, value]) => [name, SECRET_HEADER.test(name) ? '[key]' : value]),
       ),
-      body: withoutKey(String(init?.body), model),
+      body: JSON.stringify(redact(JSON.parse(String(init?.body)))),
     });
     const response = await transport(url, { ...init, headers }).catch((error: unknown) => {
+      if (error instanceof ModelError) throw error;
       const { origin } = new URL(String(url));
       throw new ModelError(
         'passing',
@@ -57,13 +67,22 @@ export async function connectModel(
 
   // An absent key would make a library look for one in the environment.
   const options = { baseURL: addressOf(model), apiKey: model.apiKey ?? '', fetch };
-  if (model.provider === 'openai')
-    return (await import('@ai-sdk/openai')).createOpenAI(options).chat(model.name);
-  if (model.provider === 'anthropic')
-    return (await import('@ai-sdk/anthropic')).createAnthropic({ ...options, headers: ANTHROPIC_HEADERS })(
-      model.name,
-    );
-  if (model.provider === 'gemini')
-    return (await import('@ai-sdk/google')).createGoogleGenerativeAI(options)(model.name);
-  return createOpenAICompatible({ name: 'endpoint', includeUsage: true, ...options }).chatModel(model.name);
+  if (model.provider === 'openai') {
+    const openai = (await import('@ai-sdk/openai')).createOpenAI(options);
+    // Its current models take tools together with reasoning only through the Responses API.
+    return ({ withoutResponses }) =>
+      withoutResponses ? openai.chat(model.name) : openai.responses(model.name);
+  }
+  const provider =
+    model.provider === 'anthropic'
+      ? (await import('@ai-sdk/anthropic')).createAnthropic({ ...options, headers: ANTHROPIC_HEADERS })
+      : model.provider === 'gemini'
+        ? (await import('@ai-sdk/google')).createGoogleGenerativeAI(options)
+        : createOpenAICompatible({
+            name: 'endpoint',
+            includeUsage: true,
+            metadataExtractor: reasoningAsSent,
+            ...options,
+          });
+  return () => provider.languageModel(model.name);
 }

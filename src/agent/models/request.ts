@@ -1,7 +1,10 @@
-import { streamText, type LanguageModel } from 'ai';
+import { streamText, type FinishReason, type LanguageModel } from 'ai';
 import type { Action, EventOf } from '../events.ts';
 import type { Prompt } from '../memory.ts';
+import type { Activity } from '../options.ts';
+import type { Redact } from '../secrets.ts';
 import { ModelError, modelErrorFrom } from './errors.ts';
+import type { Fit } from './fit.ts';
 
 type Reply = EventOf<'reply'>;
 
@@ -18,38 +21,86 @@ function actionOf(call: {
   return { id, tool, input, unreadable, providerOptions: call.providerMetadata as Action['providerOptions'] };
 }
 
-/** One streamed request. It gives a whole reply or throws a `ModelError`: half of one is never acted on. */
+/** Each provider reads only its own. */
+const providerOptionsFor = ({ staleReasoning }: Fit) => ({
+  // Nothing stays with OpenAI, so its reasoning comes back to us encrypted, to be sent again.
+  openai: { store: false },
+  anthropic: {
+    cacheControl: { type: 'ephemeral' },
+    ...(staleReasoning === 'server-drops' && {
+      thinking: { blockBinding: { prefixMismatchBehavior: 'drop_block' } },
+    }),
+  },
+});
+
+/** OpenAI holds an item that is sent back under its id to the very items that followed it, which we may have trimmed. */
+const withoutItemIds = <T>(kept: T): T =>
+  JSON.parse(JSON.stringify(kept, (key, value: unknown) => (key === 'itemId' ? undefined : value)));
+
+export interface Asking {
+  fit: Fit;
+  signal: AbortSignal;
+  redact: Redact;
+  onActivity(activity: Activity): void;
+}
+
+/** One streamed request. It gives a whole reply, one that `isCut` at its limit, or a `ModelError`. */
 export async function requestReply(
   model: LanguageModel,
   { request }: Prompt,
-  abortSignal: AbortSignal,
-  onText: (soFar: string) => void,
+  { fit, signal, redact, onActivity }: Asking,
 ) {
-  const stream = streamText({ model, ...request, abortSignal, maxRetries: 0, onError() {} });
+  const stream = streamText({
+    model,
+    ...request,
+    ...(fit.withoutStop && { stopSequences: undefined }),
+    providerOptions: providerOptionsFor(fit),
+    abortSignal: signal,
+    maxRetries: 0,
+    onError() {},
+  });
   const actions: Action[] = [];
   let text = '';
-  let ended = false;
+  let ending: FinishReason | undefined;
   try {
     for await (const part of stream.fullStream) {
       if (part.type === 'error') throw part.error;
-      if (part.type === 'text-delta') onText((text += part.text));
+      if (part.type === 'reasoning-start') onActivity({ doing: 'thinking' });
+      if (part.type === 'text-delta') onActivity({ doing: 'writing', text: redact((text += part.text)) });
       if (part.type === 'tool-call') actions.push(actionOf(part));
-      if (part.type === 'finish') ended = part.finishReason !== 'error' && part.rawFinishReason !== undefined;
+      // The library says `other` both for a stream that just stops and for a reason that it does not know.
+      if (part.type === 'finish' && (part.finishReason !== 'other' || part.rawFinishReason))
+        ending = part.finishReason;
     }
   } catch (error) {
-    throw modelErrorFrom(error);
+    throw modelErrorFrom(error, redact);
   }
-  if (!ended) throw new ModelError('passing', "The model's reply broke off before its end.");
-  if (!text.trim() && !actions.length) throw new ModelError('passing', "The model's reply was empty.");
+  if (!ending || ending === 'error')
+    throw new ModelError('passing', "The model's reply broke off before its end.");
+  if (ending === 'content-filter')
+    throw new ModelError(
+      'lasting',
+      "The provider's content filter stopped the reply. Word the task another way.",
+    );
+  const isCut = ending === 'length';
+  if (!isCut && !text.trim() && !actions.length)
+    throw new ModelError('passing', "The model's reply was empty.");
 
   const { inputTokens: input, outputTokens: output = 0 } = await stream.usage;
-  // Signed reasoning has to be sent back with the calls that it led to.
-  const signed = (await stream.reasoning).filter(({ providerMetadata }) => providerMetadata);
-  const reasoning = signed.map((part) => ({ text: part.text, providerOptions: part.providerMetadata }));
+  // Reasoning has to be sent back with the calls that it led to.
+  const { openaiCompatible } = (await stream.providerMetadata) ?? {};
+  const reasoning = [
+    ...(await stream.reasoning).filter(({ providerMetadata }) => providerMetadata),
+    ...(openaiCompatible ? [{ text: '', providerMetadata: { openaiCompatible } }] : []),
+  ].map((part) => ({ text: part.text, providerOptions: part.providerMetadata }));
   return {
     text,
-    actions,
-    reasoning: reasoning.length ? (reasoning as Reply['reasoning']) : undefined,
+    isCut,
+    actions: actions.map((action) => ({
+      ...action,
+      providerOptions: action.providerOptions && withoutItemIds(action.providerOptions),
+    })),
+    reasoning: reasoning.length ? (withoutItemIds(reasoning) as Reply['reasoning']) : undefined,
     usage: input ? { input, output } : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bareKey } from '../secrets.ts';
 
 export const SMALLEST_CONTEXT = 2048;
 const [LOCAL, UNKNOWN, HOSTED] = [4096, 32_768, 128_000];
@@ -27,7 +28,7 @@ export const PROVIDERS = {
 export type Provider = keyof typeof PROVIDERS;
 export const provider = z.enum(Object.keys(PROVIDERS) as Provider[]);
 
-const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' });
+const address = z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' });
 
 /** For `tab`, `baseURL` is the address of a GGUF file, and `file` is one from the user's disk. */
 export const endpointSettings = z.object({
@@ -37,10 +38,12 @@ export const endpointSettings = z.object({
     .string()
     .trim()
     .regex(/^[ -~]*$/, 'has a character that no key has. Copy it again')
-    .transform((key) => key.replace(/^Bearer\s+/i, ''))
+    .transform(bareKey)
     .optional(),
   file: z.instanceof(Blob).optional(),
   contextTokens: z.int().min(SMALLEST_CONTEXT).optional(),
+  /** For one reply, its thinking included. */
+  maxOutputTokens: z.int().min(1).optional(),
 });
 export type Endpoint = z.infer<typeof endpointSettings>;
 
@@ -49,15 +52,26 @@ export const modelSettings = endpointSettings
   .refine((model) => addressOf(model), { path: ['baseURL'], error: 'is needed for this provider' });
 export type ModelSettings = z.infer<typeof modelSettings>;
 
+/** `fetch` refuses an address with a user and a password, so those are sent as a header. */
+export const withoutCredentials = (address: string) => address.replace(/(?<=^\s*https?:\/\/)[^/?#]*@/i, '');
+
 /** People paste the whole endpoint as often as its base. */
 export const addressOf = (model: Endpoint) =>
-  (model.baseURL ?? PROVIDERS[model.provider].baseURL).replace(/(\/chat\/completions)?\/*$/, '');
+  withoutCredentials(model.baseURL ?? PROVIDERS[model.provider].baseURL).replace(
+    /(\/chat\/completions|\/responses)?\/*$/,
+    '',
+  );
 
 export const contextOf = (model: Endpoint) => model.contextTokens ?? PROVIDERS[model.provider].contextTokens;
 
-/** Local servers are given stand-ins such as "x" or "ollama", which are no secret and occur in ordinary text. */
-export const withoutKey = (text: string, { apiKey = '' }: Endpoint) =>
-  apiKey.length < 10 ? text : text.replaceAll(apiKey, '[key]');
+/** A model on the user's computer may take minutes over a prompt, and OpenAI's send nothing while they think. */
+export function patienceWith({ provider }: Pick<Endpoint, 'provider'>) {
+  const isLocal = PROVIDERS[provider].contextTokens === LOCAL;
+  return {
+    firstMs: isLocal ? 180_000 : 60_000,
+    laterMs: isLocal || provider === 'openai' ? 180_000 : 60_000,
+  };
+}
 
 /** Without this, Anthropic refuses every call from a browser. */
 export const ANTHROPIC_HEADERS = { 'anthropic-dangerous-direct-browser-access': 'true' };

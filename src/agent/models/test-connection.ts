@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { clip } from '../../core/text.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { explainSettings } from '../refusals.ts';
+import { basicCredentialsIn, redactor, secretsOf } from '../secrets.ts';
 import { breakerFor } from './breakers.ts';
-import { addressOf, ANTHROPIC_HEADERS, endpointSettings, withoutKey, type Endpoint } from './settings.ts';
+import { addressOf, ANTHROPIC_HEADERS, endpointSettings, type Endpoint } from './settings.ts';
 
 const WAIT_MS = 10_000;
 
@@ -62,9 +64,11 @@ export async function testConnection(
   if (error || !addressOf(model))
     return {
       outcome: 'wrong-address',
-      message: error ? z.prettifyError(error) : "Give the server's address.",
+      message: error ? explainSettings(error) : "Give the server's address.",
     };
-  const init = { headers: headersFor(model), signal: AbortSignal.timeout(WAIT_MS) };
+  const basic = basicCredentialsIn(model.baseURL);
+  const headers = { ...(basic && { authorization: `Basic ${basic}` }), ...headersFor(model) };
+  const init = { headers, signal: AbortSignal.timeout(WAIT_MS) };
   const get = (path: string) =>
     workspace.services.fetch(`${addressOf(model)}/${path}`, init).catch(() => undefined);
   // OpenRouter lists its models for anyone, so the key is tried elsewhere.
@@ -80,7 +84,7 @@ export async function testConnection(
   }
   const { status } = response;
   const said =
-    `HTTP ${status}. ${clip(withoutKey(refusal.safeParse(body).data?.error.message ?? '', model), 300)}`.trim();
+    `HTTP ${status}. ${clip(redactor(secretsOf(model))(refusal.safeParse(body).data?.error.message ?? ''), 300)}`.trim();
   // Gemini answers a wrong key with 400.
   if (status === 401 || status === 403 || (status === 400 && /key/i.test(said)))
     return { outcome: 'wrong-key', message: `The server refused the key: ${said}` };

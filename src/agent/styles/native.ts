@@ -1,4 +1,4 @@
-import { jsonSchema } from 'ai';
+import { jsonSchema, type ModelMessage } from 'ai';
 import type { Action } from '../events.ts';
 import type { Style } from './style.ts';
 
@@ -10,14 +10,23 @@ const callIn = ({ id, tool }: Action) => ({
 const inputIn = ({ input }: Action) =>
   typeof input === 'object' && input && !Array.isArray(input) ? input : {};
 
+/** A compatible server has its reasoning in fields of the message, and not as a part of its content. */
+const isOfMessage = ({ providerOptions }: { providerOptions?: object }) =>
+  Boolean(providerOptions && 'openaiCompatible' in providerOptions);
+
 /** The provider's own function calling. */
 export const native: Style = {
   // Declared without `execute` or validation: the table checks each call, and words what is wrong with it.
-  offer: (tools) => ({
+  offer: (tools, provider) => ({
     tools: Object.fromEntries(
       tools.map(({ name, description, schema }) => [
         name,
-        { description, inputSchema: jsonSchema(schema as object) },
+        // Left to itself, OpenAI's Responses API makes every optional input a required one.
+        {
+          description,
+          inputSchema: jsonSchema(schema as object),
+          ...(provider === 'openai' && { strict: false }),
+        },
       ]),
     ),
   }),
@@ -27,8 +36,11 @@ export const native: Style = {
   recall: ({ text, actions, reasoning = [] }, observations) => [
     {
       role: 'assistant',
+      providerOptions: reasoning.find(isOfMessage)?.providerOptions,
       content: [
-        ...reasoning.map((part) => ({ type: 'reasoning' as const, ...part })),
+        ...reasoning
+          .filter((part) => !isOfMessage(part))
+          .map((part) => ({ type: 'reasoning' as const, ...part })),
         ...(text ? [{ type: 'text' as const, text }] : []),
         ...actions.map((action) => ({
           type: 'tool-call' as const,
@@ -38,13 +50,11 @@ export const native: Style = {
         })),
       ],
     },
-    {
+    ...actions.map((action, at): ModelMessage => ({
       role: 'tool',
-      content: actions.map((action, at) => ({
-        type: 'tool-result',
-        ...callIn(action),
-        output: { type: 'text', value: observations[at]! },
-      })),
-    },
+      content: [
+        { type: 'tool-result', ...callIn(action), output: { type: 'text', value: observations[at]! } },
+      ],
+    })),
   ],
 };

@@ -6,6 +6,7 @@
   import Notice from '../parts/Notice.svelte';
   import { modelChoice as model } from '../state/model-choice.svelte.ts';
   import type { Playground } from '../state/playground.svelte.ts';
+  import { follow } from './follow.ts';
   import ModelForm from './ModelForm.svelte';
   import OutsideCalls from './OutsideCalls.svelte';
   import Step from './Step.svelte';
@@ -25,10 +26,12 @@
   let composer: HTMLElement;
 
   async function start(task?: string) {
-    choosing = !model.name;
-    if (choosing) return (conversation.error = 'Choose a model first.');
+    choosing = !model.name || Boolean(model.keyHeldFor);
+    if (!model.name) return (conversation.error = 'Choose a model first.');
+    model.save();
     if (task) text = '';
-    if (!(await conversation.start(task, model.options)) && task) [text, choosing] = [task, true];
+    if (!(await conversation.start(task && model.withoutKey(task), model.options)) && task)
+      [text, choosing] = [task, true];
   }
 
   function submit(event: Event) {
@@ -37,39 +40,40 @@
   }
 
   $effect(() => {
-    void [conversation.events, conversation.prompt];
     if (conversation.outsideCalls.length === 1) choosing = false;
-    if (
-      conversation.busy ||
-      conversation.prompt ||
-      conversation.outsideCalls.length ||
-      conversation.shownCount
-    )
-      composer.scrollIntoView({ block: 'nearest' });
   });
+
+  /** What was stored is read from its top. Only what happens on this page is followed. */
+  const isLive = () =>
+    conversation.busy ||
+    Boolean(conversation.prompt ?? conversation.shownCount) ||
+    conversation.outsideCalls.length > 0 ||
+    (tasks.length > 0 && !stored.has(conversation.events.at(-1)!));
 </script>
 
 <ModelForm workspace={playground.workspace} bind:open={choosing} />
 
-{#each tasks as { task, events }, at (at)}
-  {const changes = $derived(changesIn(events))}
-  <p class="task">{task.text}</p>
-  {const hidden = $derived(showsAll ? 0 : Math.max(0, events.length - SHOWN_STEPS))}
-  {#if hidden}<button onclick={() => (showsAll = true)}>Show {hidden} earlier steps</button>{/if}
-  {#each events.slice(hidden) as event, place (place + hidden)}
-    <Step {event} {events} recorded={stored.has(event)} onOpen={(code) => playground.show(`${code}\n`)} />
+<div class="stack wide transcript" {@attach (element) => follow(element, () => composer, isLive)}>
+  {#each tasks as { task, events }, at (at)}
+    {const changes = $derived(changesIn(events))}
+    <p class="task">{task.text}</p>
+    {const hidden = $derived(showsAll ? 0 : Math.max(0, events.length - SHOWN_STEPS))}
+    {#if hidden}<button onclick={() => (showsAll = true)}>Show {hidden} earlier steps</button>{/if}
+    {#each events.slice(hidden) as event, place (place + hidden)}
+      <Step {event} {events} recorded={stored.has(event)} onOpen={(code) => playground.show(code)} />
+    {/each}
+    <TaskFigures {events} />
+    {#if changes.length && !conversation.busy}
+      <div class="row">
+        <span class="soft grow">Changed {changes.map(({ name }) => name).join(', ')}.</span>
+        <button onclick={() => playground.undo(events)}>Undo</button>
+      </div>
+    {/if}
   {/each}
-  <TaskFigures {events} />
-  {#if changes.length && !conversation.busy}
-    <div class="row">
-      <span class="soft grow">Changed {changes.map(({ name }) => name).join(', ')}.</span>
-      <button onclick={() => playground.undo(events)}>Undo</button>
-    </div>
-  {/if}
-{/each}
-<OutsideCalls {conversation} />
-{#if conversation.busy || conversation.prompt}<Underway {conversation} />{/if}
-<Notice text={conversation.error} />
+  <OutsideCalls {conversation} />
+  {#if conversation.busy || conversation.prompt}<Underway {conversation} />{/if}
+  <Notice text={conversation.error} />
+</div>
 
 <form class="stack" onsubmit={submit} bind:this={composer}>
   <textarea
@@ -92,14 +96,15 @@
       <button
         type="button"
         class="link"
-        onclick={() => download('trace.jsonl', asJsonLines(conversation.events))}
+        onclick={() => download('trace.jsonl', asJsonLines(model.withoutKey(conversation.events)))}
       >
         JSON Lines
       </button>
       <button
         type="button"
         class="link"
-        onclick={() => download('trace.otlp.json', JSON.stringify(asOtlp(conversation.events)))}
+        onclick={() =>
+          download('trace.otlp.json', JSON.stringify(asOtlp(model.withoutKey(conversation.events))))}
       >
         OTLP
       </button>
@@ -123,6 +128,9 @@
 {/each}
 
 <style>
+  .transcript:not(:has(*)) {
+    display: none;
+  }
   .task {
     align-self: end;
     max-width: 90%;

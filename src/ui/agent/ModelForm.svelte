@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { PROVIDERS, type Provider } from '../../agent/models/settings.ts';
+  import { patienceWith, PROVIDERS, type Provider } from '../../agent/models/settings.ts';
   import { testConnection, type Connection } from '../../agent/models/test-connection.ts';
   import type { Workspace } from '../../workspace/workspace.ts';
   import { whyNoModelInTab } from '../host/in-tab-needs.ts';
@@ -52,6 +52,15 @@
         <label>Model name <input list="models" bind:value={form.name} /></label>
         <label>API key <input type="password" autocomplete="off" bind:value={model.apiKey} /></label>
       </div>
+      {#if model.keyHeldFor}
+        <Notice
+          tone="warning"
+          text="This key was entered for {model.keyHeldFor}, so it is not sent to the new address."
+        />
+        {#if model.origin}<div>
+            <button onclick={() => (model.sendKeyHere(), model.save())}>Send it to {model.origin}</button>
+          </div>{/if}
+      {/if}
       <datalist id="models">
         {#each testing.value?.models ?? [] as name, at (at)}<option value={name}></option>{/each}
       </datalist>
@@ -92,11 +101,22 @@
     <div class="row fields">
       <label>
         Context <input
+          title="How many tokens the model can hold"
           type="number"
           placeholder={String(preset.contextTokens)}
           bind:value={form.contextTokens}
         />
       </label>
+      <label>
+        Seconds of silence <input
+          type="number"
+          placeholder={String(patienceWith(form).firstMs / 1000)}
+          bind:value={form.maxSilentSeconds}
+        />
+      </label>
+    </div>
+    <p class="soft">A task stops at the first of these limits.</p>
+    <div class="row fields">
       <label>Turns <input type="number" placeholder="12" bind:value={form.maxTurns} /></label>
       <label>Tokens <input type="number" placeholder="200000" bind:value={form.maxTokens} /></label>
       <label>Minutes <input type="number" placeholder="10" bind:value={form.maxMinutes} /></label>

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import { ofType, type AgentEvent } from '../../agent/events.ts';
-  import { hasFailed } from '../../agent/progress.ts';
+  import { answerOf, BY_LOOP, ofType, type AgentEvent } from '../../agent/events.ts';
+  import { hasFailed, isAnswer } from '../../agent/progress.ts';
   import { estimateTokens } from '../../agent/tokens.ts';
-  import FindingCard from '../parts/FindingCard.svelte';
   import Markdown from '../parts/Markdown.svelte';
   import Notice from '../parts/Notice.svelte';
-  import VerdictBanner from '../parts/VerdictBanner.svelte';
+  import AnswerVerdict from './AnswerVerdict.svelte';
   import { duration } from './duration.ts';
+  import { forEditor } from './for-editor.ts';
   import StepCard, { gistOf } from './StepCard.svelte';
 
   interface Props {
@@ -23,23 +23,27 @@
 
 {#if event.type === 'reply'}
   {const { purpose, actions, tokens, text } = $derived(event)}
-  {const isAnswer = $derived(purpose === 'act' && !actions.length)}
   {const isJudged = $derived(events.slice(events.indexOf(event)).some(({ type }) => type === 'verdict'))}
   <StepCard
     title={purpose === 'plan'
       ? event === replies[0]
         ? 'Plan'
         : 'Revised plan'
-      : isAnswer
+      : isAnswer(event)
         ? 'Answer'
         : 'Model'}
-    gist={isAnswer && !isJudged ? 'not verified yet' : actions.map(({ tool }) => tool).join(', ')}
+    gist={event.isCut
+      ? 'cut off at its limit of tokens, and not used'
+      : isAnswer(event) && !isJudged
+        ? 'not verified yet'
+        : actions.map(({ tool }) => tool).join(', ')}
     cost="{duration(event.ms)} · {tokens.estimated ? '~' : ''}{tokens.input} in, {tokens.output} out"
     step={event}
     input={event.prompt}
     output={actions.length ? actions.map(({ tool, input }) => ({ tool, input })) : undefined}
   >
     {#if text}<Markdown {text} />{/if}
+    {#if !isAnswer(event) && /`|\w\(/.test(text)}<p class="soft">No code in this step was checked.</p>{/if}
   </StepCard>
 {:else if event.type === 'call'}
   {const { observation, parentId } = $derived(event)}
@@ -47,28 +51,31 @@
     title={event.tool || 'unreadable'}
     gist={gistOf(event)}
     failed={hasFailed(event)}
-    nested={!replies.some(({ spanId }) => spanId === parentId)}
+    nested={parentId !== BY_LOOP && !replies.some(({ spanId }) => spanId === parentId)}
     cost="{duration(event.ms)} · ~{estimateTokens(observation)} tokens"
     step={event}
     input={event.input}
     output={observation}
   />
 {:else if event.type === 'verdict'}
-  {const { verdict, versions, findings, code, stdout } = $derived(event)}
-  {#if event === ofType(events, 'verdict').at(-1)}
-    <VerdictBanner
-      {verdict}
-      {recorded}
-      detail={code
-        ? `The code in this answer, with ${versions.join(', ') || 'no packages'}.`
-        : 'This answer has no code.'}
-    />
-    {#each code ? findings : [] as finding, at (at)}<FindingCard {finding} />{/each}
-    {#if stdout}<pre class="card well">{stdout}</pre>{/if}
-    {#if code}<div><button onclick={() => onOpen(code)}>Open in the editor</button></div>{/if}
+  {const later = $derived(events.slice(events.indexOf(event) + 1))}
+  {#if later.some(({ type }) => type === 'verdict')}
+    {const reason = $derived(event.findings[0]?.message ?? '')}
+    <Notice tone="refuted" text="That answer was {event.verdict}, and sent back. {reason}" />
   {:else}
-    <Notice tone="refuted" text="That answer was {verdict}, and sent back. {findings[0]?.message ?? ''}" />
+    <AnswerVerdict {event} {recorded} onOpen={() => onOpen(forEditor(answerOf(events, event)))} />
   {/if}
+{:else if event.type === 'briefing'}
+  <StepCard
+    title="Looked up"
+    gist={Object.entries(event.versions)
+      .map((pin) => pin.join('@'))
+      .join(', ')}
+    cost="{duration(event.ms)} · ~{estimateTokens(event.text)} tokens"
+    step={event}
+    input="The API that bears on the task, which the model is shown."
+    output={event.text}
+  />
 {:else if event.type === 'approval'}
   <p class="soft">{event.granted ? 'Allowed' : 'Denied'}: {event.question}</p>
 {:else if event.type === 'retry'}

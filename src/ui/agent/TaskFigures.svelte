@@ -12,8 +12,9 @@
     plural(figures.turns, 'turn'),
     `${figures.estimated ? '~' : ''}${figures.inputTokens + figures.outputTokens} tokens`,
     duration(figures.ms),
-    figures.calls && `${plural(figures.calls, 'call')}, median ${duration(figures.medianToolMs!)}`,
-    figures.calls && `${Math.round(figures.violationRate * 100)}% broke their schema`,
+    figures.calls && plural(figures.calls, 'call'),
+    figures.medianToolMs !== undefined && `median ${duration(figures.medianToolMs)} a call`,
+    figures.calls && `${Math.round(figures.violationRate * 100)}% of calls malformed`,
     `${plural(figures.inventionsCaught, 'invention')} caught`,
   ]);
 </script>

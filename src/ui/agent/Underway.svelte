@@ -6,6 +6,27 @@
   const { prompt, activity } = $derived(conversation);
   let typed = $state('');
 
+  let seconds = $state(0);
+  const DOING = {
+    thinking: 'The model is thinking…',
+    briefing: 'Looking up the API…',
+    verifying: 'Verifying the answer…',
+    writing: 'Waiting for the model…',
+    loading: 'Starting the model…',
+  };
+  const doing = $derived(
+    activity?.doing === 'calling' ? `Calling ${activity.tool}…` : DOING[activity?.doing ?? 'writing'],
+  );
+
+  // The count starts again with each sign of life.
+  $effect(() => {
+    void [activity, prompt];
+    const since = Date.now();
+    seconds = 0;
+    const ticking = setInterval(() => (seconds = Math.round((Date.now() - since) / 1000)), 1000);
+    return () => clearInterval(ticking);
+  });
+
   function answer(event: Event) {
     event.preventDefault();
     prompt?.answer(typed);
@@ -32,15 +53,14 @@
     Downloading the model: {megabytes(activity.loaded)} of {megabytes(activity.total)}
     <progress value={activity.loaded} max={activity.total}></progress>
   </label>
-{:else if activity?.doing === 'writing' && activity.text}
-  <pre class="card soft" aria-label="Being written, not verified">{activity.text}</pre>
 {:else}
-  <p class="soft" role="status">
-    {activity?.doing === 'calling'
-      ? `Calling ${activity.tool}…`
-      : activity?.doing === 'verifying'
-        ? 'Verifying the answer…'
-        : 'Waiting for the model…'}
+  {const written = $derived(activity?.doing === 'writing' && activity.text)}
+  {#if written}<pre class="card soft" aria-label="Being written, not verified">{written}</pre>{/if}
+  <p class="soft">
+    <span role="status">{written ? 'The model is writing…' : doing}</span>
+    {#if seconds > 1}<span role="timer">
+        {written ? `Nothing new for ${seconds} s.` : `${seconds} s`}
+      </span>{/if}
   </p>
 {/if}
 

@@ -18,6 +18,7 @@ const agentForm = z.object({
   maxTurns: number,
   maxTokens: number,
   maxMinutes: number,
+  maxSilentSeconds: number,
 });
 
 /** Each field falls back alone, so that one bad value loses no other. */
@@ -29,6 +30,12 @@ const settingsSchema = z.object({
   agent: agentForm.catch(() => agentForm.parse({})),
   /** Empty unless the user asked for it to be remembered. */
   modelKey: text,
+  /** The origin that the remembered key was entered for. */
+  modelKeyOrigin: text,
+  /** Salted hashes of the keys that were used, by which one is found in a file and left out of a link. */
+  keyPrints: z
+    .array(z.object({ first: z.string().min(1), length: z.number(), salt: z.string(), hash: z.string() }))
+    .catch([]),
   /** The id of the saved session that was last open in any tab. */
   lastSession: text,
 });

@@ -69,11 +69,16 @@ export class Conversation {
 
   /** A call by an agent that is not ours, over MCP or WebMCP. The user sees it, and gives the approvals. */
   async callFromOutside(tool: string, input: unknown, signal = this.#workspace.lifetime) {
-    const started = Date.now();
+    let started = Date.now();
+    // The wait for the user is no part of a call's time.
+    const approve: Approve = (request) => {
+      const asked = Date.now();
+      return this.#approver(signal)(request).finally(() => (started += Date.now() - asked));
+    };
     const observation = await callTool(this.#workspace, tool, input, {
       signal,
       byAgent: true,
-      approve: this.#approver(signal),
+      approve,
     });
     const span = {
       traceId: newId(16),

@@ -37,7 +37,9 @@ export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hin
   const strongest = tried[0]?.score ?? 0;
   const rank = ({ score, clears }: (typeof tried)[number]) =>
     score + (clears ? (score > 0.6 * strongest ? strongest : 0) + CLEARS_BONUS : 0);
-  const certain = tried.filter(({ isCertain }) => isCertain);
+  const same = tried.filter(({ isCertain }) => isCertain);
+  // An export of the very name that a default import was given is meant sooner than the whole namespace.
+  const certain = same.length > 1 ? same.filter(({ name }) => name !== '*') : same;
   return tried
     .filter(({ onlyIfClears, clears }) => clears || !onlyIfClears)
     .sort((a, b) => rank(b) - rank(a))
@@ -48,7 +50,7 @@ export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hin
         ) === at,
     )
     .slice(0, SHOWN)
-    .map(({ name, signature, changes, clears, isCertain }) => ({
+    .map(({ name, signature, changes, clears }) => ({
       name,
       signature,
       ...(changes.length > 0 && {
@@ -58,7 +60,7 @@ export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hin
         })),
       }),
       ...(clears && { clears }),
-      ...(clears && isCertain && certain.length === 1 && { certain: clears }),
+      ...(clears && certain.length === 1 && certain[0]!.changes === changes && { certain: clears }),
     }));
 }
 
