@@ -1,9 +1,7 @@
 import { onScreen } from '../core/failure.ts';
 import { clip, takeWithin, wordsOf } from '../core/text.ts';
-import type { Dependency } from '../packages/installer.ts';
 import { specifiersIn } from '../pasted/imports.ts';
 import { fencedBlocks } from '../pasted/markdown.ts';
-import { projectOf } from '../verify/subject.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 const [README_CHARS, EXAMPLE_LINES] = [60_000, 8];
@@ -44,20 +42,10 @@ function exampleIn(readme: string, name: string, topic: string, leading = '') {
 }
 
 /** The real API of one package, as far as it bears on a task, within about `chars`. */
-export async function apiSheet(
-  workspace: Workspace,
-  { name, version }: Dependency,
-  task: string,
-  chars: number,
-) {
+export async function apiSheet(workspace: Workspace, name: string, task: string, chars: number) {
   const topic = topicOf(task, name);
   try {
-    const {
-      entries = [],
-      otherNames = [],
-      readme,
-      leading,
-    } = await workspace.services.compiler.outline(projectOf(workspace.contents.get()), name, topic);
+    const { entries = [], otherNames = [], version, readme, leading } = await workspace.outline(name, topic);
     const example = exampleIn(readme, name, topic, leading);
     const usage = example ? `An example from its README:\n${clip(example, chars * 0.4)}` : '';
     const more = otherNames.length ? [`It also exports: ${otherNames.join(', ')}`] : [];

@@ -28,10 +28,20 @@ export async function brief(task: Task) {
   ).slice(0, MOST_PACKAGES);
 
   const failures: string[] = [];
+  const onDisk: string[] = [];
   for (const { name, range = '*' } of named) {
     const spec = range === '*' ? name : printSpec({ alias: name, name, range });
-    const isPrivate = dependencies().some((each) => each.name === name && each.private);
-    if (isPrivate || isMetBy(workspace.contents.get().installation, spec)) continue;
+    if (await workspace.projectHas(spec)) {
+      onDisk.push(name);
+      continue;
+    }
+    const had = dependencies().find((each) => each.name === name);
+    if (had?.private || isMetBy(workspace.contents.get().installation, spec)) continue;
+    const question = `The task names ${spec}. Install it in place of your ${name}@${had?.version}?`;
+    if (had && !(await task.approve({ kind: 'install', question }))) {
+      failures.push(`The task names ${spec}, but ${name}@${had.version} is installed.`);
+      continue;
+    }
     const observation = await perform(
       task,
       { id: '', tool: 'install', input: { packages: [spec] } },
@@ -47,11 +57,12 @@ export async function brief(task: Task) {
       ? named.some((each) => each.name === name)
       : isFirst && installed.length <= MOST_PACKAGES && installed.includes(`${name}@${version}`),
   );
-  if (!about.length && !failures.length) return;
+  const names = [...new Set([...about.map(({ name }) => name), ...onDisk])];
+  if (!names.length && !failures.length) return;
   task.hooks.onActivity?.({ doing: 'briefing' });
-  const chars = Math.min(MOST_CHARS, contextOf(settings.model) / 4) / about.length;
+  const chars = Math.min(MOST_CHARS, contextOf(settings.model) / 4) / names.length;
   const { value: sheets = [], span } = await task.timed(settings.maxToolMs, () =>
-    Promise.all(about.map((dependency) => apiSheet(workspace, dependency, text, chars))),
+    Promise.all(names.map((name) => apiSheet(workspace, name, text, chars))),
   );
   task.record({
     type: 'briefing',

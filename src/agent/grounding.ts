@@ -5,9 +5,9 @@ import { splitAtVersion } from '../packages/spec.ts';
 import { readPastedCode, type PastedCode } from '../pasted/code.ts';
 import { specifiersIn } from '../pasted/imports.ts';
 import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
-import { finding, worded, worstOf, type Finding } from '../verify/finding.ts';
+import { finding, isError, worded, worstOf, type Finding } from '../verify/finding.ts';
 import { storedFinding } from '../verify/stored-finding.ts';
-import { coverageOf } from './coverage.ts';
+import { coverageOf } from './coverage/coverage.ts';
 import { BY_LOOP, newId } from './events.ts';
 import { perform } from './perform.ts';
 import { withCertainEdit, withRewrites } from './rewrites.ts';
@@ -50,7 +50,12 @@ async function installImports(task: Task, pasted: PastedCode) {
     ...pasted.specs.map((spec) => splitAtVersion(spec)[0]),
   ];
   for (const name of new Set(modulesIn(pasted).map((specifier) => splitSpecifier(specifier).name)))
-    if (!there.includes(name) && !isBuiltin(name) && (await isPopular(name)))
+    if (
+      !there.includes(name) &&
+      !isBuiltin(name) &&
+      (await isPopular(name)) &&
+      !(await task.workspace.projectHas(name))
+    )
       await perform(task, { id: '', tool: 'install', input: { packages: [name] } }, BY_LOOP);
 }
 
@@ -106,8 +111,15 @@ async function judgeAnswer(task: Task, given: string, signal: AbortSignal) {
     isReal,
     stdout: result.run?.stdout ?? '',
     versions: result.versions,
-    verdictAt: (line) =>
-      result.parts?.findLast((part) => part.line <= line && line <= part.endLine)?.verdict ?? result.verdict,
+    verdictAt(line, endLine) {
+      const { verdict } =
+        result.parts?.findLast((part) => part.line <= line && line <= part.endLine) ?? result;
+      // Of the blocks of one program, only that with the mistake is refuted.
+      const isElsewhere = (found: Finding) => !found.path && (found.line! < line || found.line! > endLine);
+      return verdict === 'refuted' && result.findings.filter(isError).every(isElsewhere)
+        ? 'unverified'
+        : verdict;
+    },
   });
   return { answer, result, mended, ...coverage };
 }

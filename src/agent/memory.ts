@@ -2,40 +2,23 @@ import type { ModelMessage } from 'ai';
 import { clip } from '../core/text.ts';
 import type { Dependency } from '../packages/installer.ts';
 import { answerOf, callsOf, ofType, tasksIn, type AgentEvent, type EventOf } from './events.ts';
-import { COMPACT_CHARS, fittedTo, type Memory } from './fit-memories.ts';
+import { COMPACT_CHARS, type Memory } from './fit-memories.ts';
 import type { Fit } from './models/fit.ts';
-import type { Provider } from './models/settings.ts';
-import { isSmall, offeredTools } from './offered-tools.ts';
+import { isSmall } from './offered-tools.ts';
 import { isSentBack } from './progress.ts';
-import {
-  afterPlan,
-  asked,
-  askForPlan,
-  instructions,
-  lesson,
-  outdated,
-  sendingBack,
-  standing,
-  undone,
-  wasCut,
-} from './prompts.ts';
+import { afterPlan, asked, lesson, outdated, sendingBack, standing, undone, wasCut } from './prompts.ts';
 import type { Style } from './styles/style.ts';
-import { estimateTokens } from './tokens.ts';
 
-/** Even a large context is not filled: every turn pays for all of it again. */
-const MOST_TOKENS = 24_000;
 /** So that a turn costs the same however long the conversation has been. Events are let go in batches of this many. */
 const RECALLED_EVENTS = 80;
 
-export interface PromptOptions {
-  purpose: 'act' | 'plan';
+export interface Recalling {
   style: Style;
-  provider: Provider;
   fit: Fit;
   dependencies: Dependency[];
 }
 
-const user = (content: string): ModelMessage => ({ role: 'user', content });
+export const user = (content: string): ModelMessage => ({ role: 'user', content });
 const assistant = (content: string): ModelMessage => ({ role: 'assistant', content });
 
 /** These serve the editor, and tell a model nothing. */
@@ -58,7 +41,8 @@ const reasoningOf = ({ reasoning }: EventOf<'reply'>, chars: number) =>
     return { ...part, providerOptions: { openaiCompatible } };
   });
 
-function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: PromptOptions) {
+/** The log as the model is told it. */
+export function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: Recalling) {
   const now = new Map(dependencies.map(({ name, version }) => [name, version]));
   const changed = (versions: string[][]) =>
     versions.find(([name, version]) => now.get(name!) !== version)?.join('@');
@@ -149,46 +133,3 @@ function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: PromptOpt
     )
     .flatMap((event) => memoryOf(event) ?? []);
 }
-
-/** Many chat templates want the roles to alternate, starting with the user. */
-function alternating(messages: ModelMessage[]) {
-  const merged: ModelMessage[] = [];
-  for (const message of messages.slice(messages.findIndex(({ role }) => role === 'user'))) {
-    if (message.role === 'user' && merged.at(-1)?.role === 'user')
-      merged.push(user(`${merged.pop()!.content}\n\n${message.content}`));
-    else merged.push(message);
-  }
-  return merged;
-}
-
-/** The next request, read from the log and fitted to the model's context. */
-export function promptFor(log: AgentEvent[], options: PromptOptions) {
-  const { purpose, style, provider, fit } = options;
-  const { contextTokens } = fit;
-  const offered = offeredTools(contextTokens);
-  const { instructions: usage, ...offer } = style.offer(offered, provider);
-  const system = [instructions, usage].filter(Boolean).join('\n');
-  const last = purpose === 'plan' ? [user(askForPlan(log))] : [];
-  const fixed = estimateTokens([system, last, offer.tools && offered]);
-  const room = Math.min(MOST_TOKENS, contextTokens - Math.min(fit.outputTokens, contextTokens >> 2) - fixed);
-  const messages = alternating([...fittedTo(room, memoriesOf(log, options)), ...last]);
-  const { content } = messages.at(-1)!;
-  const tokens = fixed + estimateTokens(messages);
-  return {
-    request: {
-      system,
-      messages,
-      // A reply may have all of the context that the prompt leaves.
-      maxOutputTokens: Math.min(fit.outputTokens, Math.max(contextTokens - tokens, contextTokens >> 2)),
-      ...offer,
-      ...(purpose === 'plan' && offer.tools && { toolChoice: 'none' as const }),
-    },
-    tokens,
-    lastMessage:
-      typeof content === 'string'
-        ? content
-        : JSON.stringify(content.map((part) => 'output' in part && part.output)),
-  };
-}
-
-export type Prompt = ReturnType<typeof promptFor>;

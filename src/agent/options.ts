@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Approve } from '../tools/approvals.ts';
 import { agentEvent, STRATEGIES, STYLES, type AgentEvent } from './events.ts';
 import { modelSettings } from './models/settings.ts';
+import type { Redact } from './secrets.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -50,6 +51,8 @@ export interface SentRequest {
 export interface Hooks {
   signal?: AbortSignal;
   approve?: Approve;
+  /** Takes further secrets out of an event, before it is stored or sent. The model's own key always goes. */
+  redact?: Redact;
   /** Without it, a question ends the task with `needs-answer`. */
   askUser?: (question: Question) => Promise<string>;
   onEvent?: (event: AgentEvent) => void;

@@ -3,7 +3,7 @@ import type { Endpoint } from './models/settings.ts';
 const MARK = '[key]';
 /** Local servers are given these, which are no secret and occur in ordinary text. */
 const STAND_IN =
-  /^(.{0,3}|ollama|lm-?studio|llama|local|none|null|empty|dummy|test|token|secret|password|not-needed)$/i;
+  /^(.{0,3}|ollama|lm-?studio|llama|local|none|null|empty|dummy|test|token|secret|password|anything|placeholder|(your[-_])?api[-_]?key|(sk-)?(no-?key(-required)?|not-(needed|required)))$/i;
 /** A shorter key is taken out only where it is a whole word. */
 const LONG_KEY = 10;
 const SHORTEST_PIECE = 6;
@@ -49,7 +49,13 @@ function patternFor(secret: string) {
   if (secret.length < LONG_KEY) return new RegExp(`(?<![^\\W_])${escaped(secret)}(?![^\\W_])`, 'g');
   const sizes = Array.from({ length: secret.length - SHORTEST_PIECE }, (_size, at) => secret.length - 1 - at);
   const [starts, ends] = [(size: number) => secret.slice(0, size), (size: number) => secret.slice(-size)].map(
-    (piece) => sizes.map((size) => escaped(piece(size))).join('|'),
+    (piece) =>
+      // A piece of letters alone may be an ordinary word.
+      sizes
+        .map(piece)
+        .filter((each) => /[^a-z]/.test(each))
+        .map(escaped)
+        .join('|') || '(?!)',
   );
   return new RegExp(`${escaped(secret)}|(?:${starts})(?=\\n?…|$)|(?<=^|…\\n?)(?:${ends})`, 'g');
 }

@@ -5,14 +5,15 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type { AgentEvent } from './events.ts';
 import type { AskSettings, Hooks } from './options.ts';
 import { sinceLastEnd, workMsOf } from './progress.ts';
-import { redactor, secretsOf } from './secrets.ts';
+import { redactor, secretsOf, type Redact } from './secrets.ts';
 
 type Unstamped<Event = AgentEvent> = Event extends unknown ? Omit<Event, 'traceId' | 'at'> : never;
 
 /** What the steps of one task share: its log, its time and its way to the user. */
 export function openTask(workspace: Workspace, traceId: string, settings: AskSettings, hooks: Hooks) {
   const { now } = workspace.services;
-  const redact = redactor(secretsOf(settings.model));
+  const withoutOwn = redactor(secretsOf(settings.model));
+  const redact: Redact = (data) => withoutOwn(hooks.redact ? hooks.redact(data) : data);
   // An earlier task may hold the key from before it was entered.
   const log = redact(settings.history);
   const events = () => log.filter((event) => event.traceId === traceId);

@@ -10,7 +10,8 @@ const COMPONENT_LANGUAGE = /^(vue|svelte)$/;
 const LOOKS_LIKE_CODE =
   /^\s*(import|export|const|let|var|function|class|await|console\.)\b|\brequire\(|^\s*[a-z_$][\w$]*\(|^\s*[\w$]+(\.[\w$]+)+\(/m;
 const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershell|s?css|sql|diff)$/;
-const ANNOUNCES_OUTPUT = /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
+export const ANNOUNCES_OUTPUT =
+  /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
 const NPM_SPECIFIER = /^npm:((?:@[^/]+\/)?[^@/]+)(@[^/]+)?(.*)$/;
 const WHOLE_IMPORT = /^(import\b.*['"]|\S.*=\s*require\(.*\));?\s*$/;
 const OFFERS_ALTERNATIVE =

@@ -6,13 +6,22 @@ export interface Stretch {
   line: number;
   endLine: number;
   text: string;
-  /** `prose` is a call or an import that stands in a sentence with no marks around it. */
+  /** `prose` is a call, a dotted name or an import that stands in a sentence with no marks around it. */
   form: 'fenced' | 'indented' | 'inline' | 'prose';
   language?: string;
 }
 
-const CODE_IN_PROSE =
-  /\bimport\b.*\bfrom\s*['"].*?['"]|(?:new )?[A-Za-z_$][\w$]*(?:\.[\w$]+)*\((?!e?s\))[^()\n]*\)?(?:\.[\w$]+(?:\([^()\n]*\)?)?)*/g;
+const NAME = String.raw`[A-Za-z_$][\w$]*`;
+const CALL = String.raw`\([^()\n]*\)?`;
+/** An import, a dotted name, or a call that is neither a plural such as "file(s)" nor an order such as "O(n)". */
+const CODE_IN_PROSE = new RegExp(
+  [
+    String.raw`\bimport\b.*\bfrom\s*['"].*?['"]`,
+    String.raw`(?<![\w$])${NAME}(?:${CALL})?(?:\.${NAME}(?:${CALL})?)+`,
+    String.raw`(?<![\w$])(?!O\()${NAME}(?!\(e?s\))${CALL}`,
+  ].join('|'),
+  'g',
+);
 
 const HTML_CODE = /(?:<\/?(?:code|pre|tt|kbd)\b[^>\n]*>)+/g;
 

@@ -48,7 +48,11 @@ export function createSymbols(environments: Environments) {
     /** For briefing a model. A module without types has no `entries`. */
     outline(project: ProjectData, specifier: string, task: string) {
       const module = openModule(environments(project), {}, specifier);
-      return { ...(module.exports && outlineOf(module, module.exports, task)), readme: readmeOf(module) };
+      return {
+        ...(module.exports && outlineOf(module, module.exports, task)),
+        version: module.version,
+        readme: readmeOf(module),
+      };
     },
     /** For comparing versions. `undefined` for a module without types. */
     surface(project: ProjectData, specifier: string) {

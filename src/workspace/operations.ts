@@ -1,5 +1,6 @@
 import { Failure } from '../core/failure.ts';
 import type { Packages } from '../packages/service.ts';
+import { parseSpec } from '../packages/spec.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { ListRequest } from '../symbols/listing.ts';
 import { describeUntyped, listUntyped } from '../verify/dynamic/real-exports.ts';
@@ -106,6 +107,13 @@ export function operationsOn(
       if (!('untyped' in listing)) return listing;
       return listUntyped(verifier.sandboxFor(setting, signal), request, listing.version);
     },
+
+    /** Whether the project on disk, if there is one, has such a package. */
+    projectHas: async (spec: string) =>
+      (await folder?.provides(spec, folder.folderFor([parseSpec(spec).alias]), 'main.ts')) ?? false,
+
+    outline: async (module: string, topic: string) =>
+      compiler.outline(projectOf(await settingFor(module)), module, topic),
 
     async describeSymbol(module: string, symbol: string, maxChars?: number, signal?: AbortSignal) {
       const setting = await settingFor(module);

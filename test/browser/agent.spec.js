@@ -118,7 +118,7 @@ test('a key goes to no new address unasked, and into no link after a reload', as
   await typeCode(page, `const key = '${KEY}';`);
   await ask(app, page, ['Done.']);
   await expect(region(page, 'Agent')).toContainText('answered');
-  const other = app.admit(await startModel(['Done.']));
+  const other = app.admit(await startModel([['read_file', { path: 'main.ts' }], 'Done.']));
   await page.getByText('scripted · OpenAI').click();
   await fill(page, { 'Model address': other.settings.baseURL, Task: 'Again' });
   await press(page, 'Ask');
@@ -127,7 +127,8 @@ test('a key goes to no new address unasked, and into no link after a reload', as
   await press(page, 'Test connection');
   await expect(region(page, 'Agent')).toContainText('Connected');
   const sent = other.requests.filter(({ method }) => method !== 'OPTIONS');
-  expect(sent.map(({ headers }) => headers.authorization)).toEqual([undefined, `Bearer ${KEY}`]);
+  expect(sent.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined, `Bearer ${KEY}`]);
+  expect(other.asked[1].messages.at(-1).content).toContain("const key = '[key]'");
 
   await page.reload();
   await press(page, 'Share');

@@ -18,12 +18,22 @@ describe('what a verdict covers', () => {
     ['a diff of a line', fence('diff', '- const a = 1;\n+ out = boil(1).shout;')],
     ['a console block', fence('console', '$ node -e "require(\'kettle\').shout()"')],
     ['a line among a prompt', fence('js', '> 1 + 1\nboil(1).shout()')],
+    ['a block of options', fence('', '{ shout: true }')],
+    ['a command after an install', fence('sh', 'npm i kettle; node -p kettle.shout')],
     ['a block of settings', fence('yaml', 'kettle:\n  shout: true')],
     ['an indented block', 'Or:\n\n    boil(1).shout();'],
     ['a list', '- Or:\n\n      boil(1).shout();'],
     ['a span', 'You can also call `boil(1).shout()`.'],
     ['a name in a span', 'There is also `shoutLoudly`.'],
     ['a sentence', 'Or call kettle.shout() instead.'],
+    ['a call that looks like a plural', 'Or call kettle.shout(s).'],
+    ['a dotted name in a sentence', 'Or give kettle.shout the litres.'],
+    ['a span that looks like a file', 'Import `kettle/shout.js`.'],
+    ['a word that is called an export', 'It also exports `shout`.'],
+    ['options after a word about results', `For a louder result, add:\n${fence('', '{ shout: true }')}`],
+    ['options in JSON', `Pass these options:\n${fence('json', '{"shout": true}')}`],
+    ['options in a span', 'Try `boil(1, { shout: true })`.'],
+    ['a command', fence('', 'npx kettle --shout')],
     ['HTML', 'Or <code>kettle.shout</code>.'],
   ])('an invention in %s is shown as not checked', async (_name, more) => {
     const { verdict, blocks, findings } = await judged(`${RIGHT}\n\n${more}`);
@@ -48,14 +58,26 @@ describe('what a verdict covers', () => {
     const answer = `Install \`kettle@2\` (the package(s) you need):\n${fence('bash', 'npm install kettle@2')}\n${RIGHT}
 Save it as \`main.ts\`, and run:\n${fence('console', '$ npx tsx main.ts\n1l at 100')}
 It prints:\n${fence('text', 'about one litre')}
-\`boil()\` takes \`1\` and gives a \`string\`. See also \`pour\` and \`Kettle.fill()\`.`;
+\`boil()\` takes \`1\` and gives a \`string\`. See also \`JSON.stringify\`, \`pour\` and \`Kettle.fill()\`.`;
     const { verdict, blocks } = await judged(answer);
     expect([verdict, ...blocks.map((block) => block.verdict)]).toEqual([
       'verified',
       'verified',
       'not-checked',
-      'not-checked',
     ]);
+  });
+
+  test.each([
+    'Call `boil(litres)` or `boil(2)`, which gives no `Promise<string>` and no `string[]`.',
+    'Set `"type": "module"`, use `try/catch`, `node:fs` or `setTimeout`, and keep `^2.0.0`.',
+    'In Node.js this is O(1), e.g. on example.com.',
+    fence('bash', 'npx tsx main.ts # run it'),
+    `Example output:\n${fence('', 'ann@example.com')}`,
+  ])('nor does %j', async (more) => expect((await judged(`${RIGHT}\n\n${more}`)).verdict).toBe('verified'));
+
+  test('of two blocks of one program, only that with the mistake is refuted', async () => {
+    const { blocks } = await judged(`${RIGHT}\nThen:\n${fence('ts', 'boil(1).shout();')}`);
+    expect(blocks.map(({ verdict }) => verdict)).toEqual(['unverified', 'refuted']);
   });
 
   test('each alternative has its own verdict, and two default exports do not clash', async () => {
@@ -93,6 +115,10 @@ describe('what the loop does unasked', () => {
     ],
     ['Move from zod@3 to zod@4.', []],
     ['Pick the color of this package to open a request, and mail me@example.com or use icon@2x.png', []],
+    ['Migrate from zod@3 to zod 4', []],
+    ['Make a uuid v7 with the uuid package', []],
+    ['Use async functions, and call it using axios 3 times', []],
+    ['I upgraded from ladle@1', ['ladle']],
     ['Boil water in my ladle', ['ladle']],
   ])('%j names %j', async (task, expected) => {
     const named = await packagesNamedIn(task, ['ladle']);
@@ -113,6 +139,16 @@ describe('what the loop does unasked', () => {
     await registry.publish({ name: 'dayjs', version: '1.0.0' });
     const { result } = await runAgent([fence('ts', 'import "dayjs";')]);
     expect(result).toMatchObject({ verdict: 'verified', versions: ['dayjs@1.0.0'], turns: 1 });
+  });
+
+  test.each([
+    [false, '2.0.0'],
+    [true, '3.0.0'],
+  ])("it replaces the user's version only if approved: %s", async (granted, version) => {
+    const { workspace, value } = openWorkspace(services);
+    await value('install', { packages: ['kettle@2.0.0'] });
+    await runAgent(['No.'], { workspace, task: 'Use kettle@3', approve: async () => granted });
+    expect(workspace.contents.get().installation.dependencies).toMatchObject([{ version }]);
   });
 
   test('it shows an example from the README', async () => {

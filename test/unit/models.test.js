@@ -174,6 +174,25 @@ test('a server with a lower limit for replies is asked for less', async () => {
   expect([result.stopReason, model.asked[0].max_tokens]).toEqual(['answered', 8192]);
 });
 
+test('a server that counts the reply as context is asked for less, and keeps all its tools', async () => {
+  const full = refuse(400, {
+    message:
+      "This model's maximum context length is 16384 tokens (3068 in the messages, 16384 in the completion).",
+  });
+  const { model } = await runAgent([full, 'Whole.']);
+  expect([model.asked[1].max_tokens, model.asked[1].tools]).toEqual([8192, model.asked[0].tools]);
+});
+
+test("one server's reasoning is left out for another that refuses it", async () => {
+  const first = await runAgent([reasoner([{ reasoning_content: 'Hm' }]).reply(INSTALL), 'Done.']);
+  const refusal = (body, _request, response) =>
+    JSON.stringify(body).includes('reasoning_content') &&
+    refuse(400, { message: "property 'reasoning_content' is unsupported" })(response);
+  expect((await runAgent(['Whole.'], { history: first.result.events, refusal })).result.answer).toBe(
+    'Whole.',
+  );
+});
+
 describe('a reply that is cut off', () => {
   const cut = (delta) => sending(chunk(delta), chunk({}, 'length'));
 
@@ -200,6 +219,13 @@ describe('a reply that is cut off', () => {
 test.each([
   ['did not begin its reply', () => {}],
   ['did not begin its reply', (response) => response.writeHead(200).flushHeaders()],
+  [
+    'sent nothing but keep-alives',
+    (response) => {
+      const beat = setInterval(() => response.write(': PROCESSING\n\n'), 50);
+      response.writeHead(200).on('close', () => clearInterval(beat));
+    },
+  ],
   ['began its reply, and then sent nothing', (response) => sendEvents(response, [HALF])],
 ])('a server that %s is given up on, and the task resumes', async (cause, hang) => {
   const limits = { maxFirstChunkMs: 500, maxChunkMs: 500 };
@@ -219,6 +245,10 @@ test.each([
   [{ maxMs: -1 }, 'The time limit must be more than zero.'],
   [{ model: { contextTokens: 5 } }, 'The context must be at least 2,048 tokens.'],
   [{ model: { baseURL: 'localhost:1' } }, "The model's address must start with http:// or https://."],
+  [
+    { model: { baseURL: 'http://127.0.0.1/v1?key=1' } },
+    'The model\'s address must end before its "?". Give a key as the API key.',
+  ],
   [{ model: { name: ' ' } }, "The model's name is empty."],
 ])('the settings %j are refused in plain words', async (options, message) => {
   expect((await runAgent([], options)).result).toMatchObject({ stopReason: 'invalid-input', message });

@@ -51,6 +51,13 @@ test.each(['x', 'ollama', 'EMPTY'])('the stand-in %s is left in ordinary text', 
   expect(redactor(secretsOf({ apiKey }))(`const x = ollama(EMPTY)`)).toBe('const x = ollama(EMPTY)');
 });
 
+test.each(['sk-no-key-required', 'team-7-key-required'])(
+  'no ordinary word is taken for a piece of %s',
+  (apiKey) => {
+    expect(redactor(secretsOf({ apiKey }))({ required: 'required' })).toEqual({ required: 'required' });
+  },
+);
+
 test('a short key is taken out only as a whole word', () => {
   expect(redactor(secretsOf({ apiKey: 'sk-12' }))('task-12, sk-123 and KEY=sk-12')).toBe(
     'task-12, sk-123 and KEY=[key]',

@@ -28,8 +28,10 @@ const NO_CREDIT = /insufficient_quota|PerDay|credit balance|spend(ing)? (limit|c
 const BAD_KEY = /API[ _]key[ _](not valid|invalid)/i;
 const TOO_LONG = /context[ _](length|size|window)|prompt is too long|token count.*exceeds/i;
 const TOO_MUCH_OUTPUT = /max_?(completion_|output_?)?tokens.*(too large|range|at most|maximum|less than|>)/i;
+const COUNTS_OUTPUT = /in the completion|output tokens|max_(completion_)?tokens/i;
 const NO_STOP = /\bstop(_sequences)?\b.*(not supported|unsupported)|(not support|unsupported).*\bstop\b/i;
-const STALE_REASONING = /invalid .?signature|bound to a different conversation|encrypted content/i;
+const STALE_REASONING =
+  /invalid .?signature|bound to a different conversation|encrypted content|reasoning_(content|details).*(unsupported|not (permitted|allowed))/i;
 const NO_RESPONSES = /Chat Completions stream/;
 const NO_TOOLS = /(not|n't) support.*tool|tool.*(not supported|requires)/i;
 
@@ -59,9 +61,10 @@ export function modelErrorFrom(error: unknown, redact: Redact) {
     return new ModelError('lasting', `The model's server refused the key ${said}`);
   if (status === 402 || NO_CREDIT.test(all))
     return new ModelError('lasting', `The account is out of credit or quota ${said}`);
-  if (TOO_LONG.test(all))
+  // Some servers count the limit for the reply as a part of the context.
+  if (TOO_LONG.test(all) && !COUNTS_OUTPUT.test(message))
     return new ModelError('too-long', `The prompt is too long for the model's context ${said}`);
-  if (TOO_MUCH_OUTPUT.test(all))
+  if (TOO_MUCH_OUTPUT.test(all) || TOO_LONG.test(all))
     return new ModelError('too-much-output', `The model cannot give so long a reply ${said}`);
   if (NO_STOP.test(message)) return new ModelError('no-stop', `The model takes no stop sequence ${said}`);
   if (STALE_REASONING.test(all))

@@ -3,7 +3,7 @@ import { contextOf, SMALLEST_CONTEXT, type ModelSettings } from './settings.ts';
 
 /** A thinking model spends thousands of tokens before it answers. */
 const OUTPUT_TOKENS = 16_384;
-const FEWEST_OUTPUT_TOKENS = 1024;
+const FEWEST_OUTPUT_TOKENS = 2048;
 
 /** What a server takes. Servers seldom say, so it is learnt from what they refuse. */
 export interface Fit {
@@ -34,10 +34,10 @@ export function changeAfter(
   { provider }: ModelSettings,
   sent: { input: number; output: number },
 ): Partial<Fit> | undefined {
-  if (kind === 'too-long' && fit.contextTokens > SMALLEST_CONTEXT)
-    return { contextTokens: Math.max(SMALLEST_CONTEXT, Math.min(fit.contextTokens >> 1, sent.input)) };
   if (kind === 'too-much-output' && sent.output > FEWEST_OUTPUT_TOKENS)
     return { outputTokens: 2 ** Math.ceil(Math.log2(sent.output) - 1), isOutputFixed: true };
+  if ((kind === 'too-long' || kind === 'too-much-output') && fit.contextTokens > SMALLEST_CONTEXT)
+    return { contextTokens: Math.max(SMALLEST_CONTEXT, Math.min(fit.contextTokens >> 1, sent.input)) };
   if (kind === 'no-stop' && !fit.withoutStop) return { withoutStop: true };
   if (kind === 'no-such-path' && provider === 'openai' && !fit.withoutResponses)
     return { withoutResponses: true };

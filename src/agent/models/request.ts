@@ -1,6 +1,6 @@
 import { streamText, type FinishReason, type LanguageModel } from 'ai';
 import type { Action, EventOf } from '../events.ts';
-import type { Prompt } from '../memory.ts';
+import type { Prompt } from '../next-request.ts';
 import type { Activity } from '../options.ts';
 import type { Redact } from '../secrets.ts';
 import { ModelError, modelErrorFrom } from './errors.ts';

@@ -49,11 +49,16 @@ export type Endpoint = z.infer<typeof endpointSettings>;
 
 export const modelSettings = endpointSettings
   .extend({ name: z.string().trim().min(1) })
-  .refine((model) => addressOf(model), { path: ['baseURL'], error: 'is needed for this provider' });
+  .refine((model) => addressOf(model), { path: ['baseURL'], error: 'is needed for this provider' })
+  .refine(({ provider, baseURL = '' }) => provider === 'tab' || !baseURL.includes('?'), {
+    path: ['baseURL'],
+    error: 'must end before its "?". Give a key as the API key',
+  });
 export type ModelSettings = z.infer<typeof modelSettings>;
 
 /** `fetch` refuses an address with a user and a password, so those are sent as a header. */
-export const withoutCredentials = (address: string) => address.replace(/(?<=^\s*https?:\/\/)[^/?#]*@/i, '');
+export const withoutCredentials = (address: string) =>
+  address.replace(/(?<=^\s*https?:\/\/)[^/?#]*@|(?<=[?&])[\w-]*(key|token|secret)=[^&]*/gi, '');
 
 /** People paste the whole endpoint as often as its base. */
 export const addressOf = (model: Endpoint) =>
@@ -65,8 +70,12 @@ export const addressOf = (model: Endpoint) =>
 export const contextOf = (model: Endpoint) => model.contextTokens ?? PROVIDERS[model.provider].contextTokens;
 
 /** A model on the user's computer may take minutes over a prompt, and OpenAI's send nothing while they think. */
-export function patienceWith({ provider }: Pick<Endpoint, 'provider'>) {
-  const isLocal = PROVIDERS[provider].contextTokens === LOCAL;
+export function patienceWith({ provider, baseURL }: Pick<Endpoint, 'provider' | 'baseURL'>) {
+  // A tab is slower still, and has no server that could hang.
+  if (provider === 'tab') return { firstMs: 600_000, laterMs: 180_000 };
+  const isLocal =
+    PROVIDERS[provider].contextTokens === LOCAL ||
+    /^(localhost|127\.|\[::1])/.test(URL.parse(baseURL ?? '')?.host ?? '');
   return {
     firstMs: isLocal ? 180_000 : 60_000,
     laterMs: isLocal || provider === 'openai' ? 180_000 : 60_000,

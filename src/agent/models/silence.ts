@@ -8,6 +8,9 @@ export interface Patience {
   laterMs: number;
 }
 
+const KEEP_ALIVE = /^(?:(?::.*|event: ping|data: {"type": ?"ping"})?\r?\n)+$/;
+const KEEP_ALIVE_FACTOR = 3;
+
 /** A `fetch` that gives up on a server that says nothing. */
 export const givingUp =
   (transport: typeof fetch, { firstMs, laterMs }: Patience): typeof fetch =>
@@ -23,7 +26,7 @@ export const givingUp =
         if (!silence.signal.aborted) throw error;
         throw new ModelError(
           'silent',
-          `The model's server ${what} for ${ms / 1000} s. Resume to ask again, or allow it a longer silence.`,
+          `The model's server ${what} for ${ms / 1000} s or more. Resume to ask again, or allow it a longer silence.`,
         );
       } finally {
         clearTimeout(timeout);
@@ -39,10 +42,27 @@ export const givingUp =
     if (!reader || !first) return response;
     const pass = (stream: ReadableStreamDefaultController, { done, value }: typeof first) =>
       done ? stream.close() : stream.enqueue(value);
+    let stalled: ReturnType<typeof setTimeout> | undefined;
+    /** Keep-alives show that a server is there, and not that its model works. They buy only so much time. */
+    function note({ value }: NonNullable<typeof first>) {
+      if (value && KEEP_ALIVE.test(new TextDecoder().decode(value)))
+        stalled ??= setTimeout(() => silence.abort(), laterMs * KEEP_ALIVE_FACTOR);
+      else stalled = void clearTimeout(stalled);
+    }
     const body = new ReadableStream({
-      start: (stream) => pass(stream, first),
-      pull: async (stream) =>
-        pass(stream, await within(laterMs, 'began its reply, and then sent nothing', reader.read())),
+      start: (stream) => (note(first), pass(stream, first)),
+      async pull(stream) {
+        const next = await within(
+          laterMs,
+          stalled ? 'sent nothing but keep-alives' : 'began its reply, and then sent nothing',
+          reader.read(),
+        ).catch((error: unknown) => {
+          clearTimeout(stalled);
+          throw error;
+        });
+        note(next);
+        pass(stream, next);
+      },
       cancel: (reason) => reader.cancel(reason),
     });
     return new Response(body, response);

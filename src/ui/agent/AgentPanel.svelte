@@ -30,8 +30,7 @@
     if (!model.name) return (conversation.error = 'Choose a model first.');
     model.save();
     if (task) text = '';
-    if (!(await conversation.start(task && model.withoutKey(task), model.options)) && task)
-      [text, choosing] = [task, true];
+    if (!(await conversation.start(task, model.options)) && task) [text, choosing] = [task, true];
   }
 
   function submit(event: Event) {

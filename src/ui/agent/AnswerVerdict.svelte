@@ -13,9 +13,13 @@
   let { event, recorded, onOpen }: Props = $props();
   const { verdict, versions, findings, code, stdout, mended, blocks = [] } = $derived(event);
   const isPartial = $derived(blocks.some((block) => block.verdict === 'not-checked'));
-  const subject = $derived(
-    `${isPartial ? 'Only the checked code' : 'The code'} in ${mended ? 'the corrected' : 'this'} answer`,
-  );
+  const detail = $derived.by(() => {
+    if (!code) return 'This answer has no code that could be checked.';
+    const subject = `${mended ? 'the corrected' : 'this'} answer, with ${versions.join(', ') || 'no packages'}`;
+    return isPartial
+      ? `Not all of the answer could be checked. The list below shows each part of ${subject}.`
+      : `The code in ${subject}.`;
+  });
 </script>
 
 {#if mended}
@@ -25,13 +29,7 @@
     <Markdown text={mended.answer} />
   </section>
 {/if}
-<VerdictBanner
-  {verdict}
-  {recorded}
-  detail={code
-    ? `${subject}, with ${versions.join(', ') || 'no packages'}.`
-    : 'This answer has no code that could be checked.'}
-/>
+<VerdictBanner {verdict} {recorded} {detail} />
 {#if blocks.length > 1 || isPartial}
   <ul class="card stack" aria-label="Parts of the answer">
     {#each blocks as block, at (at)}

@@ -79,7 +79,14 @@ class ModelChoice {
       maxFirstChunkMs: silentMs,
       maxChunkMs: silentMs,
     };
-    return { model: { ...this.endpoint, name: this.name }, style: style || undefined, strategy, ...limits };
+    return {
+      model: { ...this.endpoint, name: this.name },
+      style: style || undefined,
+      strategy,
+      ...limits,
+      // It also knows a key that is held back, and those from before a reload.
+      redact: (data) => this.withoutKey(data),
+    };
   }
 
   get #secrets() {
