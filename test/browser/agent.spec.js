@@ -202,6 +202,8 @@ test('a real model runs in the tab, and is downloaded once', { tag: '@model' }, 
         : response.writeHead(200, headers).end(),
     ),
   );
+  // Shown a package's API, so small a model writes about it for minutes.
+  await press(page, 'Remove kettle');
   await page.getByRole('combobox', { name: /^Provider/ }).selectOption('tab');
   await fill(page, {
     'Address of a GGUF file': `${hub.url}/model.gguf`,
