@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../core/failure.ts';
+import { pinOf } from '../packages/lockfile.ts';
 import type { Finding, Verdict } from '../verify/finding.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { brief } from './briefing.ts';
@@ -90,7 +91,7 @@ export async function ask(workspace: Workspace, text: string, options: AskOption
   const task = openTask(workspace, newId(16), settings, options);
   const { model, strategy } = settings;
   const { dependencies } = workspace.contents.get().installation;
-  const installed = dependencies.map(({ name, version }) => `${name}@${version}`);
+  const installed = dependencies.map(pinOf);
   task.record({
     type: 'task',
     text: settings.task,

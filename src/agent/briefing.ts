@@ -1,11 +1,12 @@
 import { abortable } from '../core/async.ts';
+import { pinOf } from '../packages/lockfile.ts';
 import { printSpec } from '../packages/spec.ts';
 import { isMetBy } from '../workspace/open-source.ts';
 import { apiSheet } from './api-sheet.ts';
-import { BY_LOOP, newId, ofType } from './events.ts';
+import { newId, ofType } from './events.ts';
 import { contextOf } from './models/settings.ts';
 import { packagesNamedIn } from './named-packages.ts';
-import { perform } from './perform.ts';
+import { installByLoop } from './perform.ts';
 import type { Task } from './task.ts';
 
 const MOST_PACKAGES = 4;
@@ -42,11 +43,7 @@ export async function brief(task: Task) {
       failures.push(`The task names ${spec}, but ${name}@${had.version} is installed.`);
       continue;
     }
-    const observation = await perform(
-      task,
-      { id: '', tool: 'install', input: { packages: [spec] } },
-      BY_LOOP,
-    );
+    const observation = await installByLoop(task, spec);
     if (!observation.ok) failures.push(`${spec} could not be installed: ${observation.message}`);
   }
 
@@ -55,7 +52,7 @@ export async function brief(task: Task) {
   const about = dependencies().filter(({ name, version }) =>
     named.length
       ? named.some((each) => each.name === name)
-      : isFirst && installed.length <= MOST_PACKAGES && installed.includes(`${name}@${version}`),
+      : isFirst && installed.length <= MOST_PACKAGES && installed.includes(pinOf({ name, version })),
   );
   const names = [...new Set([...about.map(({ name }) => name), ...onDisk])];
   if (!names.length && !failures.length) return;

@@ -1,3 +1,4 @@
+import { pinOf } from '../packages/lockfile.ts';
 import { splitSpecifier } from '../packages/names.ts';
 import { isBuiltin } from '../packages/node/builtin-names.ts';
 import { isPopular } from '../packages/reputation.ts';
@@ -8,8 +9,8 @@ import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
 import { finding, isError, worded, worstOf, type Finding } from '../verify/finding.ts';
 import { storedFinding } from '../verify/stored-finding.ts';
 import { coverageOf } from './coverage/coverage.ts';
-import { BY_LOOP, newId } from './events.ts';
-import { perform } from './perform.ts';
+import { newId } from './events.ts';
+import { installByLoop } from './perform.ts';
 import { withCertainEdit, withRewrites } from './rewrites.ts';
 import type { Task } from './task.ts';
 
@@ -56,7 +57,7 @@ async function installImports(task: Task, pasted: PastedCode) {
       (await isPopular(name)) &&
       !(await task.workspace.projectHas(name))
     )
-      await perform(task, { id: '', tool: 'install', input: { packages: [name] } }, BY_LOOP);
+      await installByLoop(task, name);
 }
 
 async function verifyAnswer(task: Task, code: string, signal: AbortSignal): Promise<Result> {
@@ -91,8 +92,7 @@ async function judgeAnswer(task: Task, given: string, signal: AbortSignal) {
   // A package that was borrowed at another version cannot be asked.
   const modules = modulesIn(pasted).filter((specifier) =>
     installed.some(
-      ({ name, version }) =>
-        name === splitSpecifier(specifier).name && result.versions.includes(`${name}@${version}`),
+      (each) => each.name === splitSpecifier(specifier).name && result.versions.includes(pinOf(each)),
     ),
   );
   async function isReal(path: string) {

@@ -4,7 +4,7 @@ import { agentEvent, STRATEGIES, STYLES, type AgentEvent } from './events.ts';
 import { modelSettings } from './models/settings.ts';
 import type { Redact } from './secrets.ts';
 
-const HOUR_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
 
 export const askSettings = z.object({
   model: modelSettings,

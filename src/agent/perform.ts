@@ -2,7 +2,7 @@ import { Failure } from '../core/failure.ts';
 import { callTool, failed, parseInput, toolNamed, type Observation } from '../tools/table.ts';
 import { watchChanges } from './changes.ts';
 import { runCodeAction } from './code-action.ts';
-import { newId, ofType, type Action } from './events.ts';
+import { BY_LOOP, newId, ofType, type Action } from './events.ts';
 import { ASK_USER, CODE_ACTION } from './offered-tools.ts';
 import { sinceLastEnd } from './progress.ts';
 import { styleOf } from './styles/styles.ts';
@@ -99,3 +99,7 @@ export async function perform(task: Task, action: Action, parentId: string, oute
   });
   return observation;
 }
+
+/** An install that the loop makes of its own accord, and that is not counted among the model's calls. */
+export const installByLoop = (task: Task, spec: string) =>
+  perform(task, { id: '', tool: 'install', input: { packages: [spec] } }, BY_LOOP);

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { HOUR_MS } from './options.ts';
 
 /** By a setting's path: what a person calls it and, for a number, its unit. */
 const SETTINGS: Record<string, [name: string, unit?: string]> = {
@@ -19,10 +20,7 @@ const SETTINGS: Record<string, [name: string, unit?: string]> = {
   maxToolMs: ["The limit for a tool's time", 'ms'],
   maxFirstChunkMs: ['The limit of silence', 'ms'],
   maxChunkMs: ['The limit of silence', 'ms'],
-  history: ['The history'],
 };
-
-const HOUR_MS = 3_600_000;
 
 function amount(count: number | bigint, unit = '') {
   if (unit === 'ms' && count >= HOUR_MS) return `${Number(count) / 60_000} minutes`;

@@ -1,3 +1,4 @@
+import { toBase64 } from '../core/base64.ts';
 import type { Endpoint } from './models/settings.ts';
 
 const MARK = '[key]';
@@ -22,7 +23,7 @@ const decoded = (text: string) => new URLSearchParams(`=${text.replaceAll('+', '
 export function basicCredentialsIn(address = '') {
   const { username = '', password = '' } = URL.parse(address.trim()) ?? {};
   const pair = new TextEncoder().encode(`${decoded(username)}:${decoded(password)}`);
-  return username || password ? btoa(String.fromCharCode(...pair)) : undefined;
+  return username || password ? toBase64(pair) : undefined;
 }
 
 /** The key, and any credential in the address, in each form in which it may be written. */

@@ -26,9 +26,8 @@ export function readmeOf({ env, specifier }: OpenModule) {
  * The few exports and methods that bear most on a task, as lines of text. Unlike a search it always has an answer:
  * where no word of the task matches, it gives what the package's README uses most.
  */
-export function outlineOf(module: OpenModule, exports: Export[], task: string) {
+export function outlineOf(module: OpenModule, exports: Export[], task: string, readme: string) {
   const { checker, specifier } = module;
-  const readme = readmeOf(module);
   const words = [...new Set(stemsOf(task))].filter((word) => /^([a-z]{3}|\d$)/.test(word));
   const isOffered = ({ name, symbol }: Export) =>
     facts.isValue(checker, symbol) &&

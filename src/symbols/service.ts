@@ -48,10 +48,11 @@ export function createSymbols(environments: Environments) {
     /** For briefing a model. A module without types has no `entries`. */
     outline(project: ProjectData, specifier: string, task: string) {
       const module = openModule(environments(project), {}, specifier);
+      const readme = readmeOf(module);
       return {
-        ...(module.exports && outlineOf(module, module.exports, task)),
+        ...(module.exports && outlineOf(module, module.exports, task, readme)),
         version: module.version,
-        readme: readmeOf(module),
+        readme,
       };
     },
     /** For comparing versions. `undefined` for a module without types. */
