@@ -1,14 +1,15 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { join } from 'node:path';
 import { defineConfig } from 'vite';
-import { generatedAsset } from './build/generated-asset.ts';
+import { generatedAssets } from './build/generated-asset.ts';
 import { BROTLI_FOLDER, bundleGuest } from './build/guest.ts';
 import { registryConfig } from './build/registry-config.ts';
 import { readStandardLibrary } from './build/standard-library.ts';
 import { staticSite } from './build/static-site.ts';
 import manifest from './package.json' with { type: 'json' };
 
-const standardLibrary = () => generatedAsset('standard-library', async () => readStandardLibrary());
+const standardLibrary = () =>
+  generatedAssets('standard-library', async () => ({ types: readStandardLibrary() }));
 
 export default defineConfig(({ isSsrBuild, mode }) =>
   mode === 'page'
@@ -53,7 +54,7 @@ export default defineConfig(({ isSsrBuild, mode }) =>
           plugins: [
             svelte(),
             standardLibrary(),
-            generatedAsset('guest', bundleGuest),
+            generatedAssets('guest', bundleGuest),
             registryConfig(),
             staticSite(),
           ],

@@ -3,9 +3,9 @@ import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type BuildOptions } from 'rolldown';
+import { build, type BuildOptions, type OutputChunk } from 'rolldown';
 import { isBuiltin } from '../src/packages/node/builtin-names.ts';
-import type { GuestCode } from '../src/runtime/sandbox/job.ts';
+import type { Chunks, GuestCode, Pack } from '../src/runtime/sandbox/job.ts';
 
 const GUEST = fileURLToPath(new URL('../src/runtime/sandbox/guest/', import.meta.url));
 export const BROTLI_FOLDER = join(dirname(createRequire(import.meta.url).resolve('brotli-wasm')), 'pkg.web');
@@ -32,23 +32,50 @@ async function bundle(input: Record<string, string>, format: 'iife' | 'cjs') {
     output: { format, exports: 'named', minify: { compress: false, mangle: false }, comments: false },
   };
   const { output } = await build(options);
-  return Object.fromEntries(
-    output.flatMap((file) => (file.type === 'chunk' ? [[file.fileName, file.code]] : [])),
-  );
+  return new Map(output.flatMap((file) => (file.type === 'chunk' ? [[file.fileName, file]] : [])));
 }
 
-/** The sandbox's inside, with a chunk for each built-in module. */
-export async function bundleGuest(): Promise<GuestCode> {
-  const builtins = readdirSync(`${GUEST}node`)
-    .filter((file) => file.endsWith('.ts'))
-    .map((file) => [`node.${file.replace(/\.ts$/, '')}`, `${GUEST}node/${file}`]);
-  const [boot, chunks] = await Promise.all([
+/** What nearly every program asks for, and so is not worth a second download. */
+const CORE_BUILTINS =
+  'process console events util buffer path url timers timers.promises module tty os'.split(' ');
+
+/** The chunks that `entries` load, other than the built-ins that they ask for by name. */
+function reachedFrom(chunks: Map<string, OutputChunk>, entries: string[]) {
+  const reached = new Set(entries.map((entry) => `${entry}.js`));
+  for (const file of reached)
+    for (const imported of chunks.get(file)!.imports) if (chunks.has(imported)) reached.add(imported);
+  return reached;
+}
+
+/** The sandbox's inside, with a chunk for each built-in module. Every run has `core`, and gets the rest on need. */
+export async function bundleGuest(): Promise<{ core: GuestCode } & Record<Pack, Chunks>> {
+  const builtins = Object.fromEntries(
+    readdirSync(`${GUEST}node`)
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => [`node.${file.replace(/\.ts$/, '')}`, `${GUEST}node/${file}`]),
+  );
+  const parts = { main: `${GUEST}main.ts`, harness: `${GUEST}harness.ts`, page: `${GUEST}page.ts` };
+  const [booting, chunks] = await Promise.all([
     bundle({ boot: `${GUEST}boot.ts` }, 'iife'),
-    bundle({ main: `${GUEST}main.ts`, ...Object.fromEntries(builtins) }, 'cjs'),
+    bundle({ ...parts, ...builtins }, 'cjs'),
   ]);
+
+  const taken = new Set<string>();
+  function pack(entries: string[]) {
+    const files = [...reachedFrom(chunks, entries)].filter((file) => !taken.has(file) && taken.add(file));
+    return Object.fromEntries(files.map((file) => [file, chunks.get(file)!.code]));
+  }
+  const boot = booting.get('boot.js')!.code;
+  const core = pack(['main', ...CORE_BUILTINS.map((name) => `node.${name}`)]);
+  const node = pack(Object.keys(builtins));
   const version = createHash('sha256')
-    .update(JSON.stringify([boot, chunks]))
+    .update(JSON.stringify([boot, core]))
     .digest('hex')
     .slice(0, 12);
-  return { version, boot: boot['boot.js']!, chunks };
+  return {
+    core: { version, boot, chunks: core, elsewhere: Object.keys(node) },
+    node,
+    harness: pack(['harness']),
+    page: pack(['page']),
+  };
 }

@@ -53,7 +53,7 @@ async function embedScript() {
   return output[0].code;
 }
 
-/** The in-tab model's engine and the tooling of Vue and Svelte are large, so each is kept only once it has been used. */
+/** The in-tab model's engine, the tooling of Vue and Svelte and the sandbox's page are large, so each is kept only once it has been used. */
 function serviceWorker(built: string[]) {
   const files = [
     './',
@@ -62,7 +62,9 @@ function serviceWorker(built: string[]) {
     'config.json',
     'knock.js',
     'icon.svg',
-    ...built.filter((name) => /^assets\/(?!wllama.*wasm|(vue|svelte)-tooling)/.test(name)),
+    ...built.filter((name) =>
+      /^assets\/(?!wllama.*wasm|(vue|svelte)-tooling|guest-(harness|page))/.test(name),
+    ),
   ];
   const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 12);
   return `const BUILD = ${JSON.stringify({ version, files })};\n${readFileSync('workers/offline.js', 'utf8')}`;

@@ -20,6 +20,11 @@ export const LIMITS = {
   sessionBytes: 100 * MB,
   linkChars: 200_000,
   linkBytes: 5 * MB,
+  routes: 1_000,
+  requests: 1_000,
+  tests: 5_000,
+  pageNodes: 20_000,
+  pageChars: 5_000_000,
   waitingRuns: 32,
   answerChars: 4_000,
 };

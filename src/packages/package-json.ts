@@ -6,6 +6,9 @@ export interface PackageJson {
   main?: string;
   /** The entry that bundlers take where there is no other. */
   bundled?: string;
+  /** By the `browser` field: its entry, or the files and modules that others take the place of. */
+  browser?: unknown;
+  sideEffects?: unknown;
   types?: string;
   dependencies?: string[];
   /** Those that are not optional. */
@@ -30,6 +33,8 @@ export function readPackageJson(bytes: Uint8Array | undefined): PackageJson | un
       type: text(json.type),
       main: text(json.main),
       bundled: text(json.module) ?? text(json.svelte) ?? text(json.browser),
+      browser: json.browser,
+      sideEffects: json.sideEffects,
       types: text(json.types) ?? text(json.typings),
       dependencies: Object.keys(json.dependencies ?? {}),
       peers: peers.filter((name) => !isOptional(name)),

@@ -1,5 +1,5 @@
 import { hasCode } from '../core/failure.ts';
-import type { RunRequest, Runtime, RuntimeChoice } from './runtime.ts';
+import { needsSandbox, type RunRequest, type Runtime, type RuntimeChoice } from './runtime.ts';
 import { describeBoot, type Boot } from './webcontainer/boot.ts';
 
 export interface Runtimes {
@@ -25,5 +25,12 @@ export function chosenRuntime(
       }
     return { ...(await sandbox.run(request)), why };
   }
-  return { run: (request) => ({ sandbox, webcontainer, auto: { run: auto } })[choice()].run(request) };
+  return {
+    async run(request) {
+      if (choice() === 'sandbox' || !needsSandbox(request))
+        return { sandbox, webcontainer, auto: { run: auto } }[choice()].run(request);
+      const why = 'Only the sandbox has a page, test runners and recorded replies.';
+      return { ...(await sandbox.run(request)), why };
+    },
+  };
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Installation } from '../packages/installer.ts';
 import type { Compiled } from '../symbols/emit.ts';
+import type { Route, SentRequest } from './routes.ts';
+import type { TestResult } from './test-results.ts';
 
 export const RUNTIME_CHOICES = ['auto', 'sandbox', 'webcontainer'] as const;
 export type RuntimeChoice = (typeof RUNTIME_CHOICES)[number];
@@ -11,6 +13,9 @@ export interface RunRequest {
   program: Compiled;
   timeoutMs: number;
   env?: Record<string, string>;
+  routes?: Route[];
+  /** Keeps the program's page open, and mirrors it to this port, until `signal` ends it. */
+  live?: { view: MessagePort; onOutput(output: { stdout: string; stderr: string }): void };
   /** Only the sandbox can hold a program to this. */
   deniedBuiltins?: string[];
   signal?: AbortSignal;
@@ -35,6 +40,10 @@ export const gap = z.object({
 });
 export type Gap = z.infer<typeof gap>;
 
+/** What a package printed as a warning while it rendered a page. */
+export const pageWarning = z.object({ message: z.string().max(1000), stack: z.string().max(4000) });
+export type PageWarning = z.infer<typeof pageWarning>;
+
 /** The two fields of a result that tell of its gaps. A setting is the user's to give, so no runtime lacks it. */
 export const toldGaps = (gaps: Gap[]) => ({
   gaps,
@@ -58,7 +67,15 @@ export interface RunResult {
   /** The runtime died under the program, which usually means that memory ran out. */
   crashed?: true;
   error?: UncaughtError;
+  /** What the page showed once it had settled. */
+  text?: string;
+  warnings?: PageWarning[];
+  requests?: SentRequest[];
+  tests?: TestResult[];
 }
+
+/** A page, a test runner and recorded replies are things that only the sandbox has. */
+export const needsSandbox = ({ program, routes }: RunRequest) => Boolean(program.harness || routes?.length);
 
 export interface Runtime {
   /** Rejects only when nothing could be run, or with CANCELLED. */

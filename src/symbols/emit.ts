@@ -6,6 +6,7 @@ import { analyse } from './analyse.ts';
 import { commonJsNamesUsedBy, commonJsPrelude, isWhollyCommonJs, parse } from './commonjs-style.ts';
 import { hasDecorators, LEGACY_DECORATORS, needsLegacyDecorators } from './decorators.ts';
 import type { Environments } from './environment.ts';
+import { harnessFor, type Harness } from './harness.ts';
 import { createLinker } from './link.ts';
 import { nodesIn } from './positions.ts';
 import { isComponentFile, isScriptFile, type ProjectData } from './project.ts';
@@ -22,6 +23,7 @@ export interface Compiled {
   /** By compiled path. */
   sourceMaps: Record<string, { source: string; map: string }>;
   syntaxError?: string;
+  harness?: Harness;
   /** A tool without which the program cannot run. */
   needs?: string;
   /** For a project on disk, the packages that it needs from there. */
@@ -62,6 +64,7 @@ export function emit(environments: Environments, project: ProjectData, entry: st
     return { ...emit(environments, data, entry), installation: { lockfile, packages: data.packages } };
   }
   const target = targetOf(env, project, entry);
+  const harness = harnessFor(env, files, entry, target);
   const sources = new Map(
     Object.entries(files)
       .filter(([path]) => isScriptFile(path) && !isDeclarationFile(path))
@@ -109,7 +112,8 @@ export function emit(environments: Environments, project: ProjectData, entry: st
     const { outputText, sourceMapText, diagnostics } = ts.transpileModule(kept, {
       fileName: path,
       reportDiagnostics: true,
-      transformers: { after: [linker.transformerFor(path)] },
+      // A harness links modules as it loads them.
+      transformers: { after: harness ? [] : [linker.transformerFor(path)] },
       compilerOptions: {
         // Not ESNext, which would leave `using` and decorators to an engine that may lack them.
         target: ts.ScriptTarget.ES2024,
@@ -118,7 +122,7 @@ export function emit(environments: Environments, project: ProjectData, entry: st
             ? ts.ModuleKind.CommonJS
             : ts.ModuleKind.Preserve,
         // React has no jsx-runtime before 16.14.
-        jsx: hasJsxRuntime ? ts.JsxEmit.ReactJSX : ts.JsxEmit.React,
+        jsx: harness?.jsxFor ? ts.JsxEmit.Preserve : hasJsxRuntime ? ts.JsxEmit.ReactJSX : ts.JsxEmit.React,
         jsxImportSource: hasJsxRuntime ? target.jsxSource : undefined,
         alwaysStrict: !isCommonJs(path),
         sourceMap: true,
@@ -140,6 +144,8 @@ export function emit(environments: Environments, project: ProjectData, entry: st
       (names.length ? commonJsPrelude(names) : '') + outputText.replace(/\/\/# sourceMappingURL=.*$/, '');
     compiled.sourceMaps[compiledPaths.get(path)!] = { source: path, map: JSON.stringify(map) };
   }
+  if (harness)
+    return { ...compiled, harness: { ...harness, compiledPaths: Object.fromEntries(compiledPaths) } };
   const reached = filesReachedFrom(files, entry, target.aliases);
   return {
     ...compiled,

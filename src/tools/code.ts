@@ -34,8 +34,8 @@ const setting = {
   block: z.int().min(1).optional().describe('In Markdown, only the block that has this line'),
 };
 
-/** The uncaught error is in `stderr` already, and the gaps are in `unsupported`. */
-const shown = (result: RunResult) => ({ ...result, error: undefined, gaps: undefined });
+/** The uncaught error and the warnings are in `stderr` already, and the gaps are in `unsupported`. */
+const shown = (result: RunResult) => ({ ...result, error: undefined, gaps: undefined, warnings: undefined });
 
 /** Findings take the room that the rest of an answer leaves. */
 const fitted = <Rest extends object>(

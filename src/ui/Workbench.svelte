@@ -13,12 +13,14 @@
   import SymbolsPanel from './panels/SymbolsPanel.svelte';
   import TerminalPanel from './panels/TerminalPanel.svelte';
   import VersionsPanel from './panels/VersionsPanel.svelte';
+  import PreviewPanel from './preview/PreviewPanel.svelte';
   import Splitter from './parts/Splitter.svelte';
   import UndoBar from './parts/UndoBar.svelte';
   import { PANELS, type Playground } from './state/playground.svelte.ts';
 
   const VIEWS = {
     Result: ResultPanel,
+    Preview: PreviewPanel,
     Agent: AgentPanel,
     Versions: VersionsPanel,
     Contracts: ContractsPanel,

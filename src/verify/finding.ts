@@ -107,6 +107,7 @@ export const KINDS = {
     ({ symbol, owner }) => `"${symbol}" is gone from ${owner}: what is left of it only throws an error.`,
   ),
   'runtime-error': error(({ detail }) => `The run failed with ${detail}`),
+  'test-failed': error(({ symbol, detail }) => `The test "${symbol}" failed with ${detail}`),
   'exit-code': error(({ detail }) => `The run ended with exit code ${detail}.`),
   'wrong-output': error(({ detail }) => `The output is not what was expected: ${detail}`),
 
@@ -173,6 +174,11 @@ export const KINDS = {
     ({ detail }) => `The run needed what this runtime lacks: ${detail}. Its result may not be Node's.`,
   ),
   'needs-network': unknown(({ detail }) => `The run needed ${detail}, which the sandbox never reaches.`),
+  'made-up-reply': unknown(
+    ({ detail }) =>
+      `The run rests on replies that an agent wrote, which are no evidence of the real service: ${detail}.`,
+  ),
+  'no-tests': unknown(({ detail }) => `No test ran, so nothing was shown to work: ${detail}.`),
   'needs-input': unknown(
     ({ detail }) => `The run needed a file or a setting that the workspace lacks: ${detail}`,
   ),
@@ -195,6 +201,7 @@ export const KINDS = {
   'not-run': unknown(({ detail }) => `The code was not run: ${detail}`),
 
   'untyped-import': info(({ symbol }) => `"${symbol}" has no types, so only a run can check its use.`),
+  'recorded-reply': info(({ owner, detail }) => `The run rests on replies from ${owner}: ${detail}.`),
   'borrowed-package': info(({ owner, detail }) =>
     `Checked against ${owner}, as the code asks. The workspace was not changed. ${detail}`.trim(),
   ),

@@ -16,6 +16,7 @@ export interface Setting {
 export interface Subject extends Setting, Pick<ProjectData, 'target' | 'fragment' | 'inPlace'> {
   path: string;
   env?: Record<string, string>;
+  routes?: RunRequest['routes'];
   /** It was cut out of a longer text, so a failed run proves nothing. */
   isExcerpt?: boolean;
   /** For a file that is in place and has changed: its earlier text. What that already hid is not held against it. */
@@ -43,9 +44,9 @@ export async function execute(
   compiler: Compiler,
   runtime: Runtime,
   subject: Subject,
-  options: Pick<RunRequest, 'timeoutMs' | 'signal'>,
+  options: Pick<RunRequest, 'timeoutMs' | 'signal' | 'live'>,
 ): Promise<RunResult> {
-  const { path, env } = subject;
+  const { path, env, routes } = subject;
   const { installation = subject.installation, ...compiled } = await compiler.emit(projectOf(subject), path);
   const { syntaxError, needs } = compiled;
   // The compiler emits its best guess for broken code. Node would refuse it, so that guess must not run.
@@ -57,6 +58,12 @@ export async function execute(
       [compiled.entry]: `process.stderr.write(${JSON.stringify(refusal)}); process.exitCode = 1;`,
     }),
   };
-  const result = await runtime.run({ installation, program: { ...compiled, files }, env, ...options });
+  const result = await runtime.run({
+    installation,
+    program: { ...compiled, files },
+    env,
+    routes,
+    ...options,
+  });
   return needs ? { ...result, ...toldGaps([{ kind: 'tool', what: needs }]) } : result;
 }

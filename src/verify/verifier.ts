@@ -11,6 +11,7 @@ import type { Compiler } from './compiler.ts';
 import type { DriftFinder } from './drift.ts';
 import type { RunInSandbox } from './dynamic/probe.ts';
 import { checkRealValues, type CoveredUse } from './dynamic/real-values.ts';
+import { weighedByReplies } from './dynamic/reply-findings.ts';
 import { findingsOfRun, type RunContext } from './dynamic/run-findings.ts';
 import { finding, isError, isSameFinding, recast, withholds, type Kind, type RawFinding } from './finding.ts';
 import type { CheckResult } from './static/check.ts';
@@ -226,7 +227,7 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       probed.findings.some((found) => withholds(found) || isError(found));
     const ofRun = isExplained ? [] : await findingsOfFailure(subject, run, probed.findings, context, signal);
     // What only Node's loader refuses is an error only in code that is meant for Node alone.
-    const weighed = [...probed.findings, ...ofRun].map((found) =>
+    const weighed = [...probed.findings, ...weighedByReplies(ofRun, run, subject)].map((found) =>
       found.onlyInNode && !doubts.isForNodeAlone
         ? recast(found, 'needs-bundler', { detail: found.onlyInNode })
         : found,

@@ -10,7 +10,9 @@ const ENDINGS = ['', '.mjs', '.jsx', '.ts', '.tsx', '/index.mjs', '/index.jsx', 
 /** Where some bundler would find a package's module, imported from `root`. Node's own answer comes first. */
 export function createBundlerResolver(view: FileView, root: string) {
   const node = createNodeResolver(view);
-  const lenient = createNodeResolver(view, () => ['node', 'import', 'require', ...BUNDLER_CONDITIONS]);
+  const lenient = createNodeResolver(view, {
+    conditionsFor: () => ['node', 'import', 'require', ...BUNDLER_CONDITIONS],
+  });
 
   function attempt(resolver: typeof node, specifier: string, mode: Mode, from: string) {
     try {

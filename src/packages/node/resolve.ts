@@ -13,7 +13,6 @@ export type Format = 'module' | 'commonjs' | 'ambiguous' | 'json' | 'addon' | 'u
 export const nodeError = (code: string, message: string, Type: new (message: string) => Error = Error) =>
   Object.assign(new Type(message), { code });
 
-const REQUIRE_EXTENSIONS = ['', '.js', '.json', '.node'];
 const FORMATS: Record<string, Format> = {
   '.mjs': 'module',
   '.cjs': 'commonjs',
@@ -36,12 +35,18 @@ export const packageFolderFrom = (view: FileView, folder: string, name: string) 
     .map((above) => join(above, 'node_modules', name))
     .find((candidate) => view.kind(`${candidate}/package.json`) === 'file');
 
-const nodeConditions = (mode: Mode) => ['node', mode, 'module-sync'];
+/** Node's own. A bundler has others. */
+const NODE_RULES = {
+  conditionsFor: (mode: Mode) => ['node', mode, 'module-sync'],
+  entryOf: ({ main }: PackageJson) => main,
+  extensions: ['', '.js', '.json', '.node'],
+};
 
 export type NodeResolver = ReturnType<typeof createNodeResolver>;
 
 /** Node's module resolution, with its error codes. Built-ins resolve to `node:name`. */
-export function createNodeResolver(view: FileView, conditionsFor = nodeConditions) {
+export function createNodeResolver(view: FileView, rules: Partial<typeof NODE_RULES> = {}) {
+  const { conditionsFor, entryOf, extensions } = { ...NODE_RULES, ...rules };
   const manifests = new Map<string, PackageJson | undefined>();
 
   function manifestIn(folder: string) {
@@ -60,11 +65,11 @@ export function createNodeResolver(view: FileView, conditionsFor = nodeCondition
   }
 
   const isFile = (path: string) => view.kind(path) === 'file';
-  const asFile = (path: string) => REQUIRE_EXTENSIONS.map((extension) => path + extension).find(isFile);
+  const asFile = (path: string) => extensions.map((extension) => path + extension).find(isFile);
   const asIndex = (folder: string) => asFile(join(folder, 'index'));
 
   function asFolder(folder: string) {
-    const { main } = manifestIn(folder) ?? {};
+    const main = entryOf(manifestIn(folder) ?? {});
     const entry = main && join(folder, main).replace(/\/$/, '');
     return (entry && (asFile(entry) ?? asIndex(entry))) || asIndex(folder);
   }
@@ -170,5 +175,5 @@ export function createNodeResolver(view: FileView, conditionsFor = nodeCondition
     return type === 'module' || type === 'commonjs' ? type : 'ambiguous';
   }
 
-  return { resolve, formatOf, manifestIn };
+  return { resolve, formatOf, manifestIn, scopeOf };
 }

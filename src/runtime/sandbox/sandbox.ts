@@ -1,30 +1,31 @@
-import { sleep } from '../../core/async.ts';
 import { throwIfCancelled } from '../../core/failure.ts';
 import { aliasAt } from '../../packages/lockfile.ts';
-import { createOutput } from '../output.ts';
-import { toldGaps, type Gap, type RunRequest, type RunResult, type Runtime } from '../runtime.ts';
+import type { RunRequest, RunResult, Runtime } from '../runtime.ts';
 import { withSourcePositions } from '../stack-traces.ts';
 import type { Frame } from './frame.ts';
-import { WORKSPACE_FOLDER, type Extra, type Job } from './job.ts';
-import { guestMessage } from './protocol.ts';
+import { WORKSPACE_FOLDER, type Chunks, type Extra, type Job, type Pack } from './job.ts';
+import { SILENCE_MS, supervise } from './supervise.ts';
 import type { TransformCache } from './transforms/cache.ts';
-
-const PULSE_MS = 500;
-const SILENCE_MS = 3000;
-const MAX_GAPS = 20;
-const MAX_TRANSFORMED = 20_000;
 
 export interface SandboxOptions {
   openFrame(): Promise<Frame>;
+  loadPack(pack: Pack): Promise<Chunks>;
   loadBrotli(): Promise<ArrayBuffer>;
   transforms: TransformCache;
 }
 
 async function jobFor(
-  { installation: { lockfile, packages }, program, deniedBuiltins = [], env = {} }: RunRequest,
+  {
+    installation: { lockfile, packages },
+    program,
+    deniedBuiltins = [],
+    env = {},
+    routes = [],
+    live,
+  }: RunRequest,
   extras: Extra[],
   transforms: TransformCache,
-): Promise<Job> {
+): Promise<Omit<Job, 'chunks'>> {
   const fetched = new Set(packages.map(({ path }) => path));
   return {
     entry: program.entry,
@@ -41,55 +42,17 @@ async function jobFor(
       .map(aliasAt),
     deniedBuiltins,
     env,
+    routes,
+    harness: program.harness,
+    isLive: live !== undefined,
     extras,
-  };
-}
-
-type Ending = Pick<RunResult, 'exitCode' | 'error' | 'crashed'> & { timedOut?: true; needs?: Extra };
-
-async function supervise(frame: Frame, job: Job, { timeoutMs, signal }: RunRequest) {
-  const { output, write } = createOutput();
-  const gaps = new Map<string, Gap>();
-  const transformed: { owner: string; path: string }[] = [];
-  const { promise: ended, resolve: end } = Promise.withResolvers<Ending>();
-  frame.guest.onmessage = ({ data }) => {
-    const message = guestMessage.safeParse(data).data;
-    if (message?.type === 'write') write(message.stream, message.text);
-    if (message?.type === 'gap' && gaps.size < MAX_GAPS) gaps.set(message.gap.what, message.gap);
-    if (message?.type === 'transformed' && transformed.length < MAX_TRANSFORMED) transformed.push(message);
-    if (message?.type === 'needs' && !job.extras.includes(message.extra))
-      end({ exitCode: null, needs: message.extra });
-    if (message?.type === 'exit') end({ exitCode: message.code, error: message.error });
-  };
-  frame.guest.postMessage(job);
-
-  let running = true;
-  void (async () => {
-    while (running && (await frame.isAlive(SILENCE_MS))) await sleep(PULSE_MS);
-    end({ exitCode: null, crashed: true });
-  })();
-  const timer = setTimeout(() => end({ exitCode: null, timedOut: true }), timeoutMs);
-  const cancel = () => end({ exitCode: null });
-  signal?.addEventListener('abort', cancel);
-
-  const ending = await ended;
-  running = false;
-  clearTimeout(timer);
-  signal?.removeEventListener('abort', cancel);
-  frame.close();
-  return {
-    ...output,
-    timedOut: false,
-    ...ending,
-    runtime: 'sandbox' as const,
-    ...toldGaps([...gaps.values()]),
-    transformed,
   };
 }
 
 /** Each run gets a frame of its own, so nothing is left from the run before. The next one is opened ahead. */
 export function createSandbox({
   openFrame,
+  loadPack,
   loadBrotli,
   transforms,
 }: SandboxOptions): Runtime & { warmUp(): void } {
@@ -106,13 +69,23 @@ export function createSandbox({
     return openFrame();
   }
 
+  /** Once one run has needed the rarer built-ins, each has them, which spares it a second start. */
+  let hasNodePack = false;
+
+  async function chunksFor({ program: { harness } }: RunRequest) {
+    const wanted = { node: hasNodePack, harness, page: harness?.page };
+    const packs = (Object.keys(wanted) as Pack[]).filter((pack) => wanted[pack]);
+    return Object.assign({}, ...(await Promise.all(packs.map(loadPack)))) as Chunks;
+  }
+
   async function run(request: RunRequest, extras: Extra[] = []): Promise<RunResult> {
+    hasNodePack ||= extras.includes('node') || request.program.harness !== undefined;
     const brotli = extras.includes('brotli') ? await loadBrotli() : undefined;
-    const job = { ...(await jobFor(request, extras, transforms)), brotli };
+    const job = { ...(await jobFor(request, extras, transforms)), chunks: await chunksFor(request), brotli };
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
-    const { needs, transformed, ...result } = await supervise(frame, job, request);
+    const { needs, transformed, mappings, ...result } = await supervise(frame, job, request);
     warmUp();
     const byOwner = Map.groupBy(transformed, ({ owner }) => owner);
     for (const placed of request.installation.packages) {
@@ -122,7 +95,7 @@ export function createSandbox({
     throwIfCancelled(request.signal);
     // A program in the sandbox has no effect outside it, so starting again is safe.
     if (needs) return run(request, [...extras, needs]);
-    return withSourcePositions(result, request.program, WORKSPACE_FOLDER);
+    return withSourcePositions(result, request.program, WORKSPACE_FOLDER, mappings);
   }
 
   return { run: (request) => run(request), warmUp };

@@ -1,5 +1,5 @@
 import brotliUrl from 'brotli-wasm/web.wasm?url';
-import guestUrl from 'virtual:guest';
+import guestUrls from 'virtual:guest';
 import compilerUrl from '../../../workers/compiler.ts?worker&url';
 import PackagesWorker from '../../../workers/packages.ts?worker';
 import TransformerWorker from '../../../workers/transformer.ts?worker';
@@ -8,7 +8,7 @@ import type { Service } from '../../core/rpc.ts';
 import type { Packages } from '../../packages/service.ts';
 import { createBrowserStore } from '../../packages/store.ts';
 import { openFrame, openHolder } from '../../runtime/sandbox/frame.ts';
-import type { GuestCode } from '../../runtime/sandbox/job.ts';
+import type { Chunks, GuestCode } from '../../runtime/sandbox/job.ts';
 import { createSandbox } from '../../runtime/sandbox/sandbox.ts';
 import { createTransformCache } from '../../runtime/sandbox/transforms/cache.ts';
 import type { Transformer } from '../../runtime/sandbox/transforms/transformer.ts';
@@ -41,10 +41,17 @@ export function createServices(
   );
   const historian = workerService<Compiler>('compiler', startCompiler);
   const warmCompiler = lazily(() => compiler.warmUp());
-  const loadGuest = lazily(async () => (await (await fetch(guestUrl)).json()) as GuestCode);
+  const loadGuest = lazily(async () => (await (await fetch(guestUrls.core)).json()) as GuestCode);
+  const packFrom = (url: string) => lazily(async () => (await (await fetch(url)).json()) as Chunks);
+  const packs = {
+    node: packFrom(guestUrls.node),
+    harness: packFrom(guestUrls.harness),
+    page: packFrom(guestUrls.page),
+  };
   const holder = lazily(() => openHolder(document, new URL('sandbox.html', document.baseURI).href));
   const sandbox = createSandbox({
     openFrame: async () => openFrame(...(await Promise.all([holder(), loadGuest()]))),
+    loadPack: (pack) => packs[pack](),
     loadBrotli: lazily(async () => (await fetch(brotliUrl)).arrayBuffer()),
     transforms: createTransformCache(
       createBrowserStore(),

@@ -1,10 +1,20 @@
 <script lang="ts">
   import type { RunResult } from '../../runtime/runtime.ts';
+  import TestList from './TestList.svelte';
 
   let { run, brief }: { run: Omit<RunResult, 'gaps'>; brief?: boolean } = $props();
   const ending = $derived(run.timedOut ? 'timed out' : run.crashed ? 'crashed' : `exit code ${run.exitCode}`);
 </script>
 
+{#if run.tests?.length}<TestList tests={run.tests} />{/if}
+{#if run.text !== undefined}
+  <section class="stack" aria-label="Text of the page">
+    <h3>Text of the page</h3>
+    <div class="card well">
+      {#if run.text}<pre>{run.text}</pre>{:else}<p class="soft">The page shows no text.</p>{/if}
+    </div>
+  </section>
+{/if}
 <section class="stack" aria-label="Output">
   <h3>Output</h3>
   <div class="card well">

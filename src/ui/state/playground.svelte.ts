@@ -20,7 +20,7 @@ import { PackageActions } from './package-actions.svelte.ts';
 import { UndoStack } from './undo.svelte.ts';
 import { valueOf, WHOLE } from './value-of.ts';
 
-export const PANELS = ['Result', 'Agent', 'Versions', 'Contracts', 'Terminal'] as const;
+export const PANELS = ['Result', 'Preview', 'Agent', 'Versions', 'Contracts', 'Terminal'] as const;
 
 /** What the rest of the page asks of the editor, once it has loaded. */
 export interface EditorHandle {

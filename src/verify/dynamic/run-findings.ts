@@ -7,17 +7,8 @@ import { missingPeer } from './missing-peers.ts';
 import type { RunInSandbox } from './probe.ts';
 import { realExports } from './real-exports.ts';
 import { realSuggestions } from './real-values.ts';
-
-/** The innermost place in the workspace's own files. */
-function placeOf(
-  { stack }: UncaughtError,
-  entry: string,
-  files: Record<string, string>,
-): Pick<RawFinding, 'line' | 'column' | 'path'> {
-  const frames = [...stack.matchAll(/^\s+at (?:.*\()?(?:async )?([^\s():]+):(\d+):(\d+)\)?/gm)];
-  const [, path, line, column] = frames.find(([, file]) => Object.hasOwn(files, file!)) ?? [];
-  return path ? { line: Number(line), column: Number(column), ...(path !== entry && { path }) } : {};
-}
+import { placeOf } from './stack-frames.ts';
+import { findingsOfTests } from './test-findings.ts';
 
 function placeOfWord(code: string, word: string) {
   const at = code.search(wholeWord(word));
@@ -134,6 +125,8 @@ export async function findingsOfRun(
   const { path: entry, files, installation } = subject;
   const { exitCode } = result;
   const gaps = gapsOf(result, timeoutMs);
+  const ofTests = findingsOfTests(result, findings, context);
+  if (ofTests) return [...ofTests, ...gaps];
   const error = result.error ?? loggedError(result);
   const wentWrong = error
     ? !isAboutApi(error)

@@ -8,6 +8,10 @@ export const host = {} as {
   send(message: GuestMessage): void;
   /** A built-in as we wrote it, or `undefined`. Programs get theirs from builtins.ts. */
   builtin<T>(name: string): T;
+  /** One of our own chunks, from a pack that the job brought. */
+  load<T>(file: string): T;
+  /** Where a live page is mirrored to. */
+  view?: MessagePort;
 };
 
 const written = { stdout: 0, stderr: 0 };

@@ -2,10 +2,11 @@ import { initSync } from 'cjs-module-lexer';
 import { WORKSPACE_FOLDER, type Job } from '../job.ts';
 import { transformModule } from '../transforms/transform.ts';
 import { followPromises } from './async-context.ts';
+import type { Loader } from './boot.ts';
 import { mountDisk } from './disk.ts';
 import { loop, startLoop, wake } from './event-loop.ts';
 import { installGlobals } from './globals.ts';
-import { host, tracksAwait } from './host.ts';
+import { host, need, tracksAwait } from './host.ts';
 import { lifetime, uncaught, watchLifetime } from './lifetime.ts';
 import { runMain } from './modules/esm.ts';
 
@@ -20,7 +21,8 @@ async function run(job: Job) {
   lifetime.awaitingMain = true;
   loop.uncertain++;
   try {
-    const pending = runMain(process.argv[1]);
+    const main = job.harness ? host.load<typeof import('./harness.ts')>('harness.js').runInHarness : runMain;
+    const pending = main(process.argv[1]);
     startLoop();
     await pending;
   } catch (error) {
@@ -32,16 +34,20 @@ async function run(job: Job) {
 }
 
 /** Everything that needs no job is done at once, while the frame is still a spare. */
-export function start(port: MessagePort, builtin: typeof host.builtin) {
+export function start(port: MessagePort, loader: Loader) {
   host.send = port.postMessage.bind(port);
-  host.builtin = builtin;
+  host.builtin = loader.builtin;
+  host.load = loader.load;
+  loader.onLack = () => need('node');
   installGlobals();
   watchLifetime();
   // Every run parses a module, and most read a CommonJS one. Both parsers are slow the first time.
   transformModule('import a from "a"; export const b = await a.c({ d: [1] }, () => {});', false);
   initSync();
-  port.onmessage = ({ data }: MessageEvent<Job>) => {
+  port.onmessage = ({ data, ports: [view] }: MessageEvent<Job>) => {
     port.onmessage = null;
+    host.view = view;
+    loader.add(data.chunks);
     void run(data);
   };
 }

@@ -13,12 +13,16 @@ export interface Origin {
 export interface Request {
   specifier: string;
   type?: string;
+  /** It binds no name, so it is there for its effect. */
+  isBare?: boolean;
 }
 
 /** Plain JSON, so that it can be kept. */
 export interface Transformed {
   code: string;
   isAsync: boolean;
+  /** It only passes on what other modules export. */
+  isBarrel: boolean;
   requests: Request[];
   /** The order is that of the setters given to `link`. */
   imports: (Origin & { local: string })[];
@@ -80,6 +84,11 @@ function boundBy(node: acorn.AnyNode | null | undefined): string[] {
   }
 }
 
+const onlyPassesOn = (node: acorn.AnyNode) =>
+  /^(Import|ExportAll)Declaration$/.test(node.type) ||
+  (node.type === 'ExportNamedDeclaration' && !node.declaration) ||
+  (node.type === 'ExpressionStatement' && node.directive !== undefined);
+
 function parse(source: string, sourceType: 'module' | 'commonjs') {
   return acorn.parse(source, { ecmaVersion: 'latest', sourceType, preserveParens: true });
 }
@@ -108,6 +117,7 @@ export function transformModule(file: string, trackAwait: boolean): Transformed 
   const text = new MagicString(source);
   const found: Omit<Transformed, 'code' | 'exports' | 'reexports'> = {
     isAsync: false,
+    isBarrel: program.body.every(onlyPassesOn),
     requests: [],
     imports: [],
     stars: [],
@@ -148,6 +158,7 @@ export function transformModule(file: string, trackAwait: boolean): Transformed 
   for (const node of program.body) {
     if (node.type === 'ImportDeclaration') {
       const specifier = request(node);
+      if (!node.specifiers.length) found.requests.at(-1)!.isBare = true;
       for (const part of node.specifiers) {
         const name =
           'imported' in part

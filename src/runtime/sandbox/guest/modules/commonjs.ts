@@ -7,6 +7,7 @@ import { invalidType, invalidValue } from '../errors.ts';
 import { tracksAwait } from '../host.ts';
 import { native } from '../native.ts';
 import type { AnyFunction } from '../plumbing.ts';
+import { bundling } from './bundling.ts';
 import { importModule, requireModule } from './esm.ts';
 import { addonError, resolve, resolver, sourceOf } from './resolve.ts';
 
@@ -25,7 +26,9 @@ function compile(source: string, path: string): AnyFunction {
 
 /** Node takes a `.js` file outside any `"type"` for an ES module when it does not compile as CommonJS. */
 export function isEsModule(path: string) {
-  const format = resolver.formatOf(path);
+  if (bundling.by?.compile(path) !== undefined) return true;
+  // A bundler goes by what a file says, whatever its package claims.
+  const format = bundling.by && path.endsWith('.js') ? 'ambiguous' : resolver.formatOf(path);
   if (format !== 'ambiguous' || compiledAhead.has(path)) return format === 'module';
   const source = sourceOf(path);
   if (!/\b(import|export|await)\b/.test(source)) return false;
@@ -89,7 +92,9 @@ export class Module {
     const module = (Module._cache[path] = new Module(path, parent));
     if (isMain) Module.main = module;
     try {
-      (Module._extensions[extname(path)] ?? Module._extensions['.js']!)(module, path);
+      const value = bundling.by?.valueOf(path);
+      if (value) module.exports = value.load();
+      else (Module._extensions[extname(path)] ?? Module._extensions['.js']!)(module, path);
       module.loaded = true;
     } finally {
       if (!module.loaded) delete Module._cache[path];

@@ -5,6 +5,7 @@ import { importBuiltin, namesOfBuiltin } from '../builtins.ts';
 import { files } from '../disk.ts';
 import { nodeError } from '../errors.ts';
 import { native } from '../native.ts';
+import { bundling } from './bundling.ts';
 import { isEsModule, Module } from './commonjs.ts';
 import { importModule } from './esm.ts';
 import { fileUrl, resolve, resolver } from './resolve.ts';
@@ -31,6 +32,10 @@ export class Binding {
 export interface ModuleRecord extends Pick<Transformed, 'isAsync' | 'requests' | 'stars'> {
   path: string;
   isCommonJs?: boolean;
+  /** Only the modules behind it whose names are asked for are loaded, as a bundler would have it. */
+  isLazy?: boolean;
+  /** Given where any name may be imported, because nothing is known of its exports until it has run. */
+  open?: { bindingOf(name: string): Binding; has(name: string): boolean; names(): Iterable<string> };
   /** Its own exports by name. */
   bindings: Map<string, Binding>;
   reexports: Map<string, Origin>;
@@ -55,6 +60,50 @@ function wrapValue(path: string, names: Iterable<string>, load: () => unknown): 
   return { path, bindings, run, isAsync: false, requests: [], imports: [], reexports: new Map(), stars: [] };
 }
 
+/** CommonJS, an asset or a mock, as a bundler offers it to an `import`. */
+function wrapOpenly(path: string, load: () => unknown, isAsync = false): ModuleRecord {
+  const bindings = new Map<string, Binding>();
+  let loaded: { value: Record<string, unknown> } | undefined;
+
+  function read(name: string): unknown {
+    const { value } = loaded!;
+    if (name === 'module.exports') return value;
+    if (name === 'default') return value?.__esModule && 'default' in value ? value.default : value;
+    if (name !== '*') return value?.[name];
+    const namespace = Object.create(null, { [Symbol.toStringTag]: { value: 'Module' } }) as object;
+    for (const key of new Set([...Object.keys(Object(value)), 'default']))
+      Object.defineProperty(namespace, key, {
+        get: () => read(key),
+        set: (next: unknown) => Reflect.set(value, key, next),
+        enumerable: true,
+        configurable: true,
+      });
+    return namespace;
+  }
+  function bindingOf(name: string) {
+    if (!bindings.has(name)) {
+      bindings.set(name, new Binding());
+      if (loaded) bindings.get(name)!.set(read(name));
+    }
+    return bindings.get(name)!;
+  }
+  function publish(value: unknown) {
+    loaded = { value: value as Record<string, unknown> };
+    for (const [name, binding] of bindings) binding.set(read(name));
+  }
+  return {
+    ...wrapValue(path, [], load),
+    bindings: new Map(),
+    isAsync,
+    run: () => (isAsync ? Promise.resolve(load()).then(publish) : publish(load())),
+    open: {
+      bindingOf,
+      has: (name) => !loaded || name in Object(loaded.value) || read(name) !== undefined,
+      names: () => commonJsExports(path, files, resolver) ?? [],
+    },
+  };
+}
+
 function metaFor(path: string, main: boolean) {
   return Object.assign(Object.create(null) as object, {
     dirname: dirname(path),
@@ -66,11 +115,15 @@ function metaFor(path: string, main: boolean) {
       return found.startsWith('node:') ? found : fileUrl(found);
     },
     url: fileUrl(path),
+    ...(bundling.by && { env: bundling.by.env }),
   });
 }
 
 function esModule(path: string, main: boolean): ModuleRecord {
-  const { code, exports, reexports, hoisted, imports, ...rest } = transformedAt(path);
+  const { code, exports, reexports, hoisted, imports, isBarrel, ...rest } = transformedAt(
+    path,
+    bundling.by?.compile(path),
+  );
   const locals = new Map(exports.map(([, local]) => [local, new Binding()]));
   let getters!: Map<string, () => unknown>;
   let setters!: ((value: unknown) => void)[];
@@ -107,6 +160,7 @@ function esModule(path: string, main: boolean): ModuleRecord {
   return {
     ...rest,
     path,
+    isLazy: isBarrel && bundling.by?.isPure(path),
     bindings: new Map(exports.map(([name, local]) => [name, locals.get(local)!])),
     reexports: new Map(reexports),
     imports: imports.map((entry, at) => ({ ...entry, set: setters[at]! })),
@@ -121,6 +175,12 @@ export function createRecord(path: string, main = false): ModuleRecord {
   if (path.startsWith('node:')) {
     const name = path.slice('node:'.length);
     return wrapValue(path, namesOfBuiltin(name), () => importBuiltin(name));
+  }
+  if (bundling.by) {
+    const value = bundling.by.valueOf(path);
+    if (value?.isAsync) return wrapOpenly(path, value.load, true);
+    if (!value && !path.endsWith('.json') && isEsModule(path)) return esModule(path, main);
+    return wrapOpenly(path, () => Module._load(path, undefined, main));
   }
   const format = resolver.formatOf(path);
   if (format === 'json') return wrapValue(path, [], () => Module._load(path));

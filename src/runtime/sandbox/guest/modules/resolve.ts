@@ -6,6 +6,7 @@ import { withoutHashbang } from '../../transforms/transform.ts';
 import { files } from '../disk.ts';
 import { noteGap, suspectGap, unsupported } from '../gaps.ts';
 import { host } from '../host.ts';
+import { bundling } from './bundling.ts';
 
 export const resolver = createNodeResolver(files);
 
@@ -28,7 +29,7 @@ export const addonError = (path: string) => {
 /** Node's resolution, which also notices a package looking for native code that no browser can load. */
 export function resolve(specifier: string, parent: string, mode: Mode) {
   try {
-    const path = resolver.resolve(specifier, parent, mode);
+    const path = (bundling.by ?? resolver).resolve(specifier, parent, mode);
     if (!/^\.|^node:/.test(specifier) && packageAt(path)?.hasNativeAddon)
       suspectGap(addonOf(packageAt(path)!.name));
     return path;

@@ -9,9 +9,9 @@ import { fileUrl, packageAt, sourceOf } from './resolve.ts';
 /** A program may replace it. */
 const { parse } = JSON;
 
-function transform(path: string) {
+function transform(path: string, source = sourceOf(path)) {
   try {
-    return transformModule(sourceOf(path), tracksAwait());
+    return transformModule(source, tracksAwait());
   } catch (error) {
     const { message, loc } = error as SyntaxError & { loc?: { line: number; column: number } };
     // Node's own parser manages what ours has no stack for.
@@ -25,7 +25,8 @@ function transform(path: string) {
 }
 
 /** An ES module as a function: from the page's cache, unless this run needs it to differ. */
-export function transformedAt(path: string) {
+export function transformedAt(path: string, compiled?: string) {
+  if (compiled !== undefined) return transform(path, compiled);
   const owner = packageAt(path);
   if (!owner || tracksAwait() || disk.written?.kind(path)) return transform(path);
   const kept = readText(disk.transforms, path);

@@ -1,0 +1,56 @@
+import { sleep } from '../../core/async.ts';
+import type { RunRequest, RunResult } from '../runtime.ts';
+import type { Frame } from './frame.ts';
+import type { Extra, Job } from './job.ts';
+import { guestMessage } from './protocol.ts';
+import { createRunRecord } from './run-record.ts';
+
+const PULSE_MS = 500;
+export const SILENCE_MS = 3000;
+
+type Ending = Pick<RunResult, 'exitCode' | 'error' | 'crashed'> & { timedOut?: true; needs?: Extra };
+
+/** Gives a frame its job and waits until that ends, in whichever way. A live page's time limit is on its silence. */
+export async function supervise(frame: Frame, job: Job, { timeoutMs, signal, live }: RunRequest) {
+  const record = createRunRecord();
+  const { promise: ended, resolve: end } = Promise.withResolvers<Ending>();
+  const startTimer = () => setTimeout(() => end({ exitCode: null, timedOut: true }), timeoutMs);
+  let timer = startTimer();
+  frame.guest.onmessage = ({ data }) => {
+    const message = guestMessage.safeParse(data).data;
+    if (!message) return;
+    record.take(message);
+    if (message.type === 'needs' && !job.extras.includes(message.extra))
+      end({ exitCode: null, needs: message.extra });
+    if (message.type === 'exit') end({ exitCode: message.code, error: message.error });
+    if (message.type === 'alive' && live) {
+      clearTimeout(timer);
+      timer = startTimer();
+      live.onOutput({ ...record.output });
+    }
+  };
+  frame.guest.postMessage(job, live ? [live.view] : []);
+
+  let running = true;
+  void (async () => {
+    while (running && (await frame.isAlive(SILENCE_MS))) await sleep(PULSE_MS);
+    end({ exitCode: null, crashed: true });
+  })();
+  const cancel = () => end({ exitCode: null });
+  signal?.addEventListener('abort', cancel);
+
+  const ending = await ended;
+  running = false;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', cancel);
+  frame.close();
+  const { transformed, mappings } = record;
+  return {
+    ...record.result(),
+    timedOut: false,
+    ...ending,
+    runtime: 'sandbox' as const,
+    transformed,
+    mappings,
+  };
+}
