@@ -6,7 +6,9 @@ import { fileURLToPath } from 'node:url';
 import { build, type BuildOptions, type OutputChunk } from 'rolldown';
 import { isBuiltin } from '../src/packages/node/builtin-names.ts';
 import type { Chunks, GuestCode, Pack } from '../src/runtime/sandbox/job.ts';
+import { absentFromPage } from './absent-from-page.ts';
 
+const ABSENT = 'virtual:absent-from-page';
 const GUEST = fileURLToPath(new URL('../src/runtime/sandbox/guest/', import.meta.url));
 export const BROTLI_FOLDER = join(dirname(createRequire(import.meta.url).resolve('brotli-wasm')), 'pkg.web');
 
@@ -19,6 +21,12 @@ async function bundle(input: Record<string, string>, format: 'iife' | 'cjs') {
     // The package's entry points all fetch their WebAssembly, which the sandbox cannot do.
     resolve: { alias: { 'brotli-wasm/web': join(BROTLI_FOLDER, 'brotli_wasm.js') } },
     plugins: [
+      {
+        name: ABSENT,
+        resolveId: (id) => (id === ABSENT ? `\0${id}` : undefined),
+        load: (id) =>
+          id === `\0${ABSENT}` ? `export default ${JSON.stringify(absentFromPage())};` : undefined,
+      },
       {
         name: 'builtins',
         // Libraries get the sandbox's own built-ins.
@@ -48,15 +56,18 @@ function reachedFrom(chunks: Map<string, OutputChunk>, entries: string[]) {
 }
 
 /** The sandbox's inside, with a chunk for each built-in module. Every run has `core`, and gets the rest on need. */
-export async function bundleGuest(): Promise<{ core: GuestCode } & Record<Pack, Chunks>> {
+export async function bundleGuest(): Promise<Record<'core' | 'view', GuestCode> & Record<Pack, Chunks>> {
   const builtins = Object.fromEntries(
     readdirSync(`${GUEST}node`)
       .filter((file) => file.endsWith('.ts'))
       .map((file) => [`node.${file.replace(/\.ts$/, '')}`, `${GUEST}node/${file}`]),
   );
-  const parts = { main: `${GUEST}main.ts`, harness: `${GUEST}harness.ts`, page: `${GUEST}page.ts` };
-  const [booting, chunks] = await Promise.all([
+  const parts = Object.fromEntries(
+    ['main', 'harness', 'compilers', 'page'].map((name) => [name, `${GUEST}${name}.ts`]),
+  );
+  const [booting, viewing, chunks] = await Promise.all([
     bundle({ boot: `${GUEST}boot.ts` }, 'iife'),
+    bundle({ view: `${GUEST}../../preview/view/main.ts` }, 'iife'),
     bundle({ ...parts, ...builtins }, 'cjs'),
   ]);
 
@@ -75,7 +86,8 @@ export async function bundleGuest(): Promise<{ core: GuestCode } & Record<Pack, 
   return {
     core: { version, boot, chunks: core, elsewhere: Object.keys(node) },
     node,
-    harness: pack(['harness']),
+    harness: pack(['harness', 'compilers']),
     page: pack(['page']),
+    view: { version, boot: viewing.get('view.js')!.code, chunks: {}, elsewhere: [] },
   };
 }

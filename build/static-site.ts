@@ -21,7 +21,7 @@ const POLICY = [
 
 /** Named one by one, because some hosts join the values of rules that overlap. Some also drop `.html`. */
 const PATHS =
-  '/ /index.html /embed /embed.html /sandbox /sandbox.html /embed.js /knock.js /sw.js /config.json /assets/*'.split(
+  '/ /index.html /embed /embed.html /sandbox /sandbox.html /preview /preview.html /embed.js /knock.js /sw.js /config.json /assets/*'.split(
     ' ',
   );
 
@@ -59,11 +59,12 @@ function serviceWorker(built: string[]) {
     './',
     'embed.html',
     'sandbox.html',
+    'preview.html',
     'config.json',
     'knock.js',
     'icon.svg',
     ...built.filter((name) =>
-      /^assets\/(?!wllama.*wasm|(vue|svelte)-tooling|guest-(harness|page))/.test(name),
+      /^assets\/(?!wllama.*wasm|(vue|svelte)-tooling|guest-(harness|page|view))/.test(name),
     ),
   ];
   const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 12);

@@ -4,6 +4,11 @@ declare module 'virtual:standard-library' {
 }
 
 declare module 'virtual:guest' {
-  const urls: Record<'core' | import('../src/runtime/sandbox/job.ts').Pack, string>;
+  const urls: Record<'core' | 'view' | import('../src/runtime/sandbox/job.ts').Pack, string>;
   export default urls;
+}
+
+declare module 'virtual:absent-from-page' {
+  const names: string[];
+  export default names;
 }

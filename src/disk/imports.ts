@@ -101,7 +101,7 @@ export function reachedFrom(
       if (found && !isRelative(specifier)) reached.aliases.set(withoutQuery(specifier), found);
       if (!found || reached.files.has(found)) continue;
       // An image or a font is not text, and only its being there matters.
-      const isText = !isAsset(found) || specifier.includes('?raw');
+      const isText = !isAsset(found) || /\.(css|svg)$/.test(found) || specifier.includes('?raw');
       reached.files.set(found, {
         text: over.get(found) ?? (isText ? readSource(toDisk(found), shown(found)) : ''),
         isOwn: isOwn && !project.installed(name)?.isLocal,

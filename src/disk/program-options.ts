@@ -3,7 +3,7 @@ import semver from 'semver';
 import ts from 'typescript';
 import { SNIPPET_OPTIONS } from '../symbols/language-service.ts';
 import type { Project } from '../symbols/project.ts';
-import { UI_FRAMEWORKS, USUAL_JSX_SOURCE } from '../symbols/setting/frameworks.ts';
+import { UI_PACKAGES, USUAL_JSX_SOURCE } from '../symbols/setting/frameworks.ts';
 import { usualAliases } from '../symbols/setting/specifiers.ts';
 import { hostOver, type Config } from './configs.ts';
 
@@ -72,7 +72,7 @@ export function lenientOptions(around: Around, config: Config | undefined): ts.C
     customConditions: [...customConditions, 'node', 'svelte'],
     noUncheckedSideEffectImports: false,
     experimentalDecorators: options.experimentalDecorators,
-    jsxImportSource: options.jsxImportSource ?? UI_FRAMEWORKS.find(around.installed) ?? USUAL_JSX_SOURCE,
+    jsxImportSource: options.jsxImportSource ?? UI_PACKAGES.find(around.installed) ?? USUAL_JSX_SOURCE,
     typeRoots: undefined,
     types: [...new Set([...types, ...allTypesIn(around, { configFilePath }), 'node'])],
     ...{ baseUrl, rootDirs, configFilePath },

@@ -13,6 +13,7 @@ import { emptyLockfile } from '../packages/lockfile.ts';
 import { typesPackageOf } from '../packages/names.ts';
 import { readPackageJson } from '../packages/package-json.ts';
 import type { Project, ProjectData, ProjectView } from '../symbols/project.ts';
+import { packagesBeside } from '../symbols/setting/frameworks.ts';
 import { deniesPackage } from '../workspace/policy.ts';
 import { blobOfBytes } from './blobs.ts';
 import type { Disk } from './disk.ts';
@@ -94,10 +95,15 @@ export function createStandAlone(disk: Disk, supplies: Supplies) {
       isInside(root, file) ? relative(root, file) : LINKED + file.slice(DISK.length);
     const { home, isNode, jsxImportSource } = configSettingOf(disk, supplies, root, join(root, entry));
 
-    const wanted = [
+    const named = [
       ...reached.packages,
       ...(jsxImportSource ? [{ name: jsxImportSource, from: dirname(join(root, entry)) }] : []),
     ];
+    const isThere = ({ name, from }: (typeof named)[number]) => installedFrom(view, from, name);
+    const wanted = named.flatMap((each) => [
+      each,
+      ...(isThere(each) ? packagesBeside(each.name) : []).map((name) => ({ ...each, name })),
+    ]);
     // Where two of the repository's packages need different versions, the second gets its own.
     const withTypes = wanted.flatMap(({ name, from }) => {
       const inside = pathOf(homeOf(disk, from)?.folder ?? from);

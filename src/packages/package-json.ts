@@ -9,6 +9,7 @@ export interface PackageJson {
   /** By the `browser` field: its entry, or the files and modules that others take the place of. */
   browser?: unknown;
   sideEffects?: unknown;
+  hasCommand?: boolean;
   types?: string;
   dependencies?: string[];
   /** Those that are not optional. */
@@ -35,6 +36,7 @@ export function readPackageJson(bytes: Uint8Array | undefined): PackageJson | un
       bundled: text(json.module) ?? text(json.svelte) ?? text(json.browser),
       browser: json.browser,
       sideEffects: json.sideEffects,
+      hasCommand: json.bin !== undefined,
       types: text(json.types) ?? text(json.typings),
       dependencies: Object.keys(json.dependencies ?? {}),
       peers: peers.filter((name) => !isOptional(name)),

@@ -8,6 +8,8 @@ export function queued(runtime: Runtime): Runtime {
   const turn = pLimit(1);
   return {
     async run(request) {
+      // A preview stays open for as long as the user likes, and is mostly idle.
+      if (request.live) return runtime.run(request);
       if (turn.pendingCount >= LIMITS.waitingRuns)
         throw new Failure(
           'LIMIT_EXCEEDED',

@@ -14,8 +14,8 @@ export interface RunRequest {
   timeoutMs: number;
   env?: Record<string, string>;
   routes?: Route[];
-  /** Keeps the program's page open, and mirrors it to this port, until `signal` ends it. */
-  live?: { view: MessagePort; onOutput(output: { stdout: string; stderr: string }): void };
+  /** Keeps the program's page open, and mirrors it to a view, until `signal` ends it. */
+  live?: { openView(): Promise<MessagePort>; onOutput(output: { stdout: string; stderr: string }): void };
   /** Only the sandbox can hold a program to this. */
   deniedBuiltins?: string[];
   signal?: AbortSignal;
@@ -32,10 +32,10 @@ export type UncaughtError = z.infer<typeof uncaughtError>;
 
 /**
  * Something that a run wanted and did not get: a `feature` of Node, the `network`, a `tool` such as a test runner,
- * or a `setting`, which is an environment variable that a failed run had looked for.
+ * or what a failed run had looked for: a `setting`, which is an environment variable, or an element of the page's `markup`.
  */
 export const gap = z.object({
-  kind: z.enum(['feature', 'network', 'tool', 'setting']),
+  kind: z.enum(['feature', 'network', 'tool', 'setting', 'markup']),
   what: z.string().max(200),
 });
 export type Gap = z.infer<typeof gap>;
@@ -44,10 +44,10 @@ export type Gap = z.infer<typeof gap>;
 export const pageWarning = z.object({ message: z.string().max(1000), stack: z.string().max(4000) });
 export type PageWarning = z.infer<typeof pageWarning>;
 
-/** The two fields of a result that tell of its gaps. A setting is the user's to give, so no runtime lacks it. */
+/** The two fields of a result that tell of its gaps. Settings and markup are the user's to give, so no runtime lacks them. */
 export const toldGaps = (gaps: Gap[]) => ({
   gaps,
-  unsupported: gaps.filter(({ kind }) => kind !== 'setting').map(({ what }) => what),
+  unsupported: gaps.filter(({ kind }) => kind !== 'setting' && kind !== 'markup').map(({ what }) => what),
 });
 
 export interface RunResult {
@@ -69,6 +69,8 @@ export interface RunResult {
   error?: UncaughtError;
   /** What the page showed once it had settled. */
   text?: string;
+  /** The program mounted nothing, so its component was mounted for it, with no props. */
+  mounted?: true;
   warnings?: PageWarning[];
   requests?: SentRequest[];
   tests?: TestResult[];

@@ -83,7 +83,7 @@ export function emit(environments: Environments, project: ProjectData, entry: st
     ]),
   );
   const compiled: Compiled = {
-    entry: compiledPaths.get(entry) ?? `${entry}.js`,
+    entry: compiledPaths.get(entry) ?? (harness ? entry : `${entry}.js`),
     files: { ...files },
     sourceMaps: {},
   };

@@ -1,11 +1,10 @@
 import type { Environment } from './environment.ts';
-import type { ProjectData } from './project.ts';
+import { isComponentFile, type ProjectData } from './project.ts';
+import { uiFrameworkOf } from './setting/frameworks.ts';
+import { pageUseOf, type Mount } from './setting/page.ts';
 import type { Aliases } from './setting/specifiers.ts';
-import type { Target } from './setting/target.ts';
+import { filesReachedFrom, type Target } from './setting/target.ts';
 import { harnessForTests, type TestSetUp } from './test-set-up.ts';
-
-/** Where the packages lie that a run borrows. From there they find the workspace's own. */
-export const COMPANIONS_FOLDER = '__bundled__';
 
 /** What the sandbox sets up round a program that is written for a page or a test runner. */
 export interface Harness {
@@ -16,20 +15,46 @@ export interface Harness {
   resolvesFor: 'browser' | 'node';
   /** The JSX was left as it is written, for this library's own compiler. */
   jsxFor?: string;
-  /** Our own DOM is needed. `mountsWith` is the framework of a default export that may be a component. */
-  page?: { mountsWith?: string };
+  /** Our own DOM is needed. */
+  page?: { mount?: Mount };
   tests?: TestSetUp;
   /** Packages that the run needs and that nobody names, such as a renderer or a compiler. */
   companions: string[];
 }
 
+function companionsOf(env: Environment, framework: string | undefined) {
+  const { names, companions } = uiFrameworkOf(framework) ?? {};
+  const version = names && env.installed(names[0]!)?.version;
+  return Object.entries((version && companions?.(version)) || {})
+    .filter(([name]) => !env.installed(name))
+    .map(([name, range]) => `${name}@${range}`);
+}
+
 /** `undefined` for a program that runs as it would under Node. */
 export function harnessFor(
-  _env: Environment,
-  _files: ProjectData['files'],
-  _entry: string,
+  env: Environment,
+  files: ProjectData['files'],
+  entry: string,
   target: Target,
 ): Omit<Harness, 'compiledPaths'> | undefined {
-  const tests = harnessForTests(target);
-  return tests && { ...tests, aliases: target.aliases };
+  const { aliases, jsxSource, testRunner } = target;
+  const framework = uiFrameworkOf(jsxSource);
+  const jsxFor = framework?.compilesJsx && framework.names[0];
+  const forJsx = companionsOf(env, jsxFor);
+  if (testRunner) {
+    const tests = harnessForTests(target);
+    return tests && { ...tests, aliases, jsxFor, companions: [...tests.companions, ...forJsx] };
+  }
+
+  const page = pageUseOf(env, files, entry, target);
+  // `counter.svelte.ts` is a script that only the framework's compiler understands.
+  const needsCompiler = (path: string) => isComponentFile(path.replace(/(?<=\.svelte)\.[jt]s$/, ''));
+  if (!page && !jsxFor && !filesReachedFrom(files, entry, aliases).some(needsCompiler)) return undefined;
+  return {
+    aliases,
+    jsxFor,
+    resolvesFor: page && (page.renders || !page.usesNode) ? 'browser' : 'node',
+    page: page && { mount: page.mount },
+    companions: [...new Set([...forJsx, ...companionsOf(env, page?.mount?.framework)])],
+  };
 }

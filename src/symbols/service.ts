@@ -15,6 +15,7 @@ import { importsAfterMove, type NamedModules } from './move-files.ts';
 import { outlineOf, readmeOf } from './outline.ts';
 import type { Position, ProjectData } from './project.ts';
 import { loadComponentTools } from './renditions/components.ts';
+import { pageUseOf } from './setting/page.ts';
 import { targetOf } from './setting/target.ts';
 import { surfaceOf } from './surface.ts';
 
@@ -80,6 +81,11 @@ export function createSymbols(environments: Environments) {
       importsAfterMove(environments(project), project.files, named, moved),
     targetName: (project: ProjectData, path: string) =>
       targetOf(environments({ ...project, inPlace: false }, path), project, path).name,
+    hasPage(project: ProjectData, path: string) {
+      const env = environments({ ...project, inPlace: false }, path);
+      const target = targetOf(env, project, path);
+      return !target.testRunner && pageUseOf(env, project.files, path, target) !== undefined;
+    },
     entryPoints: (project: ProjectData, name: string) => environments(project).entryPointsOf(name),
     readInstalledFile(project: ProjectData, path: string) {
       const env = environments(project);

@@ -128,6 +128,7 @@ export const KINDS = {
     ({ symbol }) => `The types say that ${symbol} cannot be called, but the run found a function there.`,
   ),
   strictness: warning(asGiven),
+  'framework-warning': warning(({ detail }) => `Rendering gave a warning: ${detail}`),
   'package-warning': warning(({ symbol, detail }) => `${symbol}: ${detail}`),
 
   'not-installed': unknown(
@@ -182,8 +183,17 @@ export const KINDS = {
   'needs-input': unknown(
     ({ detail }) => `The run needed a file or a setting that the workspace lacks: ${detail}`,
   ),
-  'needs-page': unknown(
-    ({ symbol }) => `The run needed a page, for ${symbol}, and Touchstone runs code as Node does.`,
+  'needs-page': unknown(({ symbol }) => `The run needed a page with ${symbol}, and had none.`),
+  'needs-props': unknown(({ symbol, detail }) =>
+    symbol
+      ? `The component needs props that the code does not give: ${symbol}. Render it with them to verify it.`
+      : `The component was mounted with no props, and may need some: ${detail}`,
+  ),
+  'needs-provider': unknown(
+    ({ detail }) => `The component needs a provider or a plugin that the code does not give: ${detail}`,
+  ),
+  'unknown-prop': unknown(
+    ({ symbol, detail }) => `Nothing that rendered knows the prop "${symbol}": ${detail}`,
   ),
   'inconclusive-run': unknown(
     ({ owner, detail }) => `The run failed, which proves nothing because ${owner}: ${detail}`,

@@ -1,3 +1,4 @@
+import { Failure } from '../core/failure.ts';
 import type { Installation } from '../packages/installer.ts';
 import { npmFiles } from '../packages/lockfile.ts';
 import { toldGaps, type RunRequest, type RunResult, type Runtime } from '../runtime/runtime.ts';
@@ -48,7 +49,12 @@ export async function execute(
 ): Promise<RunResult> {
   const { path, env, routes } = subject;
   const { installation = subject.installation, ...compiled } = await compiler.emit(projectOf(subject), path);
-  const { syntaxError, needs } = compiled;
+  const { syntaxError, needs, harness } = compiled;
+  if (options.live && (!harness?.page || harness.tests))
+    throw new Failure(
+      'INVALID_INPUT',
+      `${path} has no component and does not use a page, so there is nothing to show.`,
+    );
   // The compiler emits its best guess for broken code. Node would refuse it, so that guess must not run.
   const refusal = syntaxError ?? (needs && `Touchstone cannot run this without ${needs}.\n`);
   const files = {

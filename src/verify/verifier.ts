@@ -5,7 +5,7 @@ import { declaredIn, isWithheld } from '../packages/lockfile.ts';
 import { isPopular } from '../packages/reputation.ts';
 import type { Packages } from '../packages/service.ts';
 import { printSpec } from '../packages/spec.ts';
-import type { RunResult, Runtime } from '../runtime/runtime.ts';
+import type { RunRequest, RunResult, Runtime } from '../runtime/runtime.ts';
 import type { TargetName } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
 import type { DriftFinder } from './drift.ts';
@@ -13,9 +13,10 @@ import type { RunInSandbox } from './dynamic/probe.ts';
 import { checkRealValues, type CoveredUse } from './dynamic/real-values.ts';
 import { weighedByReplies } from './dynamic/reply-findings.ts';
 import { findingsOfRun, type RunContext } from './dynamic/run-findings.ts';
+import { joinedDoubts } from './dynamic/excuses.ts';
+import { findingsOfPage } from './dynamic/page-findings.ts';
 import { finding, isError, isSameFinding, recast, withholds, type Kind, type RawFinding } from './finding.ts';
 import type { CheckResult } from './static/check.ts';
-import type { Doubts } from './static/doubts.ts';
 import { execute, projectOf, type Setting, type Subject } from './subject.ts';
 
 /** How long an answer waits for other versions. The search goes on, and the next answer has its result. */
@@ -73,20 +74,6 @@ export interface Evidence {
   versions: string[];
   covered?: CoveredUse[];
   run?: RunResult;
-}
-
-function joinedDoubts(all: Doubts[], { env = {}, isExcerpt = false }: Subject): Doubts {
-  const inAny = (key: keyof Doubts) => all.some((doubts) => doubts[key]);
-  return {
-    settings: all.flatMap(({ settings }) => settings).filter((name) => !Object.hasOwn(env, name)),
-    pageGlobals: all.flatMap(({ pageGlobals }) => pageGlobals),
-    isForNodeAlone: all[0]!.isForNodeAlone,
-    readsArguments: inAny('readsArguments'),
-    setsExitCode: inAny('setsExitCode'),
-    hasPlaceholder: inAny('hasPlaceholder'),
-    hasRelativeAddress: inAny('hasRelativeAddress'),
-    isExcerpt: isExcerpt || inAny('isExcerpt'),
-  };
 }
 
 export function createVerifier({ packages, compiler, findDrift, runtime, sandbox, lifetime }: VerifierParts) {
@@ -227,7 +214,11 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       probed.findings.some((found) => withholds(found) || isError(found));
     const ofRun = isExplained ? [] : await findingsOfFailure(subject, run, probed.findings, context, signal);
     // What only Node's loader refuses is an error only in code that is meant for Node alone.
-    const weighed = [...probed.findings, ...weighedByReplies(ofRun, run, subject)].map((found) =>
+    const weighed = [
+      ...probed.findings,
+      ...findingsOfPage(run, context),
+      ...weighedByReplies(ofRun, run, subject),
+    ].map((found) =>
       found.onlyInNode && !doubts.isForNodeAlone
         ? recast(found, 'needs-bundler', { detail: found.onlyInNode })
         : found,
@@ -235,8 +226,11 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
     return { ...(await conclude(weighed)), covered: probed.covered, run };
   }
 
-  const run = (subject: Subject, { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: VerifyOptions = {}) =>
-    execute(compiler, runtime, subject, { timeoutMs, signal });
+  const run = (
+    subject: Subject,
+    { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: VerifyOptions = {},
+    live?: RunRequest['live'],
+  ) => execute(compiler, runtime, subject, { timeoutMs, signal, live });
 
   return { startCheck, check, run, verify, sandboxFor };
 }

@@ -7,6 +7,7 @@ import { describeUntyped, listUntyped } from '../verify/dynamic/real-exports.ts'
 import { judge } from '../verify/judgement.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';
 import { createVerifier, type VerifierParts, type VerifyOptions } from '../verify/verifier.ts';
+import { createLender } from './companions.ts';
 import type { Contents } from './contents.ts';
 import type { Folder } from './folder.ts';
 import { createSourceOpener, isImported, soleSubjectOf, type Opened, type Source } from './open-source.ts';
@@ -27,7 +28,8 @@ export function operationsOn(
   { install, runtime }: Reach,
 ) {
   const { compiler, folder } = parts;
-  const verifier = createVerifier({ ...parts, runtime });
+  const lending = createLender(install);
+  const verifier = createVerifier({ ...parts, runtime: lending(runtime), sandbox: lending(parts.sandbox) });
   const openSource = createSourceOpener(install, compiler, folder);
   const openParts = async (source: Source, signal?: AbortSignal, mayBorrow?: boolean) =>
     openSource(await contents.settled(), source, { signal, mayBorrow });
@@ -68,6 +70,11 @@ export function operationsOn(
       partAt(await openParts(source, signal), line).subject,
 
     peek: async (source: Source, line: number) => partAt(await peekParts(source), line),
+
+    async hasPage(source: Source) {
+      const subject = soleSubjectOf(await peekParts(source));
+      return compiler.hasPage(projectOf(subject), subject.path);
+    },
 
     /** What the compiler alone says of a file, for the editor's marks. */
     async marksIn(source: Source, quick: boolean) {

@@ -20,19 +20,20 @@ const didNotStart = (url: string) =>
   );
 
 /** The document that holds every run's frame, and gives it its content security policy. */
-export async function openHolder(page: Document, url: string) {
-  const iframe = Object.assign(page.createElement('iframe'), { hidden: true, src: url });
+export async function openHolder(parent: HTMLElement, url: string, title: string, hidden = true) {
+  const iframe = Object.assign(parent.ownerDocument.createElement('iframe'), { hidden, title, src: url });
   const loaded = new Promise((resolve) => (iframe.onload = resolve));
-  page.body.append(iframe);
+  parent.append(iframe);
   await within(START_MS, loaded);
   // A host may answer a missing file with some other page, which has no such policy.
-  if (iframe.contentDocument?.title === 'Touchstone sandbox') return iframe.contentDocument;
+  if (iframe.contentDocument?.title === title) return iframe.contentDocument;
   iframe.remove();
   throw didNotStart(url);
 }
 
 export async function openFrame(document: Document, code: GuestCode): Promise<Frame> {
   const iframe = document.createElement('iframe');
+  iframe.title = document.title;
   iframe.sandbox.add('allow-scripts');
   iframe.srcdoc = document.querySelector('template')!.innerHTML;
   const [pulse, guest] = [new MessageChannel(), new MessageChannel()];

@@ -4,6 +4,9 @@ import type { Route } from '../routes.ts';
 
 export const WORKSPACE_FOLDER = '/workspace';
 
+/** In the workspace, where the packages lie that a run borrows. From there they find the workspace's own. */
+export const COMPANIONS_FOLDER = '__bundled__';
+
 /** Parts that cost too much to give every run. A run that needs one is started again with it. */
 export const EXTRAS = ['async-context', 'brotli', 'node'] as const;
 export type Extra = (typeof EXTRAS)[number];

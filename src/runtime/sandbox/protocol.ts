@@ -12,7 +12,7 @@ export const guestMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('request'), request: sentRequest }),
   z.object({ type: z.literal('test'), test: testResult }),
   z.object({ type: z.literal('warning'), warning: pageWarning }),
-  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.literal('page'), text: z.string(), isMounted: z.boolean() }),
   /** The source map of a file that a framework's compiler turned into JavaScript during the run. */
   z.object({ type: z.literal('compiled'), path: z.string().max(500), mappings: z.string() }),
   /** A live page says so for as long as its code is not stuck. */

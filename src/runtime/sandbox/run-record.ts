@@ -11,7 +11,7 @@ const MAX_TRANSFORMED = 20_000;
 export function createRunRecord() {
   const { output, write } = createOutput();
   const gaps = new Map<string, Gap>();
-  const told: Pick<RunResult, 'text' | 'warnings' | 'requests' | 'tests' | 'truncated'> = {};
+  const told: Pick<RunResult, 'text' | 'mounted' | 'warnings' | 'requests' | 'tests' | 'truncated'> = {};
   const transformed: { owner: string; path: string }[] = [];
   const mappings = new Map<string, string>();
 
@@ -26,7 +26,8 @@ export function createRunRecord() {
         return write(message.stream, message.text);
       case 'gap':
         return void (gaps.size < MAX_GAPS && gaps.set(message.gap.what, message.gap));
-      case 'text':
+      case 'page':
+        if (message.isMounted) told.mounted = true;
         return void (told.text = message.text.slice(0, LIMITS.outputChars));
       case 'warning':
         return void keep((told.warnings ??= []), message.warning, MAX_WARNINGS);

@@ -82,10 +82,11 @@ export function createSandbox({
     hasNodePack ||= extras.includes('node') || request.program.harness !== undefined;
     const brotli = extras.includes('brotli') ? await loadBrotli() : undefined;
     const job = { ...(await jobFor(request, extras, transforms)), chunks: await chunksFor(request), brotli };
+    const view = await request.live?.openView();
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
-    const { needs, transformed, mappings, ...result } = await supervise(frame, job, request);
+    const { needs, transformed, mappings, ...result } = await supervise(frame, job, request, view);
     warmUp();
     const byOwner = Map.groupBy(transformed, ({ owner }) => owner);
     for (const placed of request.installation.packages) {

@@ -11,7 +11,12 @@ export const SILENCE_MS = 3000;
 type Ending = Pick<RunResult, 'exitCode' | 'error' | 'crashed'> & { timedOut?: true; needs?: Extra };
 
 /** Gives a frame its job and waits until that ends, in whichever way. A live page's time limit is on its silence. */
-export async function supervise(frame: Frame, job: Job, { timeoutMs, signal, live }: RunRequest) {
+export async function supervise(
+  frame: Frame,
+  job: Job,
+  { timeoutMs, signal, live }: RunRequest,
+  view?: MessagePort,
+) {
   const record = createRunRecord();
   const { promise: ended, resolve: end } = Promise.withResolvers<Ending>();
   const startTimer = () => setTimeout(() => end({ exitCode: null, timedOut: true }), timeoutMs);
@@ -29,7 +34,7 @@ export async function supervise(frame: Frame, job: Job, { timeoutMs, signal, liv
       live.onOutput({ ...record.output });
     }
   };
-  frame.guest.postMessage(job, live ? [live.view] : []);
+  frame.guest.postMessage(job, view ? [view] : []);
 
   let running = true;
   void (async () => {

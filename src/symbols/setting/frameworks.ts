@@ -67,16 +67,70 @@ export const isTestFile = (path: string) => /\.(test|spec)\.[cm]?[jt]sx?$/.test(
 
 export const declaresTests = (code: string) => /^\s*(describe|it|test)(\.\w+)*\s*[(`]/m.test(code);
 
-/** Libraries whose JSX works only through a compiler of their own. */
-export const OWN_JSX_COMPILER = ['solid-js', '@builder.io/qwik'];
-
 export const USUAL_JSX_SOURCE = 'react';
 
-/** Code that uses one of these, or a library for one, is built with a bundler. */
-export const UI_FRAMEWORKS = [USUAL_JSX_SOURCE, 'preact', 'vue', 'svelte', ...OWN_JSX_COMPILER];
+export interface UiFramework {
+  /** Its packages. The first is the one that it goes by. */
+  names: string[];
+  /** An import or a call by which a program puts something in a page. */
+  mounts: RegExp;
+  /** Its JSX works only through a compiler of its own. */
+  compilesJsx?: true;
+  /** The packages that showing a component takes beside it, by name, as ranges that suit its `version`. */
+  companions?(version: string): Record<string, string>;
+}
+
+const isSolid1 = (version: string) => parseInt(version) < 2;
+
+/** Those that the sandbox can mount. Code that uses one, or a library for one, is built with a bundler. */
+export const UI_FRAMEWORKS: UiFramework[] = [
+  {
+    names: [USUAL_JSX_SOURCE],
+    mounts: /['"]react-dom(\/client)?['"]/,
+    companions: (version) => ({ 'react-dom': `<=${version}` }),
+  },
+  { names: ['preact'], mounts: /\b(render|hydrate)\b[^;]*?from\s*['"]preact(\/compat)?['"]/ },
+  { names: ['vue'], mounts: /\.mount\(/ },
+  { names: ['svelte'], mounts: /\b(mount|hydrate)\(/ },
+  { names: ['lit', 'lit-html', 'lit-element'], mounts: /\b(LitElement|render)\b/ },
+  {
+    names: ['solid-js', '@solidjs/web'],
+    mounts: /['"](solid-js|@solidjs)\/web['"]/,
+    compilesJsx: true,
+    companions: (version): Record<string, string> =>
+      isSolid1(version)
+        ? { '@babel/core': '7', 'babel-preset-solid': `<=${version}` }
+        : { '@babel/core': '7', '@solidjs/babel-plugin': '2', '@solidjs/web': `<=${version}` },
+  },
+];
+
+export const uiFrameworkOf = (name = '') => UI_FRAMEWORKS.find(({ names }) => names.includes(name));
+
+/** Libraries whose JSX works only through a compiler of their own, which the sandbox cannot run. */
+export const OWN_JSX_COMPILER = ['@builder.io/qwik'];
+
+/** Each framework, by the name that it goes by. */
+export const UI_PACKAGES = [...UI_FRAMEWORKS.map(({ names }) => names[0]!), ...OWN_JSX_COMPILER];
+
+export const isUiFramework = (name: string) =>
+  Boolean(uiFrameworkOf(name)) || OWN_JSX_COMPILER.includes(name);
+
+/** A program that imports one of these renders to a string, on a server. */
+export const SERVER_RENDERER = /[/-](server|static|ssr)\b|render-to-string/;
+
+const namesOf = ({ names, companions }: UiFramework) => [
+  ...names,
+  ...['1', '2'].flatMap((version) => Object.keys(companions?.(version) ?? {})),
+];
 
 /** The packages that a file may stand on without importing them. */
 export const impliedPackages = (code: string) => [
-  ...(/<\/|\/>/.test(code) ? UI_FRAMEWORKS : []),
+  ...(/<\/|\/>/.test(code) ? UI_PACKAGES : []),
   ...(declaresTests(code) ? [...TEST_RUNNERS.map(({ name }) => name), '@types/jest', DOM_MATCHERS.name] : []),
 ];
+
+/** The packages that a run may take beside one that the code stands on. */
+export function packagesBeside(name: string) {
+  const framework = uiFrameworkOf(name);
+  return framework ? namesOf(framework) : [];
+}

@@ -12,8 +12,8 @@ import { mayHaveTags } from '../renditions/syntax.ts';
 import {
   declaresTests,
   isTestFile,
+  isUiFramework,
   TEST_RUNNERS,
-  UI_FRAMEWORKS,
   USUAL_JSX_SOURCE,
   type TestRunner,
 } from './frameworks.ts';
@@ -36,7 +36,7 @@ const PAGE_GLOBALS = /^(document|window|localStorage|sessionStorage|customElemen
 export const isJsx = (node: ts.Node) => ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node);
 
 /** What a file does that Node alone does not allow. */
-function signsIn(env: Environment, files: ProjectData['files'], path: string, aliases: Aliases) {
+export function signsIn(env: Environment, files: ProjectData['files'], path: string, aliases: Aliases) {
   const signs = new Set<'bundler-only' | 'bundler' | 'page' | 'node'>();
   if (isComponentFile(path)) return signs.add('bundler-only').add('page');
   function noteImport(specifier: string, hasAttributes: boolean) {
@@ -44,8 +44,7 @@ function signsIn(env: Environment, files: ProjectData['files'], path: string, al
     const { name } = splitSpecifier(specifier);
     // Its sources may be all that there is of it.
     if (env.installed(name)?.isLocal) signs.add('bundler-only');
-    if (env.installed(name) && [name, ...env.peersOf(name)].some((each) => UI_FRAMEWORKS.includes(each)))
-      signs.add('bundler');
+    if (env.installed(name) && [name, ...env.peersOf(name)].some(isUiFramework)) signs.add('bundler');
     if (isBuiltin(specifier)) signs.add('node');
     else if (isAsset(env.bundledFileOf(specifier) ?? specifier) || isComponentFile(specifier))
       signs.add('bundler-only');
@@ -70,6 +69,7 @@ function signsIn(env: Environment, files: ProjectData['files'], path: string, al
     if (ts.isExpressionStatement(node) && /^['"]use (client|server)['"]/.test(node.getText()))
       signs.add('bundler-only');
     if (isJsx(node)) signs.add('bundler');
+    if (ts.isHeritageClause(node) && /^extends HTML\w*Element$/.test(node.getText())) signs.add('page');
     if (!ts.isPropertyAccessExpression(node)) continue;
     if (ts.isMetaProperty(node.expression) && /^(env|hot|glob)$/.test(node.name.text))
       signs.add('bundler-only');

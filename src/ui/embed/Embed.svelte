@@ -8,6 +8,7 @@
   import FileTabs from '../editor/FileTabs.svelte';
   import PackageProblems from '../panels/PackageProblems.svelte';
   import ResultPanel from '../panels/ResultPanel.svelte';
+  import PreviewPanel from '../preview/PreviewPanel.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import type { Host } from './host.ts';
 
@@ -17,6 +18,7 @@
   let loaded = $state(false);
   let height = $state(0);
   let fragment = $state<string>();
+  let hasPage = $state(false);
 
   function load() {
     if (loaded) return;
@@ -47,6 +49,14 @@
     const { verdict, findings = [], run } = playground.verifying.value ?? {};
     if (verdict) host?.emit('verdict', { verdict, findings, run });
   });
+  $effect(() => {
+    const [{ target }, { codePath }] = [playground.basis, playground];
+    if (loaded && codePath)
+      playground.workspace.hasPage({ path: codePath, target }).then(
+        (found) => (hasPage ||= found),
+        () => {},
+      );
+  });
   $effect(() => void writeFragment(playground.snapshot()).then((written) => (fragment = written)));
 </script>
 
@@ -66,10 +76,23 @@
       {/if}
       <section class={['result stack', { brief: view.panes === 'code' }]} aria-label="Result">
         <PackageProblems {playground} fixed />
-        <ResultPanel
-          {playground}
-          embedded={{ readOnly: view.readOnly, verdictOnly: view.panes === 'code' }}
-        />
+        {#if hasPage && view.panes !== 'code'}
+          <nav class="tabs" aria-label="Panels">
+            {#each ['Result', 'Preview'] as const as panel (panel)}
+              <button aria-current={panel === playground.panel} onclick={() => (playground.panel = panel)}>
+                {panel}
+              </button>
+            {/each}
+          </nav>
+        {/if}
+        {#if hasPage && playground.panel === 'Preview'}
+          <PreviewPanel {playground} />
+        {:else}
+          <ResultPanel
+            {playground}
+            embedded={{ readOnly: view.readOnly, verdictOnly: view.panes === 'code' }}
+          />
+        {/if}
       </section>
     </div>
   {:else}
@@ -115,6 +138,10 @@
     padding: 10px;
     overflow: auto;
     background: var(--shade);
+  }
+  .tabs {
+    flex: none;
+    min-height: 32px;
   }
   .panes:has(.brief) {
     flex-direction: column;

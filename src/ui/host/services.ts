@@ -48,7 +48,9 @@ export function createServices(
     harness: packFrom(guestUrls.harness),
     page: packFrom(guestUrls.page),
   };
-  const holder = lazily(() => openHolder(document, new URL('sandbox.html', document.baseURI).href));
+  const holder = lazily(() =>
+    openHolder(document.body, new URL('sandbox.html', document.baseURI).href, 'Touchstone sandbox'),
+  );
   const sandbox = createSandbox({
     openFrame: async () => openFrame(...(await Promise.all([holder(), loadGuest()]))),
     loadPack: (pack) => packs[pack](),

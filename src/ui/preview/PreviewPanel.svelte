@@ -1,7 +1,15 @@
 <script lang="ts">
+  import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
 
   let { playground }: { playground: Playground } = $props();
 </script>
 
-<p>{playground.path}</p>
+<!-- A preview runs code, so it exists only while the user has chosen to look at it. -->
+{#if playground.panel === 'Preview'}
+  {#await import('./LivePreview.svelte') then { default: LivePreview }}
+    <LivePreview {playground} />
+  {:catch}
+    <Notice text="The preview could not be downloaded. Check the connection, and open this tab again." />
+  {/await}
+{/if}

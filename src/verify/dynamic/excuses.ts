@@ -2,12 +2,36 @@ import type { RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import type { Target } from '../../symbols/setting/target.ts';
 import { finding } from '../finding.ts';
 import type { Doubts } from '../static/doubts.ts';
+import type { Subject } from '../subject.ts';
+import { lackOfMounted, refutesInPage } from './page-failures.ts';
+import { framesOf, isThrownInPackage } from './stack-frames.ts';
 
 /** What is known of a program, apart from how its run went. */
 export interface Circumstances {
   target: Target;
   doubts: Doubts;
   usesPackages: boolean;
+}
+
+/** The doubts about a program, from those about each of its files, the entry first. */
+export function joinedDoubts(all: Doubts[], { env = {}, isExcerpt = false }: Subject): Doubts {
+  const inAny = (key: keyof Doubts) => all.some((doubts) => doubts[key]);
+  const pages = all.map(({ page }) => page);
+  return {
+    settings: all.flatMap(({ settings }) => settings).filter((name) => !Object.hasOwn(env, name)),
+    pageGlobals: all.flatMap(({ pageGlobals }) => pageGlobals),
+    page: {
+      ...pages[0]!,
+      readsContext: pages.some(({ readsContext }) => readsContext),
+      host: pages.find(({ host }) => host)?.host,
+    },
+    isForNodeAlone: all[0]!.isForNodeAlone,
+    readsArguments: inAny('readsArguments'),
+    setsExitCode: inAny('setsExitCode'),
+    hasPlaceholder: inAny('hasPlaceholder'),
+    hasRelativeAddress: inAny('hasRelativeAddress'),
+    isExcerpt: isExcerpt || inAny('isExcerpt'),
+  };
 }
 
 // These read what V8, Node and packages say, which is all that a failed run leaves.
@@ -20,11 +44,6 @@ const LOAD_FAILURE =
 const ASKS_FOR_PACKAGE =
   /\b(please|must|need to|try)\b.{0,40}\binstall|\bnpm (i|install)\b|\bnot (been found )?installed\b/i;
 
-const framesOf = ({ stack }: UncaughtError) =>
-  stack.match(/^\s+at .*:\d+:\d+\)?/gm)?.filter((frame) => !frame.includes('node:')) ?? [];
-
-const isThrownInPackage = (error: UncaughtError) => Boolean(framesOf(error)[0]?.includes('node_modules/'));
-
 /** Whether the program's own line called or imported something that is not there. No setting explains that. */
 export const isAboutApi = (error: UncaughtError) =>
   (NOT_THERE.test(error.message) && !isThrownInPackage(error)) ||
@@ -32,14 +51,20 @@ export const isAboutApi = (error: UncaughtError) =>
 
 /** The finding for a failure that right code could have too, or `undefined` if the failure refutes. */
 export function excuseFor(
-  { gaps }: RunResult,
+  result: RunResult,
   error: UncaughtError | undefined,
   detail: string,
   { target, doubts, usesPackages }: Circumstances,
 ) {
   const because = (owner: string) => finding('inconclusive-run', { owner, detail });
   if (doubts.isExcerpt) return because('this is a piece of a larger program');
+  const lack =
+    error && !NOT_EXPORTED.test(error.message) && lackOfMounted(result, error, detail, doubts.page);
+  if (lack) return lack;
   if (error && isAboutApi(error)) return undefined;
+  const { gaps } = result;
+  const sought = gaps.find(({ kind }) => kind === 'markup');
+  if (sought) return finding('needs-page', { symbol: `an element ${sought.what}` });
 
   const { message = '', code = '' } = error ?? {};
   const inPackage = error && isThrownInPackage(error);
@@ -76,6 +101,7 @@ export function excuseFor(
   // A package that ends the program by itself is mostly a parser of the command line, which was given none.
   if (doubts.readsArguments || (!error && usesPackages && !doubts.setsExitCode))
     return because('the program may need arguments');
+  if (error && refutesInPage(result, error, doubts.page)) return undefined;
   if (target.name !== 'node' && usesPackages && (inPackage || !error || !framesOf(error).length))
     return because('it ran outside the page or the framework that it is written for');
 }

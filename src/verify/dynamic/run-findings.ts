@@ -1,4 +1,4 @@
-import { clip, oneLine, wholeWord } from '../../core/text.ts';
+import { clip, oneLine } from '../../core/text.ts';
 import type { Gap, RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { finding, isError, type RawFinding } from '../finding.ts';
 import type { Subject } from '../subject.ts';
@@ -7,15 +7,8 @@ import { missingPeer } from './missing-peers.ts';
 import type { RunInSandbox } from './probe.ts';
 import { realExports } from './real-exports.ts';
 import { realSuggestions } from './real-values.ts';
-import { placeOf } from './stack-frames.ts';
+import { placeOf, placeOfWord } from './stack-frames.ts';
 import { findingsOfTests } from './test-findings.ts';
-
-function placeOfWord(code: string, word: string) {
-  const at = code.search(wholeWord(word));
-  const lines = code.slice(0, at).split('\n');
-  const [line, column] = [lines.length, lines.at(-1)!.length + 1];
-  return at < 0 ? undefined : { line, column, endLine: line, endColumn: column + word.length };
-}
 
 /** An import that the compiler passed, or could not judge, and that Node refused. */
 async function refusedImport(

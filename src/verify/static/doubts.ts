@@ -1,7 +1,9 @@
 import ts from 'typescript';
+import { isComponentFile } from '../../symbols/project.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { accessedName, declarationOf, isAccess, isTested } from './bindings.ts';
 import { placeOf, type Checked } from './draft.ts';
+import { pageNeedsOf, type PageNeeds } from './page-needs.ts';
 import { isPageGlobal } from './platform-names.ts';
 import { isForNodeAlone } from './settle.ts';
 
@@ -13,6 +15,7 @@ export interface Doubts {
   /** The environment variables that it reads and has no default for. */
   settings: string[];
   pageGlobals: string[];
+  page: PageNeeds;
   /** False where a bundler may be what loads it. */
   isForNodeAlone: boolean;
   readsArguments: boolean;
@@ -49,6 +52,7 @@ export function doubtsIn(checked: Checked): Doubts {
         isPageGlobal(env, node.text) && declarationOf(checked, node)?.getSourceFile() !== checked.source,
     );
   const callsHookOutside = (node: ts.Node) =>
+    !isComponentFile(rendition.path) &&
     ts.isCallExpression(node) &&
     /(^|\.)use[A-Z]\w*$/.test(node.expression.getText().slice(-80)) &&
     !ts.findAncestor(node, ts.isFunctionLike);
@@ -62,6 +66,7 @@ export function doubtsIn(checked: Checked): Doubts {
   return {
     settings: [...new Set(settings)].filter((name) => name !== 'NODE_ENV'),
     pageGlobals: [...new Set(globals.map(({ text }) => text))],
+    page: pageNeedsOf(checked),
     isForNodeAlone: isForNodeAlone(checked),
     readsArguments: accesses.some((node) => /^process\.(argv|stdin)$/.test(node.getText())),
     setsExitCode: accesses.some((node) => /^process\.exit(Code)?$/.test(node.getText())),

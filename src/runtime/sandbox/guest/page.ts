@@ -1,2 +1,2 @@
-export { openPage } from './page/window.ts';
 export { runPage } from './page/run-page.ts';
+export { openPage } from './page/window.ts';

@@ -1,15 +1,18 @@
 import { dirname, join, relative } from 'pathe';
+import { splitSpecifier } from '../../../../packages/names.ts';
 import { isBuiltin } from '../../../../packages/node/builtin-names.ts';
 import { createNodeResolver, isRelative, type Mode } from '../../../../packages/node/resolve.ts';
 import type { PackageJson } from '../../../../packages/package-json.ts';
 import type { Harness } from '../../../../symbols/harness.ts';
 import { isAsset, localFileOf, withoutQuery } from '../../../../symbols/setting/specifiers.ts';
-import { WORKSPACE_FOLDER } from '../../job.ts';
+import { COMPANIONS_FOLDER, WORKSPACE_FOLDER } from '../../job.ts';
 import { files } from '../disk.ts';
 import { packageAt, resolver } from '../modules/resolve.ts';
 
+/** Our own imports start here, where they find both the workspace's packages and those that it was lent. */
+export const OUR_IMPORTER = `${WORKSPACE_FOLDER}/${COMPANIONS_FOLDER}/index.js`;
 /** Stands for a module that a package's `browser` field leaves out. */
-export const EMPTY_MODULE = `${WORKSPACE_FOLDER}/__bundled__/empty`;
+export const EMPTY_MODULE = `${WORKSPACE_FOLDER}/${COMPANIONS_FOLDER}/empty`;
 
 const EXTENSIONS = ['', '.mjs', '.js', '.jsx', '.json', '.vue', '.svelte'];
 
@@ -47,7 +50,7 @@ function browserSwap(path: string, name?: string) {
 }
 
 /** Finds modules as Vite does in development: for a page, or for Node with the leniency that test runners have. */
-export function createResolve({ aliases, compiledPaths, resolvesFor }: Harness) {
+export function createResolve({ aliases, compiledPaths, resolvesFor, companions }: Harness) {
   const lenient = lenientResolver((mode) => [resolvesFor, 'module', 'svelte', 'style', 'development', mode]);
   const anyCondition = lenientResolver(() => ['node', 'browser', 'import', 'require', 'solid', 'production']);
   const isOwnFile = (path: string) => files.kind(`${WORKSPACE_FOLDER}/${path}`) === 'file';
@@ -84,7 +87,8 @@ export function createResolve({ aliases, compiledPaths, resolvesFor }: Harness) 
     const query = /^\?(raw|url|inline)$/.exec(written.slice(specifier.length))?.[0] ?? '';
     const from = relative(WORKSPACE_FOLDER, parent);
     const local = !packageAt(parent) && localFileOf(isOwnFile, from, specifier, aliases)?.path;
-    if (!local) return inPackages(specifier, parent, mode) + query;
+    const isLent = companions.some((spec) => spec.startsWith(`${splitSpecifier(specifier).name}@`));
+    if (!local) return inPackages(specifier, isLent ? OUR_IMPORTER : parent, mode) + query;
     const isCompiled = !query && Object.hasOwn(compiledPaths, local);
     return `${WORKSPACE_FOLDER}/${isCompiled ? compiledPaths[local] : local}${query}`;
   };
