@@ -12,6 +12,7 @@ export const LIMITS = {
   pastedParts: 50,
   outputChars: 100_000,
   timeoutMs: 120_000,
+  loadingMs: 60_000,
   samples: 100_000,
   sampleChars: 50_000_000,
   sampleDepth: 200,

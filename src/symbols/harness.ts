@@ -1,6 +1,6 @@
 import type { Environment } from './environment.ts';
 import { isComponentFile, type ProjectData } from './project.ts';
-import { uiFrameworkOf } from './setting/frameworks.ts';
+import { swapsFor, uiFrameworkOf } from './setting/frameworks.ts';
 import { pageUseOf, type Mount } from './setting/page.ts';
 import type { Aliases } from './setting/specifiers.ts';
 import { filesReachedFrom, type Target } from './setting/target.ts';
@@ -13,6 +13,8 @@ export interface Harness {
   compiledPaths: Record<string, string>;
   /** Which build of a package is taken. */
   resolvesFor: 'browser' | 'node';
+  /** By specifier, another build of a package to take. */
+  swaps?: Record<string, string>;
   /** The JSX was left as it is written, for this library's own compiler. */
   jsxFor?: string;
   /** Our own DOM is needed. */
@@ -46,13 +48,15 @@ export function harnessFor(
     return tests && { ...tests, aliases, jsxFor, companions: [...tests.companions, ...forJsx] };
   }
 
+  const reached = filesReachedFrom(files, entry, aliases);
   const page = pageUseOf(env, files, entry, target);
   // `counter.svelte.ts` is a script that only the framework's compiler understands.
   const needsCompiler = (path: string) => isComponentFile(path.replace(/(?<=\.svelte)\.[jt]s$/, ''));
-  if (!page && !jsxFor && !filesReachedFrom(files, entry, aliases).some(needsCompiler)) return undefined;
+  if (!page && !jsxFor && !reached.some(needsCompiler)) return undefined;
   return {
     aliases,
     jsxFor,
+    swaps: swapsFor(reached.map((path) => files[path]!)),
     resolvesFor: page && (page.renders || !page.usesNode) ? 'browser' : 'node',
     page: page && { mount: page.mount },
     companions: [...new Set([...forJsx, ...companionsOf(env, page?.mount?.framework)])],

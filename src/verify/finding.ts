@@ -192,9 +192,7 @@ export const KINDS = {
   'needs-provider': unknown(
     ({ detail }) => `The component needs a provider or a plugin that the code does not give: ${detail}`,
   ),
-  'unknown-prop': unknown(
-    ({ symbol, detail }) => `Nothing that rendered knows the prop "${symbol}": ${detail}`,
-  ),
+  'unknown-prop': unknown(({ symbol, detail }) => `The prop "${symbol}" may do nothing: ${detail}`),
   'inconclusive-run': unknown(
     ({ owner, detail }) => `The run failed, which proves nothing because ${owner}: ${detail}`,
   ),

@@ -15,6 +15,7 @@ export const guestMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('page'), text: z.string(), isMounted: z.boolean() }),
   /** The source map of a file that a framework's compiler turned into JavaScript during the run. */
   z.object({ type: z.literal('compiled'), path: z.string().max(500), mappings: z.string() }),
+  z.object({ type: z.literal('loading'), isLoading: z.boolean() }),
   /** A live page says so for as long as its code is not stuck. */
   z.object({ type: z.literal('alive') }),
   z.object({ type: z.literal('needs'), extra: z.enum(EXTRAS) }),

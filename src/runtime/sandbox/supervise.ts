@@ -1,8 +1,10 @@
 import { sleep } from '../../core/async.ts';
+import { LIMITS } from '../../core/limits.ts';
 import type { RunRequest, RunResult } from '../runtime.ts';
 import type { Frame } from './frame.ts';
 import type { Extra, Job } from './job.ts';
 import { guestMessage } from './protocol.ts';
+import { createRunClock } from './run-clock.ts';
 import { createRunRecord } from './run-record.ts';
 
 const PULSE_MS = 500;
@@ -19,8 +21,11 @@ export async function supervise(
 ) {
   const record = createRunRecord();
   const { promise: ended, resolve: end } = Promise.withResolvers<Ending>();
-  const startTimer = () => setTimeout(() => end({ exitCode: null, timedOut: true }), timeoutMs);
-  let timer = startTimer();
+  const clock = createRunClock(timeoutMs, (whileLoading) => {
+    const what = `more than ${LIMITS.loadingMs / 1000} s to load its packages`;
+    if (whileLoading) record.take({ type: 'gap', gap: { kind: 'tool', what } });
+    end({ exitCode: null, timedOut: true });
+  });
   frame.guest.onmessage = ({ data }) => {
     const message = guestMessage.safeParse(data).data;
     if (!message) return;
@@ -28,9 +33,9 @@ export async function supervise(
     if (message.type === 'needs' && !job.extras.includes(message.extra))
       end({ exitCode: null, needs: message.extra });
     if (message.type === 'exit') end({ exitCode: message.code, error: message.error });
+    if (message.type === 'loading') clock.setLoading(message.isLoading);
     if (message.type === 'alive' && live) {
-      clearTimeout(timer);
-      timer = startTimer();
+      clock.renew();
       live.onOutput({ ...record.output });
     }
   };
@@ -46,7 +51,7 @@ export async function supervise(
 
   const ending = await ended;
   running = false;
-  clearTimeout(timer);
+  clock.stop();
   signal?.removeEventListener('abort', cancel);
   frame.close();
   const { transformed, mappings } = record;

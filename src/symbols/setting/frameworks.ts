@@ -115,6 +115,12 @@ export const UI_PACKAGES = [...UI_FRAMEWORKS.map(({ names }) => names[0]!), ...O
 export const isUiFramework = (name: string) =>
   Boolean(uiFrameworkOf(name)) || OWN_JSX_COMPILER.includes(name);
 
+/** Vue's usual build cannot compile a template that is given as text or that stands in the page. */
+export const swapsFor = (texts: string[]) =>
+  texts.some((text) => /\btemplate\s*:|createApp\(\s*\{/.test(text))
+    ? { vue: 'vue/dist/vue.esm-bundler.js' }
+    : undefined;
+
 /** A program that imports one of these renders to a string, on a server. */
 export const SERVER_RENDERER = /[/-](server|static|ssr)\b|render-to-string/;
 

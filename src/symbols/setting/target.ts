@@ -37,7 +37,7 @@ export const isJsx = (node: ts.Node) => ts.isJsxOpeningLikeElement(node) || ts.i
 
 /** What a file does that Node alone does not allow. */
 export function signsIn(env: Environment, files: ProjectData['files'], path: string, aliases: Aliases) {
-  const signs = new Set<'bundler-only' | 'bundler' | 'page' | 'node'>();
+  const signs = new Set<'bundler-only' | 'bundler' | 'component' | 'page' | 'node'>();
   if (isComponentFile(path)) return signs.add('bundler-only').add('page');
   function noteImport(specifier: string, hasAttributes: boolean) {
     const local = localFileOf(env.has(files), path, specifier, aliases);
@@ -58,7 +58,8 @@ export function signsIn(env: Environment, files: ProjectData['files'], path: str
     )
       signs.add('bundler');
   }
-  for (const node of nodesIn(parse(path, files[path]!))) {
+  const nodes = [...nodesIn(parse(path, files[path]!))];
+  for (const node of nodes) {
     if (
       (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) &&
       node.moduleSpecifier &&
@@ -82,7 +83,9 @@ export function signsIn(env: Environment, files: ProjectData['files'], path: str
     )
       signs.add('page');
   }
-  return signs;
+  // JSX that is exported, or that stands beside a page, is nothing that Node could load.
+  const isShown = signs.has('page') || /^export\b/m.test(files[path]!);
+  return isShown && nodes.some(isJsx) ? signs.add('component') : signs;
 }
 
 /** A file and the workspace's source files that it reaches. */
@@ -170,7 +173,7 @@ export function targetOf(
   const needsBundler = signs.has('bundler-only') || testRunner !== undefined;
   // Projects set nodenext for their types and still build with a bundler, which the code then shows.
   if (config?.isNode && !needsBundler) return target('node', true);
-  const certain = needsBundler || config?.isNode === false;
+  const certain = needsBundler || signs.has('component') || config?.isNode === false;
   if (signs.has('page') && !signs.has('node'))
     return target(certain || signs.has('bundler') ? 'bundler' : 'browser', certain);
   const isForNode = !certain && (/\.[cm][jt]s$/.test(path) || !(signs.has('bundler') || signs.has('page')));

@@ -4,8 +4,7 @@ import type { Frame } from '../../runtime/sandbox/frame.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 import type { Stage } from './stage.ts';
 
-/** Loading a large library for the first time counts as silence too. */
-const SILENCE_MS = 20_000;
+const SILENCE_MS = 5000;
 
 function whyEnded({ timedOut, crashed, unsupported }: RunResult) {
   if (timedOut)

@@ -9,7 +9,7 @@ import { framesOf, isThrownInPackage } from './stack-frames.ts';
 const ASKS_FOR_PROVIDER =
   /provider|context|inject|\bwrap|\b(within|inside|outside|descendant|child of|ancestor|parent)\b|\b(app|vue)\.use\b|\b(mounted|install|regist|initiali[sz]|set ?up|instance)/i;
 const ASKS_FOR_CONFIGURATION =
-  /config|plugin|compiler|transform|macro|\bkey\b.*\b(valid|missing|required)|\b(valid|missing)\b.*\bkey\b/i;
+  /not supported|unsupported|browser|environment|WebGL|canvas|config|plugin|compiler|transform|macro|\bkey\b.*\b(valid|missing|required)|\b(valid|missing)\b.*\bkey\b/i;
 const READS_NOTHING = /Cannot (read|set|destructure)|is not iterable|is (undefined|null)/;
 const WARNS_OF_LACK =
   /injection ".*" not found|Failed to resolve (component|directive)|accessed during render but is not defined/;

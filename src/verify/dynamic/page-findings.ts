@@ -37,5 +37,9 @@ export function findingsOfPage(result: RunResult, context: RunContext): RawFindi
     return [finding('needs-props', { symbol: requiredProps.join(', ') })];
   const lack = warningOfLack(result);
   if (lack) return [finding('needs-provider', { detail: brief(lack.message) })];
-  return (result.warnings ?? []).slice(0, MAX_WARNINGS).map((warning) => findingOfWarning(warning, context));
+  // That one only adds a place to an error which is told of anyway.
+  return (result.warnings ?? [])
+    .filter(({ message }) => !message.startsWith('The above error'))
+    .slice(0, MAX_WARNINGS)
+    .map((warning) => findingOfWarning(warning, context));
 }

@@ -96,7 +96,9 @@ function gapsOf({ gaps, timedOut, crashed }: RunResult, timeoutMs: number) {
     ...told('tool', 'not-run', (list) => `it needs ${list}.`),
     ...told('network', 'needs-network'),
     ...told('feature', 'runtime-gap'),
-    ...(timedOut ? [finding('timeout', { detail: `${timeoutMs / 1000} s` })] : []),
+    ...(timedOut && !gaps.some(({ kind }) => kind === 'tool')
+      ? [finding('timeout', { detail: `${timeoutMs / 1000} s` })]
+      : []),
     ...(crashed ? [finding('crashed', {})] : []),
   ];
 }

@@ -15,6 +15,7 @@ import { checkAssignedNames } from './names.ts';
 import { checkOptions } from './options.ts';
 import { checkPropsBesideSpreads } from './props.ts';
 import { settled } from './settle.ts';
+import { checkTemplateProps } from './template-props.ts';
 import { checkUnannotated, checkUntypedOptions } from './untyped-values.ts';
 
 export function createExaminer(environments: Environments) {
@@ -57,6 +58,7 @@ export function createExaminer(environments: Environments) {
       ...checkAssignedNames(checked),
       ...checkOptions(checked),
       ...checkPropsBesideSpreads(checked),
+      ...checkTemplateProps(checked),
       ...checkUnannotated(checked),
       ...checkUntypedOptions(checked, isInPlace(checked) ? [] : untyped),
     ];

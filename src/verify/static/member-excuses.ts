@@ -49,6 +49,13 @@ const isAddedByCode = ({ nodes }: Checked, name: string) =>
     return isVariant || (named.text === name && EXTENDS.test(callee));
   });
 
+/** Whether the code gives a prop of this name to a component that it declares itself. */
+const isPropOfOwnComponent = (checked: Checked, name: string) =>
+  checked.nodes.filter(ts.isJsxAttribute).some((attribute) => {
+    const tag = attribute.parent.parent.tagName as ts.Expression;
+    return attribute.name.getText() === name && /^[A-Z]\w*$/.test(tag.getText()) && !importOf(checked, tag);
+  });
+
 /** A generic type may have the member for some arguments, and a value without types does not say which it was given. */
 const dependsOnUntyped = ({ aliasSymbol, aliasTypeArguments = [] }: ts.Type, name: string) =>
   aliasTypeArguments.some(isAny) &&
@@ -89,6 +96,8 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
   return (
     (isAddedByCode(checked, written) &&
       !members.some(({ name }) => name !== written && name.toLowerCase() === written.toLowerCase())) ||
+    // Plain JavaScript has no way to declare the props of a component that a package makes for it.
+    (!checked.hasTypes && isPropOfOwnComponent(checked, written) && !(value && callOf(value))) ||
     // A class in plain JavaScript need not declare its fields.
     (!checked.hasTypes && receiver?.kind === ts.SyntaxKind.ThisKeyword && !(value && callOf(value))) ||
     (isOfMock(checked.target, written) && isCallableType(type) && !type.getProperty('mock')) ||

@@ -50,7 +50,7 @@ function browserSwap(path: string, name?: string) {
 }
 
 /** Finds modules as Vite does in development: for a page, or for Node with the leniency that test runners have. */
-export function createResolve({ aliases, compiledPaths, resolvesFor, companions }: Harness) {
+export function createResolve({ aliases, compiledPaths, resolvesFor, companions, swaps = {} }: Harness) {
   const lenient = lenientResolver((mode) => [resolvesFor, 'module', 'svelte', 'style', 'development', mode]);
   const anyCondition = lenientResolver(() => ['node', 'browser', 'import', 'require', 'solid', 'production']);
   const isOwnFile = (path: string) => files.kind(`${WORKSPACE_FOLDER}/${path}`) === 'file';
@@ -83,8 +83,8 @@ export function createResolve({ aliases, compiledPaths, resolvesFor, companions 
   }
 
   return function resolve(written: string, parent: string, mode: Mode) {
-    const specifier = withoutQuery(written);
-    const query = /^\?(raw|url|inline)$/.exec(written.slice(specifier.length))?.[0] ?? '';
+    const specifier = Object.hasOwn(swaps, written) ? swaps[written]! : withoutQuery(written);
+    const query = /\?(raw|url|inline)$/.exec(written)?.[0] ?? '';
     const from = relative(WORKSPACE_FOLDER, parent);
     const local = !packageAt(parent) && localFileOf(isOwnFile, from, specifier, aliases)?.path;
     const isLent = companions.some((spec) => spec.startsWith(`${splitSpecifier(specifier).name}@`));

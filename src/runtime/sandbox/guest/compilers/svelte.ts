@@ -35,7 +35,7 @@ export function compileSvelte(path: string, written: string): CompiledFile {
   try {
     const { js, css } = isModule
       ? compileModule!(written, options)
-      : compile(source, { ...options, css: readsTypes ? 'external' : false });
+      : compile(source, { ...options, css: parseInt(VERSION) > 3 ? 'external' : false });
     // A module was compiled once before, from TypeScript, and has a map of its own.
     return {
       code: `${js.code}\n${css?.code ? addingStyles(css.code) : ''}`,

@@ -1,5 +1,11 @@
+import { dirname, join, relative } from 'pathe';
 import { readText } from '../../../../packages/file-view.ts';
+import { packageFolderFrom } from '../../../../packages/node/resolve.ts';
+import { localFileOf } from '../../../../symbols/setting/specifiers.ts';
+import { WORKSPACE_FOLDER } from '../../job.ts';
 import { files } from '../disk.ts';
+import { host } from '../host.ts';
+import { resolver } from '../modules/resolve.ts';
 import { addingStyles, lacking, loadTool, refusal, withoutTypes, type CompiledFile } from './tools.ts';
 
 interface Block {
@@ -28,6 +34,7 @@ interface Compiler {
   ): { content: string; bindings?: object; map?: { mappings: string } };
   compileTemplate(options: object): { code: string; errors: Problem[] };
   compileStyle(options: object): { code: string };
+  registerTS?(load: () => object): void;
   rewriteDefault(code: string, name: string, plugins: string[]): string;
 }
 
@@ -36,6 +43,21 @@ const SELF = '__sfc__';
 const fs = {
   fileExists: (path: string) => files.kind(path) === 'file',
   readFile: (path: string) => readText(files, path),
+};
+
+/** Vue asks TypeScript only where an import leads, for which the sandbox has answers of its own. */
+const typeResolver = {
+  findConfigFile() {},
+  resolveModuleName(specifier: string, from: string) {
+    const has = (path: string) => fs.fileExists(`${WORKSPACE_FOLDER}/${path}`);
+    const local = localFileOf(has, relative(WORKSPACE_FOLDER, from), specifier, host.job.harness!.aliases);
+    const folder = packageFolderFrom(files, dirname(from), specifier);
+    const types = folder && join(folder, resolver.manifestIn(folder)?.types ?? 'index.d.ts');
+    const resolvedFileName = local ? `${WORKSPACE_FOLDER}/${local.path}` : types;
+    return {
+      resolvedModule: resolvedFileName && fs.fileExists(resolvedFileName) ? { resolvedFileName } : undefined,
+    };
+  },
 };
 
 let compiledSoFar = 0;
@@ -98,6 +120,7 @@ export function compileVue(path: string, source: string) {
   const compiler = loadTool<Compiler>('vue/compiler-sfc');
   if (parseInt(loadTool<{ version: string }>('vue/package.json').version) < 3)
     throw lacking('the compiler of Vue 2');
+  compiler.registerTS?.(() => typeResolver);
   try {
     return compileWith(compiler, path, source);
   } catch (error) {

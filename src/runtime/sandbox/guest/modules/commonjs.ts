@@ -9,6 +9,7 @@ import { native } from '../native.ts';
 import type { AnyFunction } from '../plumbing.ts';
 import { bundling } from './bundling.ts';
 import { importModule, requireModule } from './esm.ts';
+import { whileLoading } from './loading-time.ts';
 import { addonError, resolve, resolver, sourceOf } from './resolve.ts';
 
 const PARAMETERS = 'exports,require,module,__filename,__dirname';
@@ -93,8 +94,10 @@ export class Module {
     if (isMain) Module.main = module;
     try {
       const value = bundling.by?.valueOf(path);
+      const load = () => (Module._extensions[extname(path)] ?? Module._extensions['.js']!)(module, path);
       if (value) module.exports = value.load();
-      else (Module._extensions[extname(path)] ?? Module._extensions['.js']!)(module, path);
+      else if (path.includes('/node_modules/')) whileLoading(load);
+      else load();
       module.loaded = true;
     } finally {
       if (!module.loaded) delete Module._cache[path];

@@ -2,6 +2,7 @@ import type { Origin, Request } from '../../transforms/transform.ts';
 import { nodeError } from '../errors.ts';
 import { unsupported } from '../gaps.ts';
 import { bundling } from './bundling.ts';
+import { whileLoading } from './loading-time.ts';
 import { Binding, createRecord, type ModuleRecord } from './records.ts';
 import { fileUrl, packageAt, resolve, resolver } from './resolve.ts';
 
@@ -142,7 +143,7 @@ function link(module: Loaded, want: (needed: Loaded) => void) {
 }
 
 /** Reads and links a module with all that it needs. After a failure none of the new ones is kept. */
-export function loadGraph(path: string, main = false) {
+function readGraph(path: string, main: boolean) {
   const fresh: Loaded[] = [];
   function want(module: Loaded) {
     if (module.needs) return;
@@ -180,3 +181,6 @@ export function loadGraph(path: string, main = false) {
     throw error;
   }
 }
+
+export const loadGraph = (path: string, main = false) =>
+  registry.get(path)?.needs ? readGraph(path, main) : whileLoading(() => readGraph(path, main));

@@ -21,19 +21,23 @@ export function writeMarkup(entry: string) {
       document.body.append(Object.assign(document.createElement('div'), { id }));
 }
 
+const SELECTOR_PREFIXES = {
+  getElementById: '#',
+  getElementsByClassName: '.',
+  getElementsByTagName: '',
+  querySelector: '',
+  querySelectorAll: '',
+};
+
 /** An element that the program looks for and does not find may be in markup that was not given. */
 export function suspectMissingElements() {
-  const selectors = {
-    getElementById: (id: string) => `#${id}`,
-    querySelector: (selector: string) => selector,
-  };
-  for (const [name, selectorOf] of Object.entries(selectors)) {
+  for (const [name, prefix] of Object.entries(SELECTOR_PREFIXES)) {
     const find = Reflect.get(document, name) as AnyFunction;
     hide(document, name, (wanted: string) => {
-      const found = find.call(document, wanted) as Element | null;
-      const isOwnLookup = () =>
-        /\n.*\n.*\/workspace\/(?!.*node_modules)/.test(new Error().stack!.split('\n', 3).join('\n'));
-      if (!found && isOwnLookup()) suspectGap(selectorOf(wanted), 'markup');
+      const found = find.call(document, wanted) as Element | NodeList | null;
+      const isMiss = !found || (!(found instanceof Element) && !found.length);
+      const caller = isMiss && new Error().stack!.split('\n')[2];
+      if (caller && /\/workspace\/(?!.*node_modules\/)/.test(caller)) suspectGap(prefix + wanted, 'markup');
       return found;
     });
   }

@@ -1,13 +1,7 @@
-import {
-  BrowserErrorCaptureEnum,
-  GlobalWindow,
-  PropertySymbol,
-  VirtualConsole,
-  VirtualConsolePrinter,
-} from 'happy-dom';
-import { uncaught } from '../lifetime.ts';
+import { BrowserErrorCaptureEnum, GlobalWindow, VirtualConsole, VirtualConsolePrinter } from 'happy-dom';
 import { hide } from '../plumbing.ts';
 import { completePage } from './additions.ts';
+import { adaptEvents } from './events.ts';
 import { adaptRequests } from './requests.ts';
 
 const PAGE_ADDRESS = 'http://localhost:3000/';
@@ -33,37 +27,6 @@ function copyToGlobals(window: GlobalWindow) {
   hide(window.Window, Symbol.hasInstance, (value: unknown) => value === globalThis || value === window);
 }
 
-/** An error in a listener is uncaught, as in a browser, unless a handler of `error` takes it. */
-function reportListenerErrors(window: GlobalWindow) {
-  // React 18 and older call each component inside an event of their own, to learn of its errors in this way.
-  let isReactProbing = false;
-  const { dispatchEvent } = window.EventTarget.prototype;
-  hide(
-    window.HTMLUnknownElement.prototype,
-    'dispatchEvent',
-    function (this: object, event: Parameters<typeof dispatchEvent>[0]) {
-      const before = isReactProbing;
-      isReactProbing = event.type.startsWith('react-');
-      try {
-        return Object.getPrototypeOf(window.HTMLUnknownElement.prototype).dispatchEvent.call(
-          this,
-          event,
-        ) as boolean;
-      } finally {
-        isReactProbing = before;
-      }
-    },
-  );
-  function report(error: Error) {
-    const isUnhandled = window.dispatchEvent(
-      new window.ErrorEvent('error', { message: error?.message, error, cancelable: true }),
-    );
-    if (isUnhandled && !isReactProbing) uncaught(error);
-  }
-  hide(window, PropertySymbol.dispatchError, report);
-  hide(globalThis, 'reportError', report);
-}
-
 /** Makes the worker's globals those of an empty page, beside Node's. Nothing in it loads or navigates. */
 export function openPage(url = PAGE_ADDRESS) {
   const window = new GlobalWindow({
@@ -84,7 +47,7 @@ export function openPage(url = PAGE_ADDRESS) {
   });
   adaptRequests(window);
   copyToGlobals(window);
-  reportListenerErrors(window);
+  adaptEvents(window);
   completePage();
   return window;
 }

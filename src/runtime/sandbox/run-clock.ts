@@ -1,0 +1,29 @@
+import { LIMITS } from '../../core/limits.ts';
+
+/** A run's time limit. Loading packages is ours to answer for, so it has an allowance of its own. */
+export function createRunClock(timeoutMs: number, onEnd: (whileLoading: boolean) => void) {
+  const left = { running: timeoutMs, loading: LIMITS.loadingMs };
+  let phase: keyof typeof left = 'running';
+  let since = performance.now();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function enter(next: typeof phase) {
+    clearTimeout(timer);
+    left[phase] -= performance.now() - since;
+    [phase, since] = [next, performance.now()];
+    // A program that switches all the time would keep any timer from firing.
+    if (left[phase] <= 0) return onEnd(phase === 'loading');
+    timer = setTimeout(onEnd, left[phase], phase === 'loading');
+  }
+  enter('running');
+
+  return {
+    setLoading: (isLoading: boolean) => enter(isLoading ? 'loading' : 'running'),
+    /** Gives the program its whole time again. */
+    renew() {
+      [left.running, left.loading, since] = [timeoutMs, LIMITS.loadingMs, performance.now()];
+      enter('running');
+    },
+    stop: () => clearTimeout(timer),
+  };
+}
