@@ -54,6 +54,21 @@ console.log(paramCase('Hello Big World'));
 `,
   },
   {
+    title: 'A component, with a preview',
+    packages: ['react@19.1.0', 'react-dom@19.1.0', 'zustand@5.0.3'],
+    code: `// Verify mounts it. Open Preview to click it.
+import { create } from 'zustand';
+
+const useCups = create(() => ({ cups: 0 }));
+const pour = () => useCups.setState(({ cups }) => ({ cups: cups + 1 }));
+
+export default function Kettle() {
+  const cups = useCups((state) => state.cups);
+  return <button onClick={pour}>Cups poured: {cups}</button>;
+}
+`,
+  },
+  {
     title: 'The wrong form of import',
     packages: ['minimatch@10.0.3'],
     code: `// Most examples on the web still import it like this.

@@ -33,6 +33,7 @@ const TWINS = [
     ),
     real: 'fallback',
     invented: 'placeholder',
+    text: '0',
   },
   {
     packages: ['preact@10.26.4'],
@@ -43,6 +44,7 @@ const TWINS = [
     ),
     real: 'useState',
     invented: 'useSignal',
+    text: '0',
   },
   {
     packages: ['solid-js@1.9.5'],
@@ -50,6 +52,7 @@ const TWINS = [
     code: 'import { For } from \'solid-js\';\nexport default () => <ul class="a"><For each={[1]} fallback="">{(n) => <li>{n}</li>}</For></ul>;',
     real: 'fallback',
     invented: 'empty',
+    text: '1',
   },
   {
     packages: ['lit@3.2.1'],
@@ -61,6 +64,7 @@ const TWINS = [
 }`,
     real: 'requestUpdate',
     invented: 'forceUpdate',
+    text: '1',
   },
   {
     packages: ['vue@3.5.13'],
@@ -77,6 +81,7 @@ const TWINS = [
 {#if shown}<p transition:fade={{ duration: 200 }}>Hello</p>{/if}`,
     real: 'duration',
     invented: 'speed',
+    text: 'Hello',
   },
   {
     packages: ['vitest@3.1.1'],
@@ -94,15 +99,19 @@ const TWINS = [
   },
 ];
 
-for (const { packages, path, code, real, invented, stdout } of TWINS)
+for (const { packages, path, code, real, invented, stdout, text } of TWINS)
   test(`${packages.at(-1)}: right code is not refuted, and ${invented} is`, async ({ workspace }) => {
     await workspace.value('install', { packages });
     async function errorsIn(content) {
       await workspace.value('write_file', { path, content });
-      const { findings, run } = await workspace.value('verify', { path, driftWaitMs: 0 });
-      return { errors: findings.filter(({ severity }) => severity === 'error'), run };
+      const { verdict, findings, run } = await workspace.value('verify', { path, driftWaitMs: 0 });
+      return { verdict, errors: findings.filter(({ severity }) => severity === 'error'), run };
     }
-    expect(await errorsIn(code)).toMatchObject({ errors: [], ...(stdout && { run: { stdout } }) });
+    expect(await errorsIn(code)).toMatchObject({
+      errors: [],
+      ...(stdout && { run: { stdout } }),
+      ...(text && { verdict: 'verified', run: { text } }),
+    });
     const wrong = code.replaceAll(real, invented);
     const { errors } = await errorsIn(wrong);
     expect(errors.map(({ symbol }) => symbol)).toEqual([invented]);

@@ -70,3 +70,7 @@ export async function importFiles(page, ...files) {
   await press(page, 'Sessions');
   await page.getByLabel('Import a session').setInputFiles(files);
 }
+
+/** The frame in which the preview of a playground or an embed is drawn. */
+export const previewIn = (page) =>
+  page.locator('iframe[title="Touchstone preview"]').contentFrame().locator('iframe').first().contentFrame();

@@ -84,7 +84,7 @@ export function signsIn(env: Environment, files: ProjectData['files'], path: str
       signs.add('page');
   }
   // JSX that is exported, or that stands beside a page, is nothing that Node could load.
-  const isShown = signs.has('page') || /^export\b/m.test(files[path]!);
+  const isShown = signs.has('page') || /\bexport (default|function|const|class)\b/.test(files[path]!);
   return isShown && nodes.some(isJsx) ? signs.add('component') : signs;
 }
 

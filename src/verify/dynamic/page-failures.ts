@@ -1,6 +1,5 @@
 import type { RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { isUiFramework } from '../../symbols/setting/frameworks.ts';
-import { packageInPath } from '../../symbols/symbol-facts.ts';
 import { finding } from '../finding.ts';
 import type { PageNeeds } from '../static/page-needs.ts';
 import { framesOf, isThrownInPackage } from './stack-frames.ts';
@@ -16,7 +15,7 @@ const WARNS_OF_LACK =
 
 /** A bundle of the framework, such as `@vue/runtime-core` or `react-dom`, is the framework too. */
 function isThrownByFramework(error: UncaughtError) {
-  const name = packageInPath(framesOf(error)[0] ?? '') ?? '';
+  const name = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(framesOf(error)[0] ?? '')?.[1] ?? '';
   return isUiFramework(name) || /^(react-dom$|@(vue|lit)\/|@solidjs\/signals)/.test(name);
 }
 

@@ -12,9 +12,9 @@ export function placeOf(
   return path ? { line: Number(line), column: Number(column), ...(path !== entry && { path }) } : {};
 }
 
-/** Those of the program and its packages, innermost first. */
+/** Those of the program and its packages, innermost first. A component's generated code has no line. */
 export const framesOf = ({ stack }: { stack: string }) =>
-  stack.match(/^\s+at .*:\d+:\d+\)?/gm)?.filter((frame) => !frame.includes('node:')) ?? [];
+  stack.match(/^\s+at .*(:\d+:\d+|\.(vue|svelte)\b)\)?/gm)?.filter((frame) => !frame.includes('node:')) ?? [];
 
 export const isThrownInPackage = (error: { stack: string }) =>
   Boolean(framesOf(error)[0]?.includes('node_modules/'));

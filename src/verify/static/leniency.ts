@@ -206,6 +206,12 @@ export function isBeyondTypes(checked: Checked, call: Call, node: ts.Node, code:
   // Types ask more of a callback than its caller does.
   const callee = ts.isIdentifier(call.expression) ? declarationOf(checked, call.expression) : undefined;
   if (callee && ts.isParameter(callee) && isCode(code, 'count')) return true;
+  // A function that a package made from one of the user's own takes what that takes, which nothing here declares.
+  const maker = callee && ts.findAncestor(callee, ts.isVariableDeclaration)?.initializer;
+  const isOwnFunction = (given: ts.Expression) =>
+    ts.isFunctionLike(given) || (ts.isIdentifier(given) && ts.isFunctionLike(declarationOf(checked, given)));
+  if (maker && ts.isCallExpression(maker) && maker.arguments.some(isOwnFunction) && isCode(code, 'count'))
+    return true;
   // Types that are kept apart from a package lag behind the forms that its options and callbacks may take.
   const option = ts.isPropertyAssignment(node.parent) && node.parent.initializer;
   const isApart = files.some(

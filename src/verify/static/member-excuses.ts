@@ -105,7 +105,7 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
     opaque ||
     onError ||
     (ownShape && !onOwnModule && (!checked.hasTypes || checked.isPiece)) ||
-    (isNarrower && isPageMember(env, written)) ||
+    ((isNarrower || /\.target$/.test(receiver?.getText() ?? '')) && isPageMember(env, written)) ||
     parts.some((part) => checker.getApparentType(part).getProperty(written) ?? part.getStringIndexType()) ||
     (accesses.length > 1 &&
       accesses.some((node) => isTested(node) && !ts.isPropertyAccessExpression(node.parent)))

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { originOf } from '../../symbols/symbol-facts.ts';
+import { originOf, resolveAlias } from '../../symbols/symbol-facts.ts';
 import { declarationOf, importOf, rootOf, sourceModuleOf } from './bindings.ts';
 import { allowedStrings } from './calls.ts';
 import { isOutside, partsOf, shortText, type Checked, type Draft } from './draft.ts';
@@ -64,8 +64,14 @@ export function checkProps(
     ({ name }) => POLYMORPHIC.test(name.getText()) && props.some((prop) => prop.name === name.getText()),
   );
   // A component that the user made with a package's help, as with `memo` or `styled`, has the user's own props.
-  const isOwn =
-    declarationOf(checked, root)!.kind === ts.SyntaxKind.VariableDeclaration && !importOf(checked, root);
+  const made = resolveAlias(checker, checker.getSymbolAtLocation(root)!).declarations?.[0];
+  const isOwn = importOf(checked, root)
+    ? !isWitnessed &&
+      made &&
+      !isOutside(made) &&
+      /\b(function|class)\b|=>|`/.test(made.getText()) &&
+      !checked.hasTypes
+    : declarationOf(checked, root)!.kind === ts.SyntaxKind.VariableDeclaration;
   if (isOwn || (!isWitnessed && shapes.some(takesAnything))) return [];
 
   const user = `<${shortText(tag)}>`;

@@ -35,7 +35,7 @@ export function forwardEvents(idOf: (node: unknown) => number | undefined, send:
         FIELDS.filter((name) => name in event).map((name) => [name, Reflect.get(event, name)]),
       ),
       relatedId: idOf((event as MouseEvent).relatedTarget),
-      value: isEdit ? control.value : undefined,
+      value: event.type === 'input' ? control.value : undefined,
       scrolled: event.type === 'scroll' ? [control.scrollLeft, control.scrollTop] : undefined,
     });
   }
