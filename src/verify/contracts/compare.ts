@@ -1,7 +1,7 @@
+import { REDACTED } from '../../core/credentials.ts';
 import { Failure } from '../../core/failure.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { plural } from '../../core/text.ts';
-import { REDACTED } from './credentials.ts';
 import { jsonTypeOf, showValue, THIN_EVIDENCE, type ContractReport } from './report.ts';
 import type { Shape, Variant } from './shape.ts';
 

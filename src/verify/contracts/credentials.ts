@@ -1,21 +1,8 @@
+import { isSecretField, REDACTED, SECRET_PARAMETER } from '../../core/credentials.ts';
 import { isMarkedNumber } from './exact-numbers.ts';
 
-export const REDACTED = '[redacted]';
-
-const SECRET_FIELD =
-  /(token|secret|passw(or)?d|api[_-]?key|private[_-]?key|authorization|cookie|credentials?|jwt)$/i;
-const SECRET_PARAMETER =
-  /token|secret|passw|key$|auth|credential|signature|session|^(sig|code|jwt|appid|sid)$/i;
-
-/** A bare `token` is as often a currency or a kind of symbol, and no credential is a few capitals. */
-const isConstant = (key: string, value: string) => /^token$/i.test(key) && /^[A-Z]{1,5}$/.test(value);
-
 const isSecret = (key: string, value: unknown) =>
-  typeof value === 'string' &&
-  value !== '' &&
-  SECRET_FIELD.test(key) &&
-  !isConstant(key, value) &&
-  !isMarkedNumber(value);
+  typeof value === 'string' && isSecretField(key, value) && !isMarkedNumber(value);
 
 /** JSON of the same shape, without the text of any field that is named like a credential. Their names go to `redacted`. */
 export const printWithoutSecrets = (data: unknown, redacted: Set<string>) =>

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { REDACTED } from '../../core/credentials.ts';
 import { probeImportFor, runProbe, type RunInSandbox } from '../dynamic/probe.ts';
 import type { Subject } from '../subject.ts';
-import { REDACTED } from './credentials.ts';
 import { showValue, type ContractReport } from './report.ts';
 
 const SAMPLES_FILE = '__samples__.json';

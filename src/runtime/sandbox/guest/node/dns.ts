@@ -1,17 +1,12 @@
 import { viaCallback, viaPromise } from '../event-loop.ts';
-import { noteGap } from '../gaps.ts';
 import { popCallback, type AnyFunction } from '../plumbing.ts';
-import { systemError } from '../system-errors.ts';
+import { ipOf, unreachable } from './http/services.ts';
 
 function find(hostname: string, options?: { all?: boolean }) {
-  if (hostname !== 'localhost' && !/^[\d.]+$|:/.test(hostname)) {
-    noteGap(`the network (${hostname})`, 'network');
-    throw systemError('ENOTFOUND', 'getaddrinfo', `getaddrinfo ENOTFOUND ${hostname}`, { hostname });
-  }
-  const found = {
-    address: hostname === 'localhost' ? '127.0.0.1' : hostname,
-    family: hostname.includes(':') ? 6 : 4,
-  };
+  const address =
+    hostname === 'localhost' ? '127.0.0.1' : /^[\d.]+$|:/.test(hostname) ? hostname : ipOf(hostname);
+  if (!address) throw unreachable(hostname);
+  const found = { address, family: address.includes(':') ? 6 : 4 };
   return options?.all ? [found] : found;
 }
 

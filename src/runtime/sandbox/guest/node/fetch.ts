@@ -1,8 +1,10 @@
 import type { IncomingMessage } from 'node:http';
+import net from 'node:net';
 import { Readable } from 'node:stream';
+import tls from 'node:tls';
 import { host } from '../host.ts';
 import { hide } from '../plumbing.ts';
-import { clientFor } from './http/client.ts';
+import { ClientRequest } from './http/client.ts';
 
 // The global `fetch`, over the in-memory HTTP client. No program can import this file.
 
@@ -27,7 +29,14 @@ function send({ url, method, headers, signal }: Request, body?: Uint8Array) {
   for (const [name, value] of Object.entries(DEFAULT_HEADERS)) all[name] ??= value;
   if (body || /^(POST|PUT|PATCH)$/.test(method)) all['content-length'] = String(body?.length ?? 0);
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const request = clientFor(protocol).request(url, { method, headers: all }, resolve);
+    // Node's fetch has connections of its own, so what a program does to the agents of `http` does not reach it.
+    const createConnection = (place: net.TcpNetConnectOpts) =>
+      protocol === 'https:' ? tls.connect(place) : net.connect(place);
+    const request = new ClientRequest(
+      url,
+      { method, headers: all, createConnection, _protocol: protocol },
+      resolve,
+    );
     request.on('error', (error) => reject(failed(error))).end(body);
     signal.addEventListener('abort', () => {
       reject(signal.reason);

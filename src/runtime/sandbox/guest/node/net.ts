@@ -1,12 +1,15 @@
 import EventEmitter from 'node:events';
 import { Duplex, type DuplexOptions } from 'node:stream';
+import { isLoopback } from '../../../route-matching.ts';
 import { nodeError } from '../errors.ts';
 import { afterIo, keepAlive, nextTick } from '../event-loop.ts';
-import { noteGap, suspectGap } from '../gaps.ts';
+import { noteGap } from '../gaps.ts';
 import { callable, hide, popCallback } from '../plumbing.ts';
 import { systemError } from '../system-errors.ts';
+import { hostBehind, unreachable } from './http/services.ts';
+import { standIn, standsIn } from './http/stand-in.ts';
 
-// Sockets in memory: a program can reach its own servers and nothing else.
+// Sockets in memory: a program can reach its own servers, the run's routes and nothing else.
 
 interface Place {
   port?: number | string;
@@ -14,7 +17,6 @@ interface Place {
   path?: string;
 }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1?\]?)$/;
 const listening = new Map<number | string, Server>();
 let lastPort = 40000;
 
@@ -22,6 +24,13 @@ function placeOf([first, second]: unknown[]): Place & DuplexOptions {
   if (typeof first === 'object') return first ?? {};
   if (typeof first === 'string' && !/^\d+$/.test(first)) return { path: first };
   return { port: first as number, host: typeof second === 'string' ? second : undefined };
+}
+
+/** What Node's socket asks to connect and to write. Interceptors such as msw and nock take its place. */
+interface Handle {
+  owner: Socket;
+  connect(request: { place: Place; oncomplete(): void }): void;
+  close(): void;
 }
 
 class Socket extends Duplex {
@@ -35,9 +44,12 @@ class Socket extends Duplex {
   localPort?: number;
   _peer?: Socket;
   _idle?: NodeJS.Timeout;
+  declare _handle: Handle;
 
   constructor(options?: DuplexOptions) {
     super({ allowHalfOpen: options?.allowHalfOpen ?? false });
+    const connect: Handle['connect'] = ({ place, oncomplete }) => void (this._open(place) && oncomplete());
+    hide(this, '_handle', { owner: this, connect, close() {} } satisfies Handle);
   }
 
   get readyState() {
@@ -58,45 +70,62 @@ class Socket extends Duplex {
 
   connect(...args: unknown[]) {
     const callback = popCallback(args);
-    const { port, host = 'localhost', path } = placeOf(args);
+    const place = placeOf(args);
     if (callback) this.once('connect', callback);
     this.connecting = true;
-    afterIo(() => {
-      if (this.destroyed) return;
-      const server = LOOPBACK.test(host ?? 'localhost') && listening.get(path ?? Number(port));
-      if (!server) return this.destroy(unreachable(host, port ?? path));
-      const accepted = new Socket({ allowHalfOpen: server.allowHalfOpen });
-      this._join(accepted, ++lastPort, Number(port));
-      accepted._join(this, Number(port), lastPort);
-      server._accept(accepted);
+    const oncomplete = () => {
       this.connecting = false;
       this.emit('connect');
       this.emit('ready');
-    });
+    };
+    afterIo(() => this.destroyed || this._handle.connect({ place, oncomplete }));
     return this;
+  }
+
+  /** A server of the program's own comes before a route. Tells whether either was there. */
+  _open({ port, path, host: named }: Place) {
+    const host = hostBehind(named || 'localhost');
+    const server = isLoopback(host) ? listening.get(path || Number(port)) : undefined;
+    const destination = { host, port: Number(port), isSecure: 'encrypted' in this };
+    if (!server && (path || !standsIn(this, destination)))
+      return (this.destroy(unreachable(host, path || port)), false);
+    if (server && destination.isSecure) noteGap('TLS');
+    const accepted = new Socket({ allowHalfOpen: server?.allowHalfOpen });
+    this._join(accepted, ++lastPort, Number(port));
+    accepted._join(this, Number(port), lastPort);
+    if (server) server._accept(accepted);
+    else standIn(accepted as never, this as never, destination);
+    return true;
   }
 
   _send(chunk: Buffer | null, done: () => void) {
     if (this.connecting) return void this.once('connect', () => this._send(chunk, done));
-    const { _peer: peer } = this;
-    this.bytesWritten += chunk?.length ?? 0;
-    this._idle?.refresh();
-    afterIo(() => peer?._receive(chunk));
+    const { owner } = this._handle;
+    owner.bytesWritten += chunk?.length ?? 0;
+    this._unrefTimer();
+    afterIo(() => owner._peer?._receive(chunk));
     done();
+  }
+  _unrefTimer() {
+    this._idle?.refresh();
   }
   _receive(chunk: Buffer | null) {
     if (this.destroyed || this.readableEnded) return;
     this.bytesRead += chunk?.length ?? 0;
-    this._idle?.refresh();
+    this._unrefTimer();
     this.push(chunk);
     this.read(0);
   }
   override _read() {}
-  override _write(chunk: Buffer, _encoding: string, done: () => void) {
-    this._send(Buffer.from(chunk), done);
+  _writeGeneric(isList: boolean, data: Buffer | { chunk: Buffer }[], _encoding: string, done: () => void) {
+    const chunks = isList ? (data as { chunk: Buffer }[]).map(({ chunk }) => chunk) : [data as Buffer];
+    this._send(Buffer.concat(chunks), done);
+  }
+  override _write(chunk: Buffer, encoding: string, done: () => void) {
+    this._writeGeneric(false, chunk, encoding, done);
   }
   override _writev(chunks: { chunk: Buffer }[], done: () => void) {
-    this._send(Buffer.concat(chunks.map(({ chunk }) => chunk)), done);
+    this._writeGeneric(true, chunks, '', done);
   }
   override _final(done: () => void) {
     this._send(null, done);
@@ -131,19 +160,6 @@ class Socket extends Duplex {
   unref() {
     return (keepAlive(this, false), this);
   }
-}
-
-function unreachable(host: string, port: unknown) {
-  if (!LOOPBACK.test(host)) {
-    noteGap(`the network (${host})`, 'network');
-    return systemError('ENOTFOUND', 'getaddrinfo', `getaddrinfo ENOTFOUND ${host}`, { hostname: host });
-  }
-  // On the user's machine, something may well be listening there.
-  suspectGap(`a server outside the program (${host}:${port})`, 'network');
-  return systemError('ECONNREFUSED', 'connect', `connect ECONNREFUSED 127.0.0.1:${port}`, {
-    address: '127.0.0.1',
-    port: Number(port),
-  });
 }
 
 class Server extends EventEmitter {

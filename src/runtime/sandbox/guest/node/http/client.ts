@@ -1,12 +1,13 @@
-import EventEmitter from 'node:events';
-import { connect, type NetConnectOpts, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { urlToHttpOptions } from 'node:url';
-import { AbortError, nodeError } from '../../errors.ts';
+import { AbortError, invalidType, nodeError } from '../../errors.ts';
 import { nextTick } from '../../event-loop.ts';
 import { noteGap } from '../../gaps.ts';
 import { popCallback } from '../../plumbing.ts';
+import { Agent, connectWith, type Connect } from './agent.ts';
 import { readMessages, type IncomingMessage } from './incoming.ts';
 import { OutgoingMessage } from './outgoing.ts';
+import { httpSockets } from './stand-in.ts';
 
 interface Options {
   protocol?: string;
@@ -21,38 +22,14 @@ interface Options {
   timeout?: number;
   signal?: AbortSignal;
   agent?: Agent | false;
-  createConnection?: Agent['createConnection'];
+  createConnection?: Connect;
+  defaultPort?: number;
+  /** These two come from the module that was asked. */
+  _protocol?: string;
+  _defaultAgent?: Agent;
 }
 
-/** Holds its options and nothing more: in memory, a new connection for each request costs nothing. */
-export class Agent extends EventEmitter {
-  protocol = 'http:';
-  defaultPort = 80;
-  keepAlive: boolean;
-  maxSockets = Infinity;
-  sockets = {};
-  freeSockets = {};
-  requests = {};
-
-  constructor(public options: { keepAlive?: boolean } = {}) {
-    super();
-    this.keepAlive = options.keepAlive ?? false;
-  }
-
-  createConnection(place: object): Socket {
-    return connect(place as NetConnectOpts);
-  }
-  destroy() {}
-}
-
-/** Interceptors supply a socket of their own. Proxy agents take over more than that, which we do not follow. */
-function socketFor({ agent, createConnection, socketPath, ...options }: Options) {
-  const place = { ...options, path: socketPath };
-  if (!agent) return (createConnection ?? Agent.prototype.createConnection)(place);
-  if (!('createSocket' in agent) && agent.createConnection) return agent.createConnection(place);
-  noteGap('an http agent that makes its own connections');
-  return Agent.prototype.createConnection(place);
-}
+export const defaultAgent = new Agent({ keepAlive: true });
 
 const WITHOUT_BODY = /^(GET|HEAD|DELETE|OPTIONS|TRACE|CONNECT)$/;
 const hangUp = () => nodeError('ECONNRESET', 'socket hang up');
@@ -62,18 +39,26 @@ export class ClientRequest extends OutgoingMessage {
   path: string;
   host: string;
   protocol: string;
-  agent?: Agent | false;
+  agent?: Agent;
   res: IncomingMessage | null = null;
   aborted = false;
   reusedSocket = false;
+  /** It is there before `socket`, which is set when the program is told of it. */
+  _connection?: Socket;
+  _abortedWith?: Error;
 
-  constructor(args: unknown[], protocol: string) {
+  constructor(...args: unknown[]) {
     super();
     const callback = popCallback(args);
     const parts = args.map((part) =>
       typeof part === 'string' || part instanceof URL ? urlToHttpOptions(new URL(part)) : part,
     );
     const options = Object.assign({}, ...parts) as Options;
+    const { _defaultAgent: usual = defaultAgent, createConnection } = options;
+    const isAgents = options.agent && options.protocol && options.protocol === options.agent.protocol;
+    const protocol = isAgents ? options.protocol! : (options._protocol ?? 'http:');
+    if (options.agent && typeof options.agent.addRequest !== 'function')
+      throw invalidType('options.agent', 'one of Agent-like Object, undefined, or false', options.agent);
     if (options.protocol && options.protocol !== protocol)
       throw nodeError(
         'ERR_INVALID_PROTOCOL',
@@ -81,9 +66,9 @@ export class ClientRequest extends OutgoingMessage {
         TypeError,
       );
     const defaultPort = protocol === 'https:' ? 443 : 80;
-    const port = Number(options.port) || defaultPort;
+    const port = Number(options.port) || options.defaultPort || defaultPort;
     this.protocol = protocol;
-    this.agent = options.agent;
+    this.agent = options.agent || (createConnection && options.agent !== false ? undefined : usual);
     this.method = options.method?.toUpperCase() ?? 'GET';
     this.path = options.path || '/';
     this.host = options.hostname || options.host || 'localhost';
@@ -98,16 +83,32 @@ export class ClientRequest extends OutgoingMessage {
     const abort = () => this.destroy(new AbortError(options.signal));
     options.signal?.addEventListener('abort', abort);
 
-    const socket = socketFor({ ...options, port, host: this.host });
-    if (protocol === 'https:') socket.once('connect', () => 'encrypted' in socket || noteGap('TLS'));
-    this._listen(socket);
-    this.destroy = (error) => {
-      if (!this.destroyed) socket.destroy(error);
-      this.destroyed = true;
-      return this;
-    };
-    nextTick(() => this._attach(socket));
+    const place = { ...options, protocol, port, host: this.host };
+    if (this.agent) this.agent.addRequest(this, place);
+    else connectWith(createConnection!, place, (error, socket) => this.onSocket(socket, error));
     if (options.signal?.aborted) abort();
+  }
+
+  /** An agent calls this, at once or later, with the connection that it has made. */
+  onSocket(socket?: Socket, error?: Error | null) {
+    if (!socket || error) {
+      this.destroyed = true;
+      return nextTick(() => (this.emit('error', error ?? hangUp()), this.emit('close')));
+    }
+    // A proxy's agent has spoken on the socket already, and goes on to rewrite parts of Node's request that ours lacks.
+    if (this.agent && 'connect' in this.agent && socket.remoteAddress)
+      noteGap('an http agent that makes its own connections');
+    httpSockets.add((this._connection = socket));
+    this._listen(socket);
+    if (this.destroyed) socket.destroy(this._abortedWith);
+    nextTick(() => this._attach(socket));
+  }
+
+  override destroy(error?: Error) {
+    if (!this.destroyed) this._connection?.destroy(error);
+    this._abortedWith ??= error;
+    this.destroyed = true;
+    return this;
   }
 
   _listen(socket: Socket) {
@@ -137,7 +138,7 @@ export class ClientRequest extends OutgoingMessage {
         if (!this.emit('response', response)) response.resume();
         return this.method !== 'HEAD' && status !== 204 && status !== 304;
       },
-      complete: (response) => response === this.res && socket.destroy(),
+      complete: (response) => response === this.res && Boolean(socket.destroy()),
     });
   }
 
@@ -158,7 +159,13 @@ export class ClientRequest extends OutgoingMessage {
   setSocketKeepAlive() {}
 }
 
-export const clientFor = (protocol: string) => ({
-  request: (...args: unknown[]) => new ClientRequest(args, protocol),
-  get: (...args: unknown[]) => new ClientRequest(args, protocol).end(),
-});
+/** The part that `http` and `https` share. A program may put another agent in the place of `globalAgent`. */
+export function clientFor(globalAgent: Agent) {
+  const { protocol } = globalAgent;
+  function request(...args: unknown[]) {
+    const callback = popCallback(args);
+    return new ClientRequest(...args, { _protocol: protocol, _defaultAgent: client.globalAgent }, callback);
+  }
+  const client = { globalAgent, request, get: (...args: unknown[]) => request(...args).end() };
+  return client;
+}

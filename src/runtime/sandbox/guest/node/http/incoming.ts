@@ -66,7 +66,8 @@ interface Handlers {
   /** The connection stops being HTTP; `rest` is what came after the head. */
   upgrade(message: IncomingMessage, rest: Buffer): void;
   upgrades(message: IncomingMessage): boolean;
-  complete?(message: IncomingMessage): void;
+  /** Tells whether it was the last message. */
+  complete?(message: IncomingMessage): boolean;
   Message?: typeof IncomingMessage;
 }
 
@@ -110,7 +111,9 @@ export function readMessages(
   parser[HTTPParser.kOnMessageComplete] = () => {
     message!.complete = true;
     message!.push(null);
-    if (!upgraded) handlers.complete?.(message!);
+    if (upgraded || !handlers.complete?.(message!)) return;
+    // Packages take a socket that closes with a listener left for one that was cut off.
+    socket.off('data', onData);
   };
 
   function onData(chunk: Buffer) {
