@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { FailureCode } from '../core/failure.ts';
 import type { Lockfile } from '../packages/lockfile.ts';
 import { lockfileSchema } from '../packages/lockfile.ts';
+import { route } from '../runtime/routes.ts';
 import type { Compiled } from '../symbols/emit.ts';
 
 // Between the command line and the tab that works for it, as JSON on a WebSocket. Each request gets one reply.
@@ -43,6 +44,7 @@ export const request = z.discriminatedUnion('method', [
     program: z.custom<Compiled>(),
     timeoutMs: z.number(),
     env: z.record(z.string(), z.string()).optional(),
+    routes: z.array(route).optional(),
     deniedBuiltins: z.array(z.string()).optional(),
   }),
   /** Loads a model into the tab, and with a `body` asks it. */

@@ -24,7 +24,7 @@ export function runFor(
       return request.body && (await complete('', { body: request.body, signal })).text();
     }
     if (request.method !== 'run') return undefined;
-    const { lockfile, program, timeoutMs, env, deniedBuiltins } = request;
+    const { lockfile, program, timeoutMs, env, routes, deniedBuiltins } = request;
     const packages = await Promise.all(
       request.packages.map(async ({ address, ends, ...placed }) => ({
         ...placed,
@@ -36,6 +36,7 @@ export function runFor(
       program,
       timeoutMs,
       env,
+      routes,
       deniedBuiltins,
       signal,
     });

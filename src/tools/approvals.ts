@@ -100,7 +100,7 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
   };
 
   return {
-    workspace: { ...workspace, ...workspace.with({ install, runtime }) },
+    workspace: { ...workspace, ...workspace.with({ install, runtime, byAgent: true }) },
 
     /** Does `work`, which makes that change. */
     async changing<T>({ kind, path }: FileChange, work: () => Promise<T>) {

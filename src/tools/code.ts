@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
-import type { RunResult } from '../runtime/runtime.ts';
+import { givenRoute } from '../runtime/routes.ts';
 import { TARGET_CHOICES } from '../symbols/project.ts';
 import { isError, worded, type Finding } from '../verify/finding.ts';
 import { projectOf } from '../verify/subject.ts';
 import { workspacePath } from '../workspace/paths.ts';
 import { fitFindings } from './fit-findings.ts';
+import { fitRun, roomWantedBy } from './fit-run.ts';
 import { maxChars, timeoutMs, withSource } from './inputs.ts';
 import { defineTool } from './tool.ts';
 
@@ -28,14 +29,14 @@ const setting = {
     .optional()
     .describe('Environment variables'),
   routes: z
-    .array(z.looseObject({ method: z.string(), url: z.string(), status: z.int() }))
+    .array(givenRoute)
+    .max(LIMITS.routes)
     .optional()
-    .describe('Recorded replies. Not replayed by this version'),
+    .describe(
+      "Replies to HTTP requests, each with json or text, and any headers. An agent's are not evidence",
+    ),
   block: z.int().min(1).optional().describe('In Markdown, only the block that has this line'),
 };
-
-/** The uncaught error and the warnings are in `stderr` already, and the gaps are in `unsupported`. */
-const shown = (result: RunResult) => ({ ...result, error: undefined, gaps: undefined, warnings: undefined });
 
 /** Findings take the room that the rest of an answer leaves. */
 const fitted = <Rest extends object>(
@@ -70,8 +71,9 @@ export const check = defineTool({
 });
 
 export const run = defineTool({
-  description: 'Run code as Node would, with the installed packages.',
-  input: withSource({ ...setting, timeoutMs }),
+  description:
+    'Run code with the installed packages: a program as Node would, a component or page for its text, a *.test.* file as tests. Lists its HTTP requests.',
+  input: withSource({ ...setting, timeoutMs, maxChars }),
   readOnly: true,
   async run(input, { workspace, signal }) {
     const { subject, notes } = await workspace.open(input, signal);
@@ -79,7 +81,7 @@ export const run = defineTool({
     if (refusal) throw new Failure('NOT_INSTALLED', worded(refusal).message);
     const result = await workspace.verifier.run(subject, { ...input, signal });
     return {
-      ...shown(result),
+      ...fitRun(result, input.maxChars ?? LIMITS.answerChars),
       target: await workspace.services.compiler.targetName(projectOf(subject), subject.path),
     };
   },
@@ -98,6 +100,10 @@ export const verify = defineTool({
   readOnly: true,
   async run(input, { workspace, signal }) {
     const { verdict, findings, run, ...rest } = await workspace.verify(input, { ...input, signal });
-    return { verdict, ...fitted(findings, rest, input.maxChars), run: run && shown(run) };
+    const { maxChars = LIMITS.answerChars } = input;
+    // The findings come first, but leave the run up to half of the answer.
+    const keptForRun = Math.min(run ? roomWantedBy(run) : 0, maxChars / 2);
+    const answer = { verdict, ...fitted(findings, rest, maxChars - keptForRun) };
+    return { ...answer, run: run && fitRun(run, maxChars - JSON.stringify(answer).length) };
   },
 });

@@ -1,6 +1,7 @@
 import { groupBy } from '../core/group-by.ts';
 import { plural } from '../core/text.ts';
 import type { CoveredUse } from './dynamic/real-values.ts';
+import { authorsOfReplies } from './dynamic/reply-findings.ts';
 import {
   bySeverity,
   finding,
@@ -82,10 +83,13 @@ export function judge(parts: PastedPart[], evidence: Evidence[], notes: RawFindi
   const telling = judged.findLast(({ part }) => part.verdict === verdict)!;
   const distinct = groupBy(
     judged.flatMap(({ findings }) => findings),
-    (found) => `${found.kind} ${placeKey(found)} ${found.facts.symbol}`,
+    (found) =>
+      `${found.kind} ${placeKey(found)} ${found.facts.symbol} ${found.kind === 'recorded-reply' && found.facts.owner}`,
   );
+  const authors = parts.flatMap(({ subject }, at) => authorsOfReplies(evidence[at]!.run, subject));
   return {
     verdict,
+    repliesBy: authors.length ? [...new Set(authors)] : undefined,
     findings: [...notes, ...[...distinct.values()].map(([first]) => first!)].sort(bySeverity).map(worded),
     target: telling.part.target,
     versions: [...new Set(evidence.flatMap(({ versions }) => versions))],

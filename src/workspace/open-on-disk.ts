@@ -18,7 +18,7 @@ export async function readiedOnDisk(disk: Folder, opened: Opened, { apisOnly }: 
 
 /** A project's own source file is judged as a part of its program, unless the caller gives it another setting. */
 export async function openInPlace(disk: Folder, setting: Setting, path: string, source: Source) {
-  const { target = 'auto', fragment, env, apisOnly } = source;
+  const { target = 'auto', fragment, env, routes, apisOnly } = source;
   if (!isSourceFile(path) || target !== 'auto' || fragment !== undefined) return undefined;
   if (!apisOnly && !(await disk.isListed(path))) return undefined;
   const text = setting.files[path]!;
@@ -26,6 +26,7 @@ export async function openInPlace(disk: Folder, setting: Setting, path: string, 
     ...setting,
     path,
     env,
+    routes,
     folder: disk.root,
     inPlace: true,
     before: disk.textBefore(path, text),

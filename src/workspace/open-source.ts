@@ -21,9 +21,10 @@ import { assertFits, fileNotFound } from './contents.ts';
 import type { Folder } from './folder.ts';
 import { nameBesideFiles, openInPlace, readiedOnDisk } from './open-on-disk.ts';
 import { workspacePath } from './paths.ts';
+import { surroundingsOfRun } from './surroundings.ts';
 
 /** Code given in the call, or a file of the workspace, and the setting that the caller says it is for. */
-export interface Source extends Pick<Subject, 'target' | 'fragment' | 'env'> {
+export interface Source extends Pick<Subject, 'target' | 'fragment' | 'env' | 'routes'> {
   code?: string;
   path?: string;
   /** In Markdown, only the block that has this line. */
@@ -70,7 +71,12 @@ export function isMetBy({ dependencies }: Installation, spec: string) {
 }
 
 /** Turns a tool's input into what the verifier judges, with `notes` on what that took. */
-export function createSourceOpener(install: Packages['install'], compiler: Compiler, disk?: Folder) {
+export function createSourceOpener(
+  install: Packages['install'],
+  compiler: Compiler,
+  disk?: Folder,
+  byAgent = false,
+) {
   /** The files of one answer are of one project, so a helper has the target of the page that imports it. */
   async function shareTarget(parts: PastedPart[]) {
     for (const helper of parts.filter(({ name, subject }) => name && (subject.target ?? 'auto') === 'auto'))
@@ -103,11 +109,12 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
   }
 
   return async function open(
-    { installation, files: ownFiles }: Setting,
-    source: Source,
+    { installation, files: ownFiles, surroundings }: Setting,
+    given: Source,
     { signal, mayBorrow = true }: { signal?: AbortSignal; mayBorrow?: boolean },
   ): Promise<Opened> {
-    const { target, fragment, env, block } = source;
+    const source = { ...given, ...surroundingsOfRun(surroundings, given, byAgent) };
+    const { target, fragment, env, routes, block } = source;
     const named = source.path === undefined ? undefined : workspacePath(source.path);
     const isOnDisk = disk && named && !Object.hasOwn(ownFiles, named) && disk.has(named);
     const files = isOnDisk ? { ...ownFiles, [named]: disk.read(named) } : ownFiles;
@@ -178,6 +185,7 @@ export function createSourceOpener(install: Packages['install'], compiler: Compi
         target,
         fragment,
         env,
+        routes,
         // A manual's block may be a signature or a sketch, and how it parses is no matter of an API.
         isExcerpt: isExcerpt || (source.apisOnly && isMarkdown),
         folder,
