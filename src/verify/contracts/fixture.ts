@@ -11,7 +11,7 @@ const STALE_DAYS = 30;
 const DAY_MS = 86_400_000;
 const CAPTURE_MS = 20_000;
 
-const fixtureSchema = z.object({
+export const fixtureSchema = z.object({
   fixture: z.literal(1),
   source: z.string(),
   capturedAt: z.iso.datetime({ offset: true }),

@@ -6,7 +6,7 @@ import { publicAddress } from './credentials.ts';
 const maybeText = z.string().optional().catch(undefined);
 
 /** Headers and cookies are left out here, so that nothing can store them. */
-const entry = z.object({
+export const harEntry = z.object({
   startedDateTime: maybeText,
   request: z.object({ method: z.string(), url: z.string().refine((url) => URL.canParse(url)) }),
   response: z.object({
@@ -14,7 +14,7 @@ const entry = z.object({
     content: z.object({ text: maybeText, encoding: maybeText, mimeType: maybeText }).catch({}),
   }),
 });
-type Entry = z.infer<typeof entry>;
+type Entry = z.infer<typeof harEntry>;
 
 /** One odd entry must not make the file pass for plain JSON, which would be stored with its headers. */
 export const harSchema = z.object({
@@ -48,7 +48,7 @@ function endpointOf({ request: { method, url } }: Entry) {
 
 export function samplesInHar({ log }: z.infer<typeof harSchema>, match = '', prepare: Prepare) {
   const [, method, part = ''] = /^(?:([A-Z]+) )?(.*)/s.exec(match)!;
-  const entries = log.entries.flatMap((each) => entry.safeParse(each).data ?? []);
+  const entries = log.entries.flatMap((each) => harEntry.safeParse(each).data ?? []);
   const matching = entries
     .filter(({ request }) => !method || request.method === method)
     .filter((each) => each.request.url.includes(part) || endpointOf(each).includes(part))

@@ -28,7 +28,8 @@ function parseDocument(text: string): { value: unknown } | { error: ParseError }
   }
 }
 
-function documentsIn(text: string) {
+/** The documents of JSON in a text. `refusal` begins the message for a text that is something else. */
+export function documentsIn(text: string, refusal = 'The samples are not JSON, JSON Lines or HAR') {
   const whole = parseDocument(text);
   if ('value' in whole) return [whole.value];
   // JSON Lines, or indented documents one after another: each starts a line, after the end of the one before.
@@ -40,10 +41,7 @@ function documentsIn(text: string) {
       const problem = printParseErrorCode(parsed.error.error)
         .replace(/\B[A-Z]/g, ' $&')
         .toLowerCase();
-      throw new Failure(
-        'INVALID_INPUT',
-        `The samples are not JSON, JSON Lines or HAR: ${problem} on line ${line}.`,
-      );
+      throw new Failure('INVALID_INPUT', `${refusal}: ${problem} on line ${line}.`);
     }
     offset += part.length;
     return parsed.value;

@@ -1,0 +1,45 @@
+import {
+  isSecretHeader,
+  REDACTED,
+  withoutSecretFields,
+  withoutSecretParameters,
+  withoutSecrets,
+} from '../../core/credentials.ts';
+import type { Route } from '../../runtime/routes.ts';
+import { printWithoutSecrets } from './credentials.ts';
+
+/** A cookie keeps its name, so that code which looks for it still finds it. */
+const redactedHeader = (name: string, value: string) =>
+  /cookie$/i.test(name) ? value.replace(/^([^=\n]*=)?[^;\n]*/gm, `$1${REDACTED}`) : REDACTED;
+
+/**
+ * A route as it may be stored: without its query, which is never matched, without the text of whatever is named like a
+ * credential, and without any of `secrets`. `isRedacted` tells whether the reply lost anything.
+ */
+export function redactedRoute(route: Route, secrets: string[]) {
+  const clean = (text: string) => withoutSecrets(withoutSecretParameters(text), secrets);
+  const cleanStrings = (_key: string, value: unknown) => (typeof value === 'string' ? clean(value) : value);
+  const cleanHeader = (name: string, value: string) =>
+    isSecretHeader(name) ? redactedHeader(name, value) : clean(value);
+  const { headers, json, text } = route;
+  const reply = {
+    headers:
+      headers &&
+      Object.fromEntries(
+        Object.entries(headers).map(([name, value]) => [
+          name,
+          Array.isArray(value) ? value.map((each) => cleanHeader(name, each)) : cleanHeader(name, value),
+        ]),
+      ),
+    json:
+      json === undefined
+        ? undefined
+        : (JSON.parse(printWithoutSecrets(json, new Set()), cleanStrings) as unknown),
+    text: text && withoutSecrets(withoutSecretFields(text), secrets),
+  };
+  const [, scheme = '', host = '', path = ''] = /^(\w+:\/\/)?(?:[^/?#]*@)?([^/?#]*)([^?#]*)/.exec(route.url)!;
+  return {
+    route: { ...route, ...reply, url: scheme + host + withoutSecrets(path, secrets) },
+    isRedacted: JSON.stringify(reply) !== JSON.stringify({ headers, json, text }),
+  };
+}
