@@ -4,6 +4,7 @@ import { Failure, messageOf } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, lockfileOf, lockfileSchema, type TreeSettings } from '../packages/lockfile.ts';
+import { route } from '../runtime/routes.ts';
 import { TARGET_CHOICES } from '../symbols/project.ts';
 import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 import { assertFits } from '../workspace/contents.ts';
@@ -34,6 +35,9 @@ const sessionSchema = z.object({
   open: z.string().optional(),
   /** What the user chose. Left out, it is `auto`. */
   target: z.enum(TARGET_CHOICES).optional(),
+  /** For its runs. A secret's value is kept in this browser, and has a stand-in anywhere else. */
+  env: z.record(z.string(), z.string()).optional(),
+  routes: z.array(route).max(LIMITS.routes).optional(),
   lockfile: lockfileSchema,
   /** Private packages in base64, by integrity. */
   tarballs: z.record(z.string(), z.base64()).default({}),
@@ -82,10 +86,13 @@ export function parseSession(data: unknown): Session {
   return { ...session, files };
 }
 
-/** A session that someone else may have made. Its code runs in the sandbox, and its verdict is only their word. */
-export const asForeign = ({ recorded, ...session }: Session): Session => ({
+/** A session that someone else may have made. Its code runs in the sandbox, and its verdict and replies are only their word. */
+export const asForeign = ({ recorded, routes, ...session }: Session): Session => ({
   ...session,
   ...(recorded && { recorded: { ...recorded, isOwn: false } }),
+  ...(routes && {
+    routes: routes.map((each) => ({ ...each, by: each.by === 'agent' ? 'agent' : 'author' })),
+  }),
   foreign: true,
 });
 

@@ -15,6 +15,7 @@ import {
   type RecordedResult,
   type Session,
 } from './format.ts';
+import { withoutSecretVariables } from './without-secrets.ts';
 
 // `#s1.` and then zlib in base64url, and a last `0`: chat apps leave a final `-` or `_` out of a link.
 
@@ -34,20 +35,23 @@ const payload = treeSettings.extend({
   nested: z.record(z.string(), z.string()).optional(),
   /** Named only. They are never looked up, or a stranger's package of that name would take their place. */
   private: z.array(z.string()).optional(),
+  env: z.unknown().optional(),
+  routes: z.unknown().optional(),
   recorded: z.unknown().optional(),
   events: z.unknown().optional(),
 });
 
 function inBrief({ path, verdict, versions, findings, stdout }: RecordedResult) {
   const brief = findings
-    .slice(0, 3)
+    .filter(({ kind }, at) => at < 3 || kind === 'recorded-reply' || kind === 'made-up-reply')
     .map(({ kind, severity, message, line }) => ({ kind, severity, message, line, suggestions: [] }));
   return { path, verdict, versions, findings: brief, stdout: stdout && clip(stdout, 200) };
 }
 
 /** The part of a link from its `#` on. */
 export async function writeFragment(session: Session, { transcript = false } = {}) {
-  const { name, files, open, target, lockfile, tarballs, recorded, events } = session;
+  const { name, files, open, target, lockfile, tarballs, env, routes, recorded, events } =
+    withoutSecretVariables(session);
   const own = [...manifestsIn(lockfile).values()]
     .filter(({ integrity }) => Object.hasOwn(tarballs, integrity))
     .map(pinOf);
@@ -65,6 +69,8 @@ export async function writeFragment(session: Session, { transcript = false } = {
     overrides: lockfile.overrides,
     legacyPeerDeps: lockfile.legacyPeerDeps || undefined,
     private: withheld.length ? withheld : undefined,
+    env,
+    routes,
     recorded: recorded && inBrief(recorded),
     events: transcript ? events : undefined,
   } satisfies z.infer<typeof payload>);
@@ -106,7 +112,7 @@ export async function readFragment(fragment: string) {
       'This link was cut short or changed on its way. Ask for it again, or for the session as a file.',
     );
   }
-  const { name, files, packages, open, target, pins, nested: places, recorded, events } = link;
+  const { name, files, packages, open, target, pins, nested: places, env, routes, recorded, events } = link;
   const { lockfile, ...session } = newSession(name, files, packages, link);
   return {
     session: asForeign(
@@ -115,6 +121,8 @@ export async function readFragment(fragment: string) {
         lockfile: { ...lockfile, expected: { pins, places }, withheld: link.private },
         open: open ?? Object.keys(files)[0],
         target,
+        ...(env !== undefined && { env }),
+        routes,
         recorded,
         events,
       }),

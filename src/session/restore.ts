@@ -29,8 +29,12 @@ async function unavailable(
 }
 
 /** The lockfile is there before its packages are, so that a failed install loses none of it. */
-export const loadInto = ({ contents }: Workspace, { files, lockfile }: Session) =>
-  contents.replace({ files, installation: { ...emptyInstallation(), lockfile } });
+export const loadInto = ({ contents }: Workspace, { files, lockfile, env, routes }: Session) =>
+  contents.replace({
+    files,
+    installation: { ...emptyInstallation(), lockfile },
+    ...((env || routes) && { surroundings: { env: env ?? {}, routes: routes ?? [] } }),
+  });
 
 /** Installs what the lockfile of a session's workspace asks for, and says where the result differs. */
 export const restorePackages = (

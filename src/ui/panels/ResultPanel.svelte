@@ -1,5 +1,7 @@
 <script lang="ts">
   import { plural } from '../../core/text.ts';
+  import { AUTHOR_NAMES } from '../../runtime/routes.ts';
+  import type { ShownRequest } from '../../tools/fit-run.ts';
   import { isError, type Edit, type Finding } from '../../verify/finding.ts';
   import FindingCard from '../parts/FindingCard.svelte';
   import Notice from '../parts/Notice.svelte';
@@ -17,20 +19,34 @@
   const isFixed = $derived(embedded?.readOnly);
   const result = $derived(verifying.value);
   const change = $derived(playground.changeSince(result));
+  const { env, routes } = $derived(playground.surroundings);
+  const kept = $derived(
+    [
+      Object.keys(env).length && plural(Object.keys(env).length, 'variable'),
+      routes.length && `${routes.length} ${routes.length === 1 ? 'reply' : 'replies'}`,
+    ].filter(Boolean),
+  );
+  let dialog = $state.raw<{ request?: ShownRequest }>();
+  /** What there is to say of the reply that was added last, for as long as nothing else has changed. */
+  let added = $state.raw<{ notice: string; routes: unknown }>();
+  // Only the sandbox replays, so a session with replies never runs anywhere else.
   const hasGap = $derived(
     !embedded &&
+      !routes.length &&
       result?.run?.runtime === 'sandbox' &&
       result.findings.some(({ kind }) => kind === 'runtime-gap' || kind === 'needs-network'),
   );
 
-  function detailOf({ verdict, findings, path, versions }: NonNullable<typeof result>) {
+  function detailOf({ verdict, findings, path, versions, repliesBy }: NonNullable<typeof result>) {
     const against = versions.length ? ` with ${versions.join(', ')}` : '';
     if (verdict === 'refuted')
       return `${plural(findings.filter(isError).length, 'error')} in ${path}${against}.`;
     if (verdict === 'unverified')
       return `Nothing in ${path}${against} is shown to be wrong, but not all of it could be checked.`;
     const warnings = findings.filter(({ severity }) => severity === 'warning').length;
-    return `${path} checks and runs${against}${warnings ? `, with ${plural(warnings, 'warning')}` : ''}.`;
+    const authors = repliesBy?.map((by) => (by === 'user' ? 'you' : AUTHOR_NAMES[by]));
+    const replies = authors ? `, on replies from ${authors.join(' and ')}` : '';
+    return `${path} checks and runs${against}${replies}${warnings ? `, with ${plural(warnings, 'warning')}` : ''}.`;
   }
 
   function coverInWords({ uses, byTypes, byRun }: { uses: number; byTypes: number; byRun: number }) {
@@ -57,6 +73,13 @@
     playground.path = pathOf(finding);
     playground.editor?.apply(edits);
     playground.verify(result!.path);
+  }
+
+  function closeDialog(notice?: string) {
+    dialog = undefined;
+    if (notice === undefined) return;
+    added = { notice, routes };
+    playground.verify(result?.path);
   }
 </script>
 
@@ -107,6 +130,22 @@
         onInstall={isFixed ? undefined : (spec) => playground.installAndVerify(spec, result.path)}
       />
     {/each}
+    {#if !embedded && result.findings.some(({ kind }) => kind === 'needs-input')}
+      <div><button onclick={() => (dialog = {})}>Set environment variables</button></div>
+    {/if}
+    {#if added?.routes === routes}<Notice tone="warning" text={added.notice} />{/if}
+    {#if result.run?.requests?.length && !embedded?.verdictOnly}
+      {#await import('./services/RequestList.svelte') then { default: RequestList }}
+        <RequestList
+          requests={result.run?.requests ?? []}
+          onAdd={embedded ? undefined : (request) => (dialog = { request })}
+        />
+      {:catch}
+        <Notice
+          text="The list of requests could not be loaded. Check your connection, and reload the page."
+        />
+      {/await}
+    {/if}
     {#if hasGap}
       <div class="card stack">
         <p>WebContainers has child processes and a network. Code that runs there can send data anywhere.</p>
@@ -136,7 +175,25 @@
   </div>
 {/if}
 
+{#if !embedded}
+  <Notice tone="warning" text={dialog ? undefined : playground.drafts.envProblem} />
+  <p class="soft surroundings">
+    <button class="link" onclick={() => (dialog = {})}>Variables and replies</button>
+    {kept.join(', ')}
+  </p>
+{/if}
+{#if dialog}
+  {#await import('./services/ServicesDialog.svelte') then { default: ServicesDialog }}
+    <ServicesDialog {playground} request={dialog?.request} onClose={closeDialog} />
+  {:catch}
+    <Notice text="The form could not be loaded. Check your connection, and reload the page." />
+  {/await}
+{/if}
+
 <style>
+  .surroundings {
+    margin: auto 0 0 -4px;
+  }
   .parts {
     display: grid;
     gap: 6px;

@@ -11,6 +11,7 @@
   let { playground, onClose }: { playground: Playground; onClose: () => void } = $props();
   const sharing = new Operation<{ link?: string; bare?: string; copied?: boolean }>();
   const { link, bare, copied } = $derived(sharing.value ?? {});
+  const { env, routes } = $derived(playground.surroundings);
   let transcript = $state(false);
   const view: ViewOptions = $state({ theme: 'auto', panes: 'both', autoRun: true });
   const FLAGS = [
@@ -46,6 +47,8 @@
       <b>{copied ? 'Copied.' : 'Copy it from here.'}</b>
       <span class="soft">
         {link.length} characters. It holds your files, fixtures and versions, and no server sees it.
+        {#if routes.length}It also holds your saved replies.{/if}
+        {#if Object.keys(env).length}Your variables go with it, with zeros for those that look secret.{/if}
       </span>
     </p>
   {/if}

@@ -1,12 +1,13 @@
 import { manifestsIn } from '../../packages/lockfile.ts';
 import { printSession } from '../../session/format.ts';
+import { withoutSecretVariables } from '../../session/without-secrets.ts';
 import { download } from '../host/download.ts';
 import { modelChoice } from '../state/model-choice.svelte.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 
 /** The session as it may leave the browser. */
 export function shareable(playground: Playground) {
-  const session = playground.snapshot();
+  const session = withoutSecretVariables(playground.snapshot());
   // A private package that is kept only for undoing is no longer on show, so nobody expects to send it.
   const installed = [...manifestsIn(session.lockfile).values()].map(({ integrity }) => integrity);
   const tarballs = Object.entries(session.tarballs).filter(([integrity]) => installed.includes(integrity));

@@ -11,12 +11,14 @@ const isSameTree = (a: Lockfile, b: Lockfile) =>
   a === b || (!a.expected === !b.expected && JSON.stringify(placesIn(a)) === JSON.stringify(placesIn(b)));
 
 /** What makes an example or a link worth saving. Its versions being filled in, or another file being shown, does not. */
-const essenceOf = ({ name, files, events, lockfile, recorded, target, tarballs }: Session) => [
+const essenceOf = ({ name, files, events, lockfile, recorded, target, tarballs, env, routes }: Session) => [
   name,
   files,
   events,
   JSON.stringify([declaredIn(lockfile).sort((a, b) => a.alias.localeCompare(b.alias)), recorded]),
   target,
+  env,
+  routes,
   Object.keys(tarballs).join(),
   String(lockfile.withheld),
   lockfile.legacyPeerDeps === true,

@@ -31,6 +31,7 @@ export function changeSince(then: Basis, now: Basis) {
   if (now.oversized || !isSameFiles(then.files, now.files)) return 'The files have changed';
   if (then.installation !== now.installation && treeOf(then.installation) !== treeOf(now.installation))
     return 'The packages have changed';
+  if (then.surroundings !== now.surroundings) return 'The variables or replies have changed';
   if (then.target !== now.target) return 'The target has changed';
   if (then.runtime !== now.runtime) return 'The runtime has changed';
   if (JSON.stringify(then.policy) !== JSON.stringify(now.policy)) return 'The policy has changed';

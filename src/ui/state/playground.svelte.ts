@@ -11,6 +11,7 @@ import type { InputOf, ToolName, ValueOf } from '../../tools/table.ts';
 import type { CallOptions } from '../../tools/tool.ts';
 import { isSameFinding, type Edit } from '../../verify/finding.ts';
 import type { Setting } from '../../verify/subject.ts';
+import { NO_SURROUNDINGS } from '../../workspace/surroundings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { changeSince, isSameFiles, type Based, type Basis } from './basis.ts';
 import { Conversation } from './conversation.svelte.ts';
@@ -57,9 +58,12 @@ export class Playground {
   oversized = $state<Basis['oversized']>();
   /** Verify was pressed on the open file, which is not code of this session. */
   isDeclined = $state(false);
+  /** What was typed into the dialog for variables and replies, so that closing it loses nothing. */
+  readonly drafts = $state<{ env?: string; envProblem?: string; reply: string }>({ reply: '' });
   editor?: EditorHandle;
 
   readonly #opened: Session;
+  readonly #openedSurroundings: Setting['surroundings'];
   #path = $state('main.ts');
   #lastCodePath = $state<string>();
   #rules: Pick<Basis, 'runtime' | 'policy'>;
@@ -76,6 +80,7 @@ export class Playground {
     this.packages = new PackageActions(workspace, this.undos, session);
     loadInto(workspace, session);
     this.setting = $state.raw(contents.get());
+    this.#openedSurroundings = contents.get().surroundings;
     this.#rules = $state.raw({ runtime: choice.get(), policy: policy.get() });
     this.path = session.open ?? 'main.ts';
     contents.subscribe((setting) => this.#follow(setting));
@@ -120,6 +125,10 @@ export class Playground {
     if (!this.files.has(this.path)) this.#showOwnFile();
   }
 
+  get surroundings() {
+    return this.setting.surroundings ?? NO_SURROUNDINGS;
+  }
+
   get dependencies() {
     return this.setting.installation.dependencies;
   }
@@ -138,11 +147,14 @@ export class Playground {
     return this.#opened.foreign === true;
   }
 
-  /** The verdict that the session was opened with, for as long as its code and packages are as they were. */
+  /** The verdict that the session was opened with, for as long as its code, packages and replies are as they were. */
   get recorded() {
     const { files, recorded, target = 'auto' } = this.#opened;
     const holds =
-      isSameFiles(files, this.setting.files) && target === this.target && this.#hasRecordedPackages;
+      isSameFiles(files, this.setting.files) &&
+      target === this.target &&
+      this.#hasRecordedPackages &&
+      this.#openedSurroundings === this.setting.surroundings;
     return holds && !this.#hasVerified && !this.oversized ? recorded : undefined;
   }
 
@@ -235,6 +247,7 @@ export class Playground {
   snapshot(): Session {
     const { files, installation } = this.setting;
     const { lockfile } = installation;
+    const { env, routes } = this.surroundings;
     // One that the agent replaced is kept for undoing that.
     const replaced = () => ofType(this.conversation.events, 'call').flatMap(({ changes = [] }) => changes);
     const inUse = ([integrity]: [string, string]) =>
@@ -248,6 +261,8 @@ export class Playground {
       files,
       open: Object.hasOwn(files, this.path) ? this.path : this.codePath,
       target: this.target === 'auto' ? undefined : this.target,
+      env: Object.keys(env).length ? env : undefined,
+      routes: routes.length ? routes : undefined,
       lockfile,
       tarballs: Object.fromEntries(Object.entries(this.packages.tarballs).filter(inUse)),
       events: this.conversation.events,
