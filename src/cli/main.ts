@@ -31,11 +31,15 @@ Options of check:
 Options of verify:
   --target auto|node|bundler|browser  What the code is for
   --fragment, --no-fragment           Whether it may use names and files that it does not show
+  --env NAME=VALUE, --env NAME        An environment variable for the run; with no value, the one set here
+  --dotenv FILE                       The variables of a .env file
+  --routes FILE                       Replies to HTTP requests: a JSON list of routes, a HAR or a fixture
 
 Exit codes: 0 nothing is refuted, 1 refuted, 2 wrong usage or set-up. verify and doctor give 3 for unverified.`;
 
 const flag = { type: 'boolean' } as const;
 const text = { type: 'string' } as const;
+const texts = { ...text, multiple: true } as const;
 const FORMAT = { json: flag, format: text, warnings: flag };
 
 const flagsIn = <Options extends ParseArgsConfig['options']>(args: string[], options: Options) =>
@@ -69,14 +73,15 @@ const COMMANDS: Record<string, (args: string[]) => Promise<number | void>> = {
       target: text,
       fragment: flag,
       'no-fragment': flag,
+      env: texts,
+      dotenv: texts,
+      routes: texts,
     });
     return (await import('./verify.ts')).verify(...given);
   },
   doctor: async (args) => (await import('./doctor.ts')).doctor(flagsIn(args, { json: flag })),
   init: async (args) =>
-    (await import('./init/init.ts')).init(
-      flagsIn(args, { agent: { ...text, multiple: true }, yes: flag, 'dry-run': flag }),
-    ),
+    (await import('./init/init.ts')).init(flagsIn(args, { agent: texts, yes: flag, 'dry-run': flag })),
   hook: async (args) =>
     flagsIn(args, { resident: flag }).resident
       ? (await import('./hook/resident.ts')).resident()

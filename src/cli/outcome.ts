@@ -1,3 +1,4 @@
+import type { RouteAuthor, SentRequest } from '../runtime/routes.ts';
 import { KINDS, verdictOf, type Finding, type Kind, type Verdict } from '../verify/finding.ts';
 
 export interface PlacedFinding extends Omit<Finding, 'kind' | 'path' | 'suggestions'> {
@@ -17,7 +18,9 @@ export interface Outcome {
   target?: string;
   versions?: string[];
   cover?: { text: string };
+  repliesBy?: RouteAuthor[];
   stdout?: string;
+  requests?: SentRequest[];
 }
 
 /** The verdict of findings for which nothing was run. */

@@ -6,11 +6,12 @@ import { blocksIn, isMarkdownFile } from './markdown.ts';
 import { placed, verdictWithoutRun, withheld, type Outcome } from './outcome.ts';
 import { Problem } from './problem.ts';
 import { plain, report } from './report.ts';
+import { surroundingsFrom, type SurroundingFlags } from './surroundings.ts';
 
 /** Long enough for the same input to give the same words. */
 const DRIFT_WAIT_MS = 30_000;
 
-export interface VerifyFlags {
+export interface VerifyFlags extends SurroundingFlags {
   json?: boolean;
   'check-only'?: boolean;
   target?: string;
@@ -30,7 +31,7 @@ export async function verify(files: string[], flags: VerifyFlags) {
   const texts = files.map((file) => readSource(file));
   const other = files.find((file) => !isSourceFile(file) && !isMarkdownFile(file));
   if (other) throw new Problem(`${other} is not TypeScript, JavaScript, Vue, Svelte or Markdown.`);
-  const setting = settingOf(flags);
+  const setting = { ...settingOf(flags), ...surroundingsFrom(flags) };
   const runs = !flags['check-only'];
   const notes = new Set<string>();
 
@@ -43,7 +44,7 @@ export async function verify(files: string[], flags: VerifyFlags) {
       workspace[runs ? 'verify' : 'check']({ path, block, ...setting }, { driftWaitMs: DRIFT_WAIT_MS }),
     );
     if (judged instanceof Failure) return withheld(file, 'not-run', judged.message);
-    const { verdict, target, versions, cover, run } = judged;
+    const { verdict, target, versions, cover, repliesBy, run } = judged;
     for (const note of judged.notes ?? []) {
       if (!notes.has(note)) console.error(plain(note));
       notes.add(note);
@@ -56,7 +57,9 @@ export async function verify(files: string[], flags: VerifyFlags) {
       target,
       versions,
       cover,
+      repliesBy,
       stdout: run?.stdout,
+      requests: run?.requests?.map(({ route: _route, ...request }) => request),
     };
   }
 
