@@ -68,7 +68,7 @@ export const withoutSecretParameters = (text: string) =>
 
 /** A field of JSON, an element of XML and a part of a form, each as what leads to its value, its name and the value. */
 const NAMED_VALUES = [
-  /("([\w.-]{1,100})"\s*:\s*")((?:[^"\\]|\\.)*)/g,
+  /("([\w.-]{1,100})"\s*:\s*")([^"\\]*(?:\\.[^"\\]*)*)/g,
   /(<([\w:.-]{1,100})>)([^<]*[^<\s])(?=\s*<\/)/g,
   /(; name="([^"]{1,100})"\r\n\r\n)([^\r]*)/g,
 ];

@@ -8,7 +8,7 @@ const header = z.object({ name: z.string(), value: z.coerce.string() });
 
 const entry = harEntry.extend({
   response: harEntry.shape.response.extend({
-    headers: z.array(header).catch([]),
+    headers: z.array(header.catch({ name: '', value: '' })).catch([]),
     content: harEntry.shape.response.shape.content.and(z.object({ size: z.number().optional() }).catch({})),
   }),
 });
@@ -23,7 +23,7 @@ const UNREAD_HEADER =
 
 export function headersOf(pairs: z.infer<typeof header>[]) {
   const headers = new Map<string, string[]>();
-  for (const { name, value } of pairs.filter((each) => !UNREAD_HEADER.test(each.name)))
+  for (const { name, value } of pairs.filter((each) => each.name && !UNREAD_HEADER.test(each.name)))
     headers.set(name.toLowerCase(), [...(headers.get(name.toLowerCase()) ?? []), value]);
   return Object.fromEntries([...headers].map(([name, values]) => [name, values[1] ? values : values[0]!]));
 }
@@ -64,7 +64,7 @@ export function routesInHar({ log }: z.infer<typeof harSchema>, isWanted?: (rout
     const type = content.mimeType?.includes('/') ? { 'content-type': content.mimeType } : undefined;
     // With 304 the browser used the body in its cache, which a program here does not have.
     const route: Route = {
-      method: method.toUpperCase(),
+      method: method.trim().toUpperCase(),
       url,
       status: status === 304 ? 200 : status,
       headers: { ...type, ...headersOf(headers) },

@@ -59,7 +59,9 @@ function fromHar(har: z.infer<typeof harSchema>, wanted?: Wanted): Replies {
     throw invalid(
       wanted && others
         ? `The HAR has no reply to ${endpointOf(wanted)}. It has ${others}. Clear the address to add them all.`
-        : 'The HAR has no reply from a service.',
+        : unreadable
+          ? `${unreadable} of the HAR's entries lack a method, an address or a status, and no other is a reply from a service.`
+          : 'The HAR has no reply from a service.',
     );
   }
   const notes = [
@@ -101,7 +103,7 @@ function fromList(documents: unknown[]) {
   return documents
     .flatMap((each) => listed.safeParse(each).data?.routes ?? each)
     .map((each, at) => {
-      const { data, error } = writtenRoute.safeParse(each);
+      const { data, error } = writtenRoute.safeParse(JSON.parse(withNumbersRestored(JSON.stringify(each))));
       if (error) {
         const { path, message } = error.issues[0]!;
         throw invalid(
@@ -109,12 +111,16 @@ function fromList(documents: unknown[]) {
         );
       }
       const route = assertUsable(givenRoute.parse(data), `Route ${at + 1}`);
+      const { method, url, status } = route;
       const unread = Object.keys(data).find((key) => /^(response|reply|data|content|payload)$/.test(key));
       if (unread && (route.json ?? route.text ?? route.base64) === undefined)
         throw invalid(
           `Route ${at + 1} has "${unread}", which is not read. Give its body as "json" or "text".`,
         );
-      return route.json === undefined ? route : withJson(route, route.json);
+      // Only the body keeps its numbers as they were written.
+      return route.json === undefined
+        ? route
+        : withJson(route, givenRoute.parse({ ...(each as object), method, url, status }).json);
     });
 }
 
@@ -167,11 +173,12 @@ function fromBody(route: Route, body: string, documents?: unknown[]): Replies {
 function repliesIn(text: string, wanted?: Wanted): Replies {
   const { body, head } = withoutHead(text);
   const isJson = !wanted || (LIKE_JSON.test(body) && !EVENTS.test(body));
-  const documents =
-    isJson && body.trim() ? documentsIn(withNumbersMarked(body), 'This is not JSON or a HAR') : undefined;
-  const sole = documents?.length === 1 ? documents[0] : undefined;
-  const har = harSchema.safeParse(sole).data;
+  const read = (json: string) =>
+    isJson && json.trim() ? documentsIn(json, 'This is not JSON or a HAR') : undefined;
+  const [har] = z.tuple([harSchema]).safeParse(read(body)).data ?? [];
   if (har) return fromHar(har, wanted);
+  const documents = read(withNumbersMarked(body));
+  const sole = documents?.length === 1 ? documents[0] : undefined;
   const fixture = fixtureSchema.safeParse(sole).data;
   if (fixture) return fromFixture(fixture, wanted);
   if (!wanted) return { routes: fromList(documents ?? []) };
