@@ -77,6 +77,29 @@ test('routes answer every kind of client, and nothing else does', async ({ works
   expect(run.unsupported).toEqual([`the network (PUT ${API}/job)`]);
 });
 
+test("a page's own origin has routes, and a request without one is a gap even if it is caught", async ({
+  workspace,
+}) => {
+  const code = `
+    const root = document.querySelector('#root')!;
+    root.append(await fetch('/api/a').then((reply) => reply.text(), () => 'offline'));
+    const request = new XMLHttpRequest();
+    request.open('POST', '${API}/b');
+    request.onload = () => root.append(request.responseText);
+    request.send('b=1');`;
+  const routes = [route(`${API}/b`, { text: 'B' }, 'POST'), route('/api/a', { text: 'A' })];
+  const verify = (given) => workspace.value('verify', { code, target: 'browser', routes: given });
+  expect(await verify(routes)).toMatchObject({
+    verdict: 'verified',
+    run: { text: 'AB', requests: [{ url: 'http://localhost:3000/api/a' }, { body: 'b=1' }] },
+  });
+  expect(await verify(routes.slice(0, 1))).toMatchObject({
+    verdict: 'unverified',
+    findings: [{ kind: 'needs-network' }, { kind: 'recorded-reply' }],
+    run: { text: 'offlineB' },
+  });
+});
+
 test.describe(() => {
   test.use({ realPackages: true });
 

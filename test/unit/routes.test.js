@@ -186,7 +186,7 @@ describe('reading replies', () => {
     '\uFEFF{\r\n  // Who\r\n  "name": "Ada",\r\n}\r\n',
     'It gave:\n```json\n{"name":"Ada"}\n```',
     'HTTP/1.1 301 Moved\r\nLocation: /users\r\n\r\nHTTP/2 200\r\ndate: today\r\n\r\n{"name":"Ada"}',
-    JSON.stringify([ROUTE]),
+    JSON.stringify([ROUTE]).replace('200', '200.0'),
     JSON.stringify({ fixture: 1, source: 'pasted', capturedAt: new Date(), samples: [ROUTE.json] }),
   ])('%j', (text) => expect(read(text)).toMatchObject([ROUTE]));
 

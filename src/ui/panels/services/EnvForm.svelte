@@ -9,17 +9,14 @@
   let { playground }: { playground: Playground } = $props();
   const { env } = $derived(playground.surroundings);
   const secret = $derived(Object.keys(env).filter((name) => secretsInVariable(name, env[name]!).length));
-  let problem = $state<string>();
 
-  /** A line that is being typed is not wrong yet, so a problem shows only once the field is left. */
-  function take(text: string, isLeft: boolean) {
+  function take(text: string) {
     playground.drafts.env = text;
     try {
       createSurroundingsActions(playground.workspace).setEnv(readEnv(text));
-      problem = playground.drafts.envProblem = undefined;
+      playground.drafts.envProblem = undefined;
     } catch (error) {
       playground.drafts.envProblem = `${onScreen(error)} Runs keep the variables from before.`;
-      if (isLeft) problem = playground.drafts.envProblem;
     }
   }
 </script>
@@ -33,9 +30,8 @@
     spellcheck="false"
     autocomplete="off"
     value={playground.drafts.env ?? printEnv(env)}
-    oninput={({ currentTarget }) => take(currentTarget.value, false)}
-    onblur={({ currentTarget }) => take(currentTarget.value, true)}></textarea>
-  <Notice text={problem} />
+    oninput={({ currentTarget }) => take(currentTarget.value)}></textarea>
+  <Notice tone="warning" text={playground.drafts.envProblem} />
   <p class="soft" role="status">
     One NAME=value to a line, as in a .env file. The sandbox reaches no service, so a made-up key will do.
     {#if secret.length}
