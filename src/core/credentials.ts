@@ -42,8 +42,22 @@ export function secretsInVariable(name: string, value: string): string[] {
   ].filter(Boolean);
 }
 
-export const secretsInEnv = (env: Record<string, string>) =>
+/** SDKs check how a key begins, as in `sk_test_` or `AC`. Of a short secret even that would tell too much. */
+export function standInFor(secret: string) {
+  const start = secret.length < 24 ? '' : /^([a-z]{2,4}[-_]((test|live)_)?|..)/s.exec(secret)![0];
+  return start.padEnd(secret.length, '0');
+}
+
+const isStandIn = (secret: string) => secret === standInFor(secret);
+
+const allSecretsIn = (env: Record<string, string>) =>
   Object.entries(env).flatMap(([name, value]) => secretsInVariable(name, value));
+
+/** A stand-in needs no hiding, and its zeros are a part of many a number. */
+export const secretsInEnv = (env: Record<string, string>) =>
+  allSecretsIn(env).filter((secret) => !isStandIn(secret));
+
+export const hasStandIn = (env: Record<string, string>) => allSecretsIn(env).some(isStandIn);
 
 /** A shorter secret, such as `test`, is also a part of ordinary text. */
 const SHORTEST_SECRET = 6;

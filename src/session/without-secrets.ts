@@ -11,14 +11,12 @@ const SHORTEST_IN_CODE = 12;
 export function withoutSecretVariables(session: Session): Session {
   const { env, routes, files, events, recorded } = session;
   if (!env) return session;
-  const standIns = withStandIns(env);
-  // A session that came by link has only stand-ins, which need no hiding.
-  const secrets = secretsInEnv(env).filter((secret) => !secretsInEnv(standIns).includes(secret));
+  const secrets = secretsInEnv(env);
   const long = secrets.filter(({ length }) => length >= SHORTEST_IN_CODE);
   const withoutLong = (text: string) => withoutSecrets(text, long);
   return {
     ...session,
-    env: standIns,
+    env: withStandIns(env),
     routes: routes?.map((route) => redactedRoute(route, secrets).route),
     files: mapStrings(files, withoutLong),
     events: mapStrings(events, withoutLong),

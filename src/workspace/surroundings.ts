@@ -1,4 +1,4 @@
-import { secretsInVariable } from '../core/credentials.ts';
+import { secretsInVariable, standInFor } from '../core/credentials.ts';
 import { routeFinder } from '../runtime/route-matching.ts';
 import type { Route } from '../runtime/routes.ts';
 import type { Setting } from '../verify/subject.ts';
@@ -7,12 +7,6 @@ import type { Setting } from '../verify/subject.ts';
 export type Surroundings = NonNullable<Setting['surroundings']>;
 
 export const NO_SURROUNDINGS: Surroundings = { env: {}, routes: [] };
-
-/** SDKs check how a key begins, as in `sk_test_` or `AC`. Of a short secret even that would tell too much. */
-function standInFor(secret: string) {
-  const start = secret.length < 24 ? '' : /^([a-z]{2,4}[-_]((test|live)_)?|..)/s.exec(secret)![0];
-  return start.padEnd(secret.length, '0');
-}
 
 /**
  * The variables with zeros in the place of each secret, which do as well where no real service is asked. A secret that

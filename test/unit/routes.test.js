@@ -100,6 +100,15 @@ describe('whose replies a verdict rests on', () => {
     );
   });
 
+  test('nor does a stand-in that a package refuses', async () => {
+    const error = { name: 'Error', message: 'Malformed', stack: '    at node_modules/bot/index.js:1:1' };
+    const verdictWith = async (env) =>
+      (await workspaceWith({ ...FAILED, error }, { env, routes: [ROUTE] }).value('verify', { code }))
+        .findings[0].message;
+    expect(await verdictWith(withStandIns({ KEY }))).toContain('stand-in');
+    expect(await verdictWith({ KEY })).toBe('The run failed with Error: Malformed');
+  });
+
   test('a setting that an SDK did without excuses no mistake', async () => {
     const { value } = workspaceWith({ ...FAILED, gaps: [{ kind: 'setting', what: 'SERVICE_BASE_URL' }] });
     expect((await value('verify', { code, routes: [ROUTE] })).verdict).toBe('refuted');

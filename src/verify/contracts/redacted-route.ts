@@ -8,15 +8,19 @@ import {
 import type { Route } from '../../runtime/routes.ts';
 import { printWithoutSecrets } from './credentials.ts';
 
+/** A password such as `password` or `123456` is more likely a field's name or a number when a reply has it. */
+const ORDINARY = /^([a-z]{1,11}|\d{1,11})$/;
+
 /** A cookie keeps its name, so that code which looks for it still finds it. */
 const redactedHeader = (name: string, value: string) =>
   /cookie$/i.test(name) ? value.replace(/^([^=\n]*=)?[^;\n]*/gm, `$1${REDACTED}`) : REDACTED;
 
 /**
  * A route as it may be stored: without its query, which is never matched, without the text of whatever is named like a
- * credential, and without any of `secrets`. `isRedacted` tells whether the reply lost anything.
+ * credential, and without the secrets that are `known`. `isRedacted` tells whether the reply lost anything.
  */
-export function redactedRoute(route: Route, secrets: string[]) {
+export function redactedRoute(route: Route, known: string[]) {
+  const secrets = known.filter((secret) => !ORDINARY.test(secret));
   const clean = (text: string) => withoutSecrets(withoutSecretParameters(text), secrets);
   const cleanStrings = (_key: string, value: unknown) => (typeof value === 'string' ? clean(value) : value);
   const cleanHeader = (name: string, value: string) =>

@@ -107,7 +107,7 @@ function fromList(documents: unknown[]) {
       if (error) {
         const { path, message } = error.issues[0]!;
         throw invalid(
-          `Route ${at + 1} is not of the form { method, url, status, json or text }. ${[...path, message].join(': ')}.`,
+          `Route ${at + 1} is not of the form { method, url, status, json or text }. ${path[0] === 'url' ? 'A reply needs the address that it is for' : [...path, message].join(': ')}.`,
         );
       }
       const route = assertUsable(givenRoute.parse(data), `Route ${at + 1}`);

@@ -1,4 +1,4 @@
-import { REDACTED } from '../../core/credentials.ts';
+import { hasStandIn, REDACTED } from '../../core/credentials.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { endpointOf } from '../../runtime/route-matching.ts';
@@ -26,13 +26,15 @@ function repliesIn({ requests = [] }: RunResult, { routes = [] }: Subject) {
 export const authorsOfReplies = (run: RunResult | undefined, subject: Subject) =>
   run ? repliesIn(run, subject).map(({ by }) => by) : [];
 
+const failedInPackage = ({ error, stderr }: RunResult) =>
+  /^\s+at .*:\d+:\d+/m.exec(error?.stack ?? stderr)?.[0].includes('node_modules/');
+
 /**
  * SDKs look for many settings that they can do without. Once a request has had its reply, those do not explain an error
  * that the program's own line throws.
  */
 export function withoutSpareSettings(run: RunResult): RunResult {
-  const thrownAt = /^\s+at .*:\d+:\d+/m.exec(run.error?.stack ?? run.stderr)?.[0];
-  if (!run.requests?.some(({ status }) => status) || thrownAt?.includes('node_modules/')) return run;
+  if (!run.requests?.some(({ status }) => status) || failedInPackage(run)) return run;
   return { ...run, gaps: run.gaps.filter(({ kind }) => kind !== 'setting') };
 }
 
@@ -43,11 +45,13 @@ function inBrief(replies: { endpoint: string }[]) {
   return left > 0 ? `${told} and ${left} more` : told;
 }
 
-/** Why right code could fail on these replies, if it could. */
-function doubtAbout(replies: ReturnType<typeof repliesIn>) {
+/** Why right code could fail on what this run was given, if it could. */
+function doubtAbout(replies: ReturnType<typeof repliesIn>, run: RunResult, { env = {} }: Subject) {
   if (replies.some(({ by }) => by === 'agent')) return 'an agent wrote replies that it got';
   const bodies = [...new Set(replies.map(({ route }) => route))].map(({ json, text }) => [json, text]);
   if (JSON.stringify(bodies).includes(REDACTED)) return 'a credential was redacted from a reply that it got';
+  if (hasStandIn(env) && failedInPackage(run))
+    return 'a package may have refused the stand-in for a secret variable';
 }
 
 /**
@@ -61,7 +65,7 @@ export function weighedByReplies(
   subject: Subject,
 ) {
   const replies = repliesIn(run, subject);
-  const owner = doubtAbout(replies);
+  const owner = doubtAbout(replies, run, subject);
   const weighed = findings.map((found) =>
     owner && isError(found) && !ofCompiler.includes(found) && !HOLDS_FOR_ANY_REPLY.includes(found.kind)
       ? recast(found, 'inconclusive-run', {
