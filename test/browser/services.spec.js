@@ -75,6 +75,12 @@ test('routes answer every kind of client, and nothing else does', async ({ works
     { method: 'PUT', url: `${API}/job`, body: 'a=1' },
   ]);
   expect(run.unsupported).toEqual([`the network (PUT ${API}/job)`]);
+
+  const upload = `console.log((await fetch('${API}/chat', { method: 'POST', body: 'a'.repeat(500_000) })).status);`;
+  expect(await workspace.value('run', { code: upload, routes })).toMatchObject({
+    stdout: '200\n',
+    requests: [{ body: expect.stringMatching(/^a{2000}… \(500000 bytes in all\)$/) }],
+  });
 });
 
 test("a page's own origin has routes, and a request without one is a gap even if it is caught", async ({

@@ -73,6 +73,12 @@ interface Handlers {
 
 const STOP = 2;
 
+/** The parser counts a body that ends in the same chunk against its limit for the next head, so it is given none. */
+export function createParser(type: 'REQUEST' | 'RESPONSE') {
+  HTTPParser.maxHeaderSize = Infinity;
+  return new HTTPParser(type);
+}
+
 /** Turns a socket's bytes into messages. */
 export function readMessages(
   socket: Socket,
@@ -80,7 +86,7 @@ export function readMessages(
   { Message = IncomingMessage, ...handlers }: Handlers,
 ) {
   HTTPParser.encoding = 'latin1' as 'ascii';
-  const parser = new HTTPParser(type);
+  const parser = createParser(type);
   let message: IncomingMessage | undefined;
   let upgraded = false;
 

@@ -1,6 +1,7 @@
 import { HTTPParser as Parser } from 'http-parser-js';
 import type { AnyFunction } from '../../plumbing.ts';
 import { methods } from '../../recorded/constants.json';
+import { createParser } from './incoming.ts';
 
 /** Node's private parser as interceptors call it: with callbacks at numbered keys, and a head as a list of arguments. */
 export class HTTPParser {
@@ -18,7 +19,7 @@ export class HTTPParser {
   #parser?: InstanceType<typeof Parser>;
 
   initialize(type: number) {
-    const parser = (this.#parser = new Parser(type === HTTPParser.REQUEST ? 'REQUEST' : 'RESPONSE'));
+    const parser = (this.#parser = createParser(type === HTTPParser.REQUEST ? 'REQUEST' : 'RESPONSE'));
     parser[Parser.kOnHeadersComplete] = (head) =>
       this[HTTPParser.kOnHeadersComplete]?.(
         ...[
