@@ -11,6 +11,8 @@ export interface Setting {
   files: Record<string, string>;
   /** The project on disk that lies beneath both. */
   folder?: string;
+  /** What a session gives each of its runs. It is no file, so no tool can write it. */
+  surroundings?: Required<Pick<RunRequest, 'env' | 'routes'>>;
 }
 
 /** One file to judge, in its setting. */

@@ -11,7 +11,7 @@ import type { Compiler } from './compiler.ts';
 import type { DriftFinder } from './drift.ts';
 import type { RunInSandbox } from './dynamic/probe.ts';
 import { checkRealValues, type CoveredUse } from './dynamic/real-values.ts';
-import { weighedByReplies } from './dynamic/reply-findings.ts';
+import { weighedByReplies, withoutSpareSettings } from './dynamic/reply-findings.ts';
 import { findingsOfRun, type RunContext } from './dynamic/run-findings.ts';
 import { joinedDoubts } from './dynamic/excuses.ts';
 import { findingsOfPage } from './dynamic/page-findings.ts';
@@ -212,13 +212,12 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       has(EXPLAINS_FAILURE) &&
       run.exitCode !== 0 &&
       probed.findings.some((found) => withholds(found) || isError(found));
-    const ofRun = isExplained ? [] : await findingsOfFailure(subject, run, probed.findings, context, signal);
+    const ofRun = isExplained
+      ? []
+      : await findingsOfFailure(subject, withoutSpareSettings(run), probed.findings, context, signal);
     // What only Node's loader refuses is an error only in code that is meant for Node alone.
-    const weighed = [
-      ...probed.findings,
-      ...findingsOfPage(run, context),
-      ...weighedByReplies(ofRun, run, subject),
-    ].map((found) =>
+    const told = [...probed.findings, ...findingsOfPage(run, context), ...ofRun];
+    const weighed = weighedByReplies(told, findings, run, subject).map((found) =>
       found.onlyInNode && !doubts.isForNodeAlone
         ? recast(found, 'needs-bundler', { detail: found.onlyInNode })
         : found,

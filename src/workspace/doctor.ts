@@ -61,7 +61,9 @@ export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
     sources.map((path) => ({ path })),
     async (source) => {
       const { verdict, findings } = await workspace.verify(source, { signal, driftWaitMs: 0 });
-      return { verdict, message: verdict === 'verified' ? undefined : findings[0]?.message };
+      const told =
+        verdict === 'verified' ? findings.find(({ kind }) => kind === 'recorded-reply') : findings[0];
+      return { verdict, message: told?.message };
     },
   );
 

@@ -19,18 +19,20 @@ const partAt = ({ parts }: Opened, line = 1) =>
 export interface Reach {
   install: Packages['install'];
   runtime: Runtime;
+  /** It is an agent that reaches in these ways. */
+  byAgent?: boolean;
 }
 
 /** What the tools ask of some contents. */
 export function operationsOn(
   contents: Contents,
   parts: Omit<VerifierParts, 'runtime'> & { folder?: Folder },
-  { install, runtime }: Reach,
+  { install, runtime, byAgent }: Reach,
 ) {
   const { compiler, folder } = parts;
   const lending = createLender(install);
   const verifier = createVerifier({ ...parts, runtime: lending(runtime), sandbox: lending(parts.sandbox) });
-  const openSource = createSourceOpener(install, compiler, folder);
+  const openSource = createSourceOpener(install, compiler, folder, byAgent);
   const openParts = async (source: Source, signal?: AbortSignal, mayBorrow?: boolean) =>
     openSource(await contents.settled(), source, { signal, mayBorrow });
 

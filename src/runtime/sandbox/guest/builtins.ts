@@ -13,6 +13,8 @@ function recordOf(name: string) {
 
 /** What `import { name }` may take from a built-in: exactly Node's list. */
 export function namesOfBuiltin(name: string) {
+  // Node's private modules have no record.
+  if (name.startsWith('_')) return Object.keys(host.builtin<object | undefined>(name) ?? {});
   const { functions, values } = recordOf(name);
   return [...functions, ...values];
 }
