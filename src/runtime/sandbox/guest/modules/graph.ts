@@ -1,6 +1,6 @@
 import type { Origin, Request } from '../../transforms/transform.ts';
 import { nodeError } from '../errors.ts';
-import { unsupported } from '../gaps.ts';
+import { suspectGap, unsupported } from '../gaps.ts';
 import { bundling } from './bundling.ts';
 import { whileLoading } from './loading-time.ts';
 import { Binding, createRecord, type ModuleRecord } from './records.ts';
@@ -97,10 +97,22 @@ export function createNamespace(module: Loaded, extra: object = {}) {
     namespace[name] = undefined;
     findExport(module, name)?.binding.follow((value) => Reflect.set(namespace, name, value));
   }
-  namespaces.add(namespace);
-  // A test runner lets a test put a spy on an export.
-  return bundling.by ? namespace : Object.seal(namespace);
+  const offered = bundling.by ? openToSpies(module, namespace) : Object.seal(namespace);
+  namespaces.add(offered);
+  return offered;
 }
+
+/** A test runner lets a test put a spy on an export, which the module's other importers then get too. */
+const openToSpies = (module: Loaded, namespace: Record<string, unknown>) =>
+  new Proxy(namespace, {
+    defineProperty(target, name, descriptor) {
+      // Importers hold copies, which cannot follow a getter.
+      if (descriptor.get) suspectGap("a spy on the getter of a module's export");
+      const isDefined = Reflect.defineProperty(target, name, descriptor);
+      if ('value' in descriptor) findExport(module, String(name))?.binding.set(descriptor.value);
+      return isDefined;
+    },
+  });
 
 function namespaceOf(module: Loaded) {
   if (module.open) return module.open.bindingOf('*');
