@@ -16,6 +16,9 @@ export function noteGap(feature: string, kind: Gap['kind'] = 'feature') {
 export const suspectGap = (feature: string, kind: Gap['kind'] = 'feature') =>
   void suspected.set(feature, kind);
 
+/** What a test runner looked for as it loaded says nothing about the tests. */
+export const forgetSuspects = () => suspected.clear();
+
 export const reportSuspects = () => suspected.forEach((kind, feature) => noteGap(feature, kind));
 
 /** For our own reports, where an approximation changes nothing that the program does. */

@@ -1,2 +1,3 @@
 export { runPage } from './page/run-page.ts';
 export { openPage } from './page/window.ts';
+export { noteLackBehind } from './page/lacks.ts';
