@@ -24,7 +24,7 @@ const layerRules = LAYERS.slice(0, -1).map((layer, at) => ({
 }));
 
 export default [
-  { ignores: ['dist', '.cache', 'test-results'] },
+  { ignores: ['dist', '.cache', 'test-results', 'test/fixtures'] },
   js.configs.recommended,
   ...ts.configs.recommended,
   ...svelte.configs.recommended,
