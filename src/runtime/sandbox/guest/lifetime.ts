@@ -9,7 +9,12 @@ const UNSETTLED_AWAIT = 13;
 /** Unwinds the stack after `process.exit`. The page has stopped listening by then. */
 const EXITED = Symbol('exited');
 
-export const lifetime = { awaitingMain: false, exiting: false };
+export const lifetime = {
+  awaitingMain: false,
+  exiting: false,
+  /** A test runner may put an uncaught error down to the test that is running, and go on. */
+  catchStray: (_thrown: unknown) => false,
+};
 
 const process = () => host.builtin<NodeJS.Process>('process');
 const emit = (event: string, ...args: unknown[]) => (process() as NodeJS.EventEmitter).emit(event, ...args);
@@ -31,7 +36,7 @@ export function exit(code?: number | string | null): never {
   throw EXITED;
 }
 
-function describe(thrown: unknown): UncaughtError {
+export function describeError(thrown: unknown): UncaughtError {
   const { name = 'Error', message, code, stack = '' } = Object(thrown) as Record<string, unknown>;
   return {
     name: String(name),
@@ -45,7 +50,7 @@ function crash(thrown: unknown, code: number) {
   const text = withoutGaps(() => (typeof thrown === 'string' ? thrown : inspect(thrown)));
   write('stderr', `${withoutOurFrames(text)}\n`);
   process().exitCode = code;
-  finish(withoutGaps(() => describe(thrown)));
+  finish(withoutGaps(() => describeError(thrown)));
 }
 
 const withoutOurFrames = (text: string) =>
@@ -59,7 +64,7 @@ export function uncaught(thrown: unknown, origin = 'uncaughtException') {
   if (thrown === EXITED) return;
   try {
     emit('uncaughtExceptionMonitor', thrown, origin);
-    if (!emit('uncaughtException', thrown, origin)) crash(thrown, 1);
+    if (!emit('uncaughtException', thrown, origin) && !lifetime.catchStray(thrown)) crash(thrown, 1);
   } catch (again) {
     if (again !== EXITED) crash(again, 7);
   }
