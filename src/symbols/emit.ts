@@ -15,6 +15,7 @@ import { OWN_JSX_COMPILER } from './setting/frameworks.ts';
 import { localFileOf } from './setting/specifiers.ts';
 import { filesReachedFrom, isJsx, targetOf, type Target } from './setting/target.ts';
 import { importsTypeAsValue } from './symbol-facts.ts';
+import { hoistForJest, hoistForVitest, staysModuleInJest } from './tests/hoisting.ts';
 
 /** What a runtime is given: JavaScript beside the workspace's other files. */
 export interface Compiled {
@@ -70,18 +71,27 @@ export function emit(environments: Environments, project: ProjectData, entry: st
       .filter(([path]) => isScriptFile(path) && !isDeclarationFile(path))
       .map(([path, text]) => [path, parse(path, text.replace(/^#!/, '//'))]),
   );
+  const runner = harness?.tests?.runner;
+  const isMadeCommonJs = (path: string) =>
+    runner === 'jest' && !harness?.jsxFor && !staysModuleInJest(sources.get(path)!);
   // An entry that is named as TypeScript is always an ES module, whatever it is written as.
   const isCommonJs = (path: string) =>
     /\.c[jt]s$/.test(path) ||
+    isMadeCommonJs(path) ||
     (/\.[jt]sx?$/.test(path) &&
       (path !== entry || /\.jsx?$/.test(path)) &&
       isWhollyCommonJs(sources.get(path)!));
-  const compiledPaths = new Map(
-    [...sources.keys()].map((path) => [
-      path,
-      isCommonJs(path) ? path.replace(/\.c?[jt]sx?$/, '.cjs') : path.replace(/\.(m?)[jt]sx?$/, '.$1js'),
-    ]),
-  );
+  const compiledPaths = new Map<string, string>();
+  const taken = new Set<string>();
+  for (const path of sources.keys()) {
+    const usual = isCommonJs(path)
+      ? path.replace(/\.c?[jt]sx?$/, '.cjs')
+      : path.replace(/\.(m?)[jt]sx?$/, '.$1js');
+    // Under Jest `sum.js` and `sum.ts` would both become `sum.cjs`.
+    const isTaken = isMadeCommonJs(path) && usual !== path && (taken.has(usual) || sources.has(usual));
+    compiledPaths.set(path, isTaken ? `${path}.cjs` : usual);
+    taken.add(usual);
+  }
   const compiled: Compiled = {
     entry: compiledPaths.get(entry) ?? (harness ? entry : `${entry}.js`),
     files: { ...files },
@@ -102,7 +112,8 @@ export function emit(environments: Environments, project: ProjectData, entry: st
   }
 
   for (const [path, source] of sources) {
-    if (isReady(path, source)) continue;
+    if (!runner && isReady(path, source)) continue;
+    const forHarness = runner ? [runner === 'jest' ? hoistForJest : hoistForVitest] : [];
     const kept = keepUnusedImports(source, (name) => {
       const analysis = analysisOf(path);
       return [...nodesIn(analysis.source)].some(
@@ -113,12 +124,12 @@ export function emit(environments: Environments, project: ProjectData, entry: st
       fileName: path,
       reportDiagnostics: true,
       // A harness links modules as it loads them.
-      transformers: { after: harness ? [] : [linker.transformerFor(path)] },
+      transformers: { after: harness ? forHarness : [linker.transformerFor(path)] },
       compilerOptions: {
         // Not ESNext, which would leave `using` and decorators to an engine that may lack them.
         target: ts.ScriptTarget.ES2024,
         module:
-          isCommonJs(path) && (path.endsWith('.cts') || hasJsx(path))
+          isCommonJs(path) && (path.endsWith('.cts') || hasJsx(path) || isMadeCommonJs(path))
             ? ts.ModuleKind.CommonJS
             : ts.ModuleKind.Preserve,
         // React has no jsx-runtime before 16.14.

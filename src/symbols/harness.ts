@@ -43,10 +43,9 @@ export function harnessFor(
   const framework = uiFrameworkOf(jsxSource);
   const jsxFor = framework?.compilesJsx && framework.names[0];
   const forJsx = companionsOf(env, jsxFor);
-  if (testRunner) {
-    const tests = harnessForTests(target);
+  const tests = harnessForTests(env, files, entry, target);
+  if (tests || testRunner)
     return tests && { ...tests, aliases, jsxFor, companions: [...tests.companions, ...forJsx] };
-  }
 
   const reached = filesReachedFrom(files, entry, aliases);
   const page = pageUseOf(env, files, entry, target);

@@ -1,0 +1,2 @@
+/** The global through which a compiled test file reaches the sandbox's loader. */
+export const TEST_HOOKS = '__touchstoneTests';
