@@ -1,14 +1,15 @@
-import { dirname, join } from 'pathe';
+import { dirname, join, relative } from 'pathe';
 import ts from 'typescript';
 import { Failure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
 import { isDeclarationFile } from '../packages/archive.ts';
+import { readText } from '../packages/file-view.ts';
 import { splitSpecifier } from '../packages/names.ts';
 import { isBuiltin } from '../packages/node/builtin-names.ts';
 import { isRelative } from '../packages/node/resolve.ts';
 import { specifiersIn } from '../pasted/imports.ts';
 import { isSourceFile, type Project } from '../symbols/project.ts';
-import { impliedPackages } from '../symbols/setting/frameworks.ts';
+import { declaresTests, impliedPackages } from '../symbols/setting/frameworks.ts';
 import {
   isAsset,
   localFileOf,
@@ -17,6 +18,7 @@ import {
   type Aliases,
 } from '../symbols/setting/specifiers.ts';
 import { settingIn } from '../symbols/setting/tsconfig.ts';
+import { surroundingsOfTest } from '../symbols/tests/surroundings.ts';
 import { hostOver } from './configs.ts';
 import type { Disk } from './disk.ts';
 import { shown, toDisk } from './paths.ts';
@@ -83,6 +85,16 @@ export function reachedFrom(
     return isSource && has(file) && !isDeclarationFile(file) ? file : undefined;
   }
 
+  const textAt = (path: string) => over.get(join(root, path)) ?? readText(view, join(root, path));
+  const ofTest = declaresTests(given[entry]!) ? surroundingsOfTest(textAt, entry) : undefined;
+  function addUnjudged(path: string | undefined) {
+    if (path && !reached.files.has(join(root, path)))
+      reached.files.set(join(root, path), { text: textAt(path)!, isOwn: false });
+  }
+  ofTest?.scripts.forEach(addUnjudged);
+  for (const specifier of ofTest?.packages ?? [])
+    reached.packages.push({ name: splitSpecifier(specifier).name, from: dirname(join(root, entry)) });
+
   for (const [file, { text, isOwn }] of reached.files) {
     if (reached.files.size > LIMITS.importedFiles)
       throw new Failure(
@@ -92,11 +104,14 @@ export function reachedFrom(
     if (!isSourceFile(file)) continue;
     const { aliases } = configSettingOf(disk, supplies, root, file);
     for (const name of impliedPackages(text)) reached.packages.push({ name, from: dirname(file) });
+    for (const specifier of specifiersIn(text).filter(isBuiltin))
+      addUnjudged(ofTest?.manualMockOf(specifier));
     for (const specifier of specifiersIn(text).filter((each) => !isBuiltin(each))) {
       const { name } = splitSpecifier(specifier);
       const found =
         localFileOf(has, file, specifier, aliases)?.path ??
         (isRelative(specifier) ? undefined : sourceFor(specifier, file));
+      addUnjudged(ofTest?.manualMockOf(specifier, found && relative(root, found)));
       if (!found) reached.packages.push({ name, from: dirname(file) });
       if (found && !isRelative(specifier)) reached.aliases.set(withoutQuery(specifier), found);
       if (!found || reached.files.has(found)) continue;
@@ -108,5 +123,6 @@ export function reachedFrom(
       });
     }
   }
+  ofTest?.data.forEach(addUnjudged);
   return reached;
 }
