@@ -4,6 +4,7 @@ import type { Range } from '../../symbols/project.ts';
 import { finding, isError, recast, type RawFinding, type Suggestion } from '../finding.ts';
 import { likeness } from '../likeness.ts';
 import type { Use } from '../static/uses/use.ts';
+import { withoutMocks } from './mocked-uses.ts';
 import { signatureOf, type RealMember } from './probe.ts';
 import { sightingsInModules, sightingsInProgram, type Probing, type Sighting } from './sightings.ts';
 
@@ -122,11 +123,12 @@ async function sightingsOf(probing: Probing, all: Use[], result: RunResult) {
 /** Holds what the code uses against the packages' real values, and mends `findings` by what that shows. */
 export async function checkRealValues(
   probing: Probing,
-  uses: Use[],
+  written: Use[],
   findings: RawFinding[],
   result: RunResult,
 ) {
   const ended = result.exitCode === 0;
+  const uses = withoutMocks(written, probing.files);
   const sightings = await sightingsOf(probing, uses, result);
   function isReached(use: Use) {
     const seen = sightings.get(use);
