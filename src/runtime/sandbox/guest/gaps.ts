@@ -14,7 +14,7 @@ export function noteGap(feature: string, kind: Gap['kind'] = 'feature') {
 
 /** For what packages look for and usually manage without. It is reported only if the run then fails. */
 export const suspectGap = (feature: string, kind: Gap['kind'] = 'feature') =>
-  void suspected.set(feature, kind);
+  void (quiet || suspected.set(feature, kind));
 
 /** What a test runner looked for as it loaded says nothing about the tests. */
 export const forgetSuspects = () => suspected.clear();

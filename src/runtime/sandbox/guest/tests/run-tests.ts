@@ -1,6 +1,6 @@
 import type { TestSetUp } from '../../../../symbols/test-set-up.ts';
 import { keepAlive } from '../event-loop.ts';
-import { forgetSuspects, suspectGap } from '../gaps.ts';
+import { forgetSuspects, noteGap, suspectGap } from '../gaps.ts';
 import { exit } from '../lifetime.ts';
 import { resolveFrameworksForPage } from './dom.ts';
 import { runJest } from './jest/run.ts';
@@ -12,11 +12,23 @@ export async function runTests(entry: string, setUp: TestSetUp) {
   if (setUp.dom) resolveFrameworksForPage();
   // A test that waits for ever is ended by the runner's own time limit, whose timer keeps nothing alive.
   keepAlive(setUp, true);
+  // A test that ended the run would leave the rest looking as if they had passed.
+  process.exit = (code = 0) => {
+    throw new Error(`process.exit was called with "${code}" during a test`);
+  };
+  let isReady = false;
   function onReady() {
+    isReady = true;
     forgetSuspects();
     for (const what of setUp.unread) suspectGap(what);
   }
-  const hasPassed = await (setUp.runner === 'jest' ? runJest : runVitest)(entry, setUp, onReady);
+  const run = setUp.runner === 'jest' ? runJest : runVitest;
+  const hasPassed = await run(entry, setUp, onReady).catch((error: Error) => {
+    // Until the runner is ready, none of the project's code has run.
+    if (!isReady)
+      noteGap(`what ${setUp.runner}${setUp.dom ? ' or its DOM' : ''} needs to start (${error?.message})`);
+    throw error;
+  });
   // A runner does not wait for the servers and timers that tests leave open.
   exit(hasPassed ? 0 : 1);
 }

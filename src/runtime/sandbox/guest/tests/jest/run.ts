@@ -3,7 +3,7 @@ import type { TestSetUp } from '../../../../../symbols/test-set-up.ts';
 import { TEST_HOOKS } from '../../../../../symbols/tests/hooks.ts';
 import { WORKSPACE_FOLDER } from '../../../job.ts';
 import { OUR_IMPORTER } from '../../bundler/resolve.ts';
-import { unsupported } from '../../gaps.ts';
+import { unsupported, withoutGaps } from '../../gaps.ts';
 import { bundling } from '../../modules/bundling.ts';
 import { isEsModule, Module } from '../../modules/commonjs.ts';
 import { importPath } from '../../modules/esm.ts';
@@ -127,14 +127,13 @@ export async function runJest(entry: string, setUp: TestSetUp, onReady: () => vo
     return fileOf(path);
   }
   const runtime = {
-    requireInternalModule: (path: string) => require(path, circus),
+    requireInternalModule: (path: string) => withoutGaps(() => require(path, circus)),
     requireModule: (path: string) => Module._load(loading(path)),
     unstable_shouldLoadAsEsm: (path: string) => isEsModule(fileOf(path)),
     unstable_importModule: (path: string) => importPath(loading(path)),
     setGlobalsForRuntime(given: typeof globals) {
       globals = given;
       if (setUp.matchers) given.expect!.extend(matchersIn(require(setUp.matchers, entry)));
-      onReady();
     },
     resetModules: modules.reset,
     clearAllMocks: () => mocker.clearAllMocks!(),
@@ -143,11 +142,12 @@ export async function runJest(entry: string, setUp: TestSetUp, onReady: () => vo
     enterTestCode() {},
     leaveTestCode() {},
   };
+  const adapter = require<AnyFunction & { default?: AnyFunction }>(circus, entry);
+  onReady();
   for (const name of setUp.setUpFiles.early)
     await importPath(setUpFileAt(bundling.by!.resolve, name, 'require'));
 
   const { handleTestEvent, outcome } = createReport();
-  const adapter = require<AnyFunction & { default?: AnyFunction }>(circus, entry);
   const globalConfig = {
     testTimeout: config.testTimeout,
     maxConcurrency: 5,

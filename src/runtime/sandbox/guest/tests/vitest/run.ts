@@ -87,9 +87,6 @@ async function objectMocker(vitestPath: string, { vi }: Api, { SpyModule }: Inte
 function catchStrayErrors() {
   const errors: unknown[] = [];
   lifetime.catchStray = (error) => errors.push(error) > 0;
-  process.exit = (code = 0) => {
-    throw new Error(`process.exit unexpectedly called with "${code}"`);
-  };
   return errors;
 }
 
