@@ -1,7 +1,7 @@
 import type { Environment } from './environment.ts';
 import type { Harness } from './harness.ts';
 import type { ProjectData } from './project.ts';
-import { declaresTests, DOM_MATCHERS } from './setting/frameworks.ts';
+import { DOM_MATCHERS, takesTestGlobals } from './setting/frameworks.ts';
 import { localFileOf } from './setting/specifiers.ts';
 import { filesReachedFrom, type Target } from './setting/target.ts';
 import { runnerConfigFor, setUpPathOf, type RunnerConfig } from './tests/runner-config.ts';
@@ -38,9 +38,7 @@ const majorOf = (env: Environment, name: string) => Number.parseInt(env.installe
 function runnerOf(env: Environment, code: string, { testRunner }: Target) {
   const isForJest = env.installed('jest') || SIGNS_OF_JEST.some(env.installed);
   if (testRunner?.name === 'vitest') return majorOf(env, 'vitest') >= 1 ? 'vitest' : undefined;
-  const takesGlobals =
-    declaresTests(code) && !/\b(import|const|let|var|function)\b[^=;'"]*\b(it|test)\b/.test(code);
-  const isJest = testRunner ? testRunner.name === 'jest' : takesGlobals && !code.includes('node:test');
+  const isJest = testRunner ? testRunner.name === 'jest' : takesTestGlobals(code);
   return isJest && isForJest && !(majorOf(env, 'jest') < JEST_MAJORS.oldest) ? 'jest' : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { takesTestGlobals } from '../../src/symbols/setting/frameworks.ts';
 import { runnerConfigFor } from '../../src/symbols/tests/runner-config.ts';
 import { surroundingsOfTest } from '../../src/symbols/tests/surroundings.ts';
 
@@ -55,4 +56,14 @@ test('a test on disk brings its configuration, set-up files, snapshots and manua
     '__mocks__/fs.js',
     undefined,
   ]);
+});
+
+test.each([
+  ["// Calls the function\n// and it works.\nit('works', () => {});", true],
+  ["describe('a', () => {\n  const test = cases[0];\n});", true],
+  ["import {\n  describe,\n  it,\n} from 'tap';\ndescribe('a', () => {\n  it('b');\n});", false],
+  ["const { test } = require('tap');\ntest('a', () => {});", false],
+  ['async function test() {}\ntest();', false],
+])('%j takes the globals of a runner: %s', (code, takes) => {
+  expect(takesTestGlobals(code)).toBe(takes);
 });

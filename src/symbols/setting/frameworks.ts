@@ -129,6 +129,13 @@ const namesOf = ({ names, companions }: UiFramework) => [
   ...['1', '2'].flatMap((version) => Object.keys(companions?.(version) ?? {})),
 ];
 
+/** Whether it declares tests with a function that it neither imports nor defines. */
+export function takesTestGlobals(code: string) {
+  const called = [...code.matchAll(/^\s*(describe|it|test)(?:\.\w+)*\s*[(`]/gm)].map(([, name]) => name);
+  const binding = '^[ \\t]*(import\\b[^;\'"(]*|(export |async )*(const|let|var|function)\\s+(\\{[^=;]*)?)';
+  return [...new Set(called)].some((name) => !new RegExp(`${binding}\\b${name}\\b`, 'm').test(code));
+}
+
 /** The packages that a file may stand on without importing them. */
 export const impliedPackages = (code: string) => [
   ...(/<\/|\/>/.test(code) ? UI_PACKAGES : []),

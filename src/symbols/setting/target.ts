@@ -12,6 +12,7 @@ import { mayHaveTags } from '../renditions/syntax.ts';
 import {
   declaresTests,
   isTestFile,
+  takesTestGlobals,
   isUiFramework,
   TEST_RUNNERS,
   USUAL_JSX_SOURCE,
@@ -124,9 +125,7 @@ function testRunnerOf(env: Environment, path: string, code: string) {
   if (/['"]node:test['"]/.test(code) || !(isTestFile(path) || declaresTests(code))) return undefined;
   const installed = TEST_RUNNERS.filter(({ name }) => env.installed(name));
   const named = TEST_RUNNERS.find(({ sign }) => sign.test(code));
-  const takesGlobals =
-    declaresTests(code) && !/\b(import|const|let|var|function)\b[^=;'"]*\b(describe|it|test)\b/.test(code);
-  return named ?? (takesGlobals ? installed.find(({ globals }) => globals.length) : undefined);
+  return named ?? (takesTestGlobals(code) ? installed.find(({ globals }) => globals.length) : undefined);
 }
 
 /** The target of a project's own file, which its program's options settle. */
