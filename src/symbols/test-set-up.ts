@@ -1,7 +1,7 @@
 import type { Environment } from './environment.ts';
 import type { Harness } from './harness.ts';
 import type { ProjectData } from './project.ts';
-import { DOM_MATCHERS, takesTestGlobals } from './setting/frameworks.ts';
+import { DOM_MATCHERS } from './setting/frameworks.ts';
 import { localFileOf } from './setting/specifiers.ts';
 import { filesReachedFrom, type Target } from './setting/target.ts';
 import { runnerConfigFor, setUpPathOf, type RunnerConfig } from './tests/runner-config.ts';
@@ -35,10 +35,10 @@ const OWN_DOM =
 
 const majorOf = (env: Environment, name: string) => Number.parseInt(env.installed(name)?.version ?? '');
 
-function runnerOf(env: Environment, code: string, { testRunner }: Target) {
+function runnerOf(env: Environment, { testRunner }: Target) {
   const isForJest = env.installed('jest') || SIGNS_OF_JEST.some(env.installed);
   if (testRunner?.name === 'vitest') return majorOf(env, 'vitest') >= 1 ? 'vitest' : undefined;
-  const isJest = testRunner ? testRunner.name === 'jest' : takesTestGlobals(code);
+  const isJest = testRunner?.name === 'jest';
   return isJest && isForJest && !(majorOf(env, 'jest') < JEST_MAJORS.oldest) ? 'jest' : undefined;
 }
 
@@ -64,7 +64,7 @@ export function harnessForTests(
   target: Target,
 ): Pick<Harness, 'tests' | 'page' | 'resolvesFor' | 'companions'> | undefined {
   const code = files[entry] ?? '';
-  const runner = runnerOf(env, code, target);
+  const runner = runnerOf(env, target);
   if (!runner) return undefined;
   const isOwn = (path: string) => Object.hasOwn(files, path);
   const config = runnerConfigFor(runner, (path) => (isOwn(path) ? files[path] : undefined), entry);

@@ -33,7 +33,8 @@ export const TEST_RUNNERS: TestRunner[] = [
     name: 'jest',
     sign: /\bjest\.|['"]@jest\/globals['"]/,
     globals: [
-      { from: '@types/jest', text: types('jest') },
+      // Under its short name the compiler would find the package `jest`, which declares no globals.
+      { from: '@types/jest', text: types('@types/jest') },
       { from: '@jest/globals', text: JEST_GLOBALS },
     ],
   },

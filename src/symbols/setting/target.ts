@@ -123,7 +123,10 @@ function jsxSourceAmong(env: Environment, imported: string[]) {
 
 function testRunnerOf(env: Environment, path: string, code: string) {
   if (/['"]node:test['"]/.test(code) || !(isTestFile(path) || declaresTests(code))) return undefined;
-  const installed = TEST_RUNNERS.filter(({ name }) => env.installed(name));
+  const installed = [
+    ...TEST_RUNNERS.filter(({ name }) => env.installed(name)),
+    ...TEST_RUNNERS.filter(({ globals }) => globals.some(({ from }) => env.installed(from))),
+  ];
   const named = TEST_RUNNERS.find(({ sign }) => sign.test(code));
   return named ?? (takesTestGlobals(code) ? installed.find(({ globals }) => globals.length) : undefined);
 }
