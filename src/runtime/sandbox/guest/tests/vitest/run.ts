@@ -83,6 +83,12 @@ async function objectMocker(vitestPath: string, { vi }: Api, { SpyModule }: Inte
   return (value, type) => mockObject({ globalConstructors, type, ...spies }, value, {});
 }
 
+/** For fake timers. Vitest sets this after it has loaded, and older versions therefore leave `node:timers` real. */
+function offerBuiltins() {
+  const [util, timers, timersPromises] = ['util', 'timers', 'timers/promises'].map(process.getBuiltinModule);
+  hide(globalThis, '__vitest_required__', { util, timers, timersPromises, syncBuiltinESMExports() {} });
+}
+
 /** What goes wrong outside any test fails the run, as it does in Vitest. */
 function catchStrayErrors() {
   const errors: unknown[] = [];
@@ -100,13 +106,6 @@ export async function runVitest(entry: string, setUp: TestSetUp, onReady: () => 
   bundling.by!.env = metaEnv(Boolean(setUp.dom));
   const environment = setUp.dom === 'bundled' ? 'happy-dom' : (setUp.dom ?? 'node');
   hide(globalThis, '__vitest_worker__', workerState(entry, config, environment));
-  const required = { util: 'util', timers: 'timers', timersPromises: 'timers/promises' };
-  hide(globalThis, '__vitest_required__', {
-    ...Object.fromEntries(
-      Object.entries(required).map(([key, name]) => [key, process.getBuiltinModule(name)]),
-    ),
-    syncBuiltinESMExports() {},
-  });
 
   // Vitest 1 takes hold of the mocker as it loads, and the mocker needs Vitest's spies.
   const mocker = createMocker(entry, setUp.root, (value, type) => mockObject(value, type));
@@ -121,6 +120,7 @@ export async function runVitest(entry: string, setUp: TestSetUp, onReady: () => 
   const TestRunner =
     api.TestRunner ??
     (await importFirst<{ VitestTestRunner: Api['TestRunner'] }>(entry, 'vitest/runners')).VitestTestRunner!;
+  offerBuiltins();
   await openPage(setUp, entry, major);
   await internals.setupCommonEnv(config);
   api.expect.setState({ environment });
