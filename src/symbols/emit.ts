@@ -100,6 +100,8 @@ export function emit(environments: Environments, project: ProjectData, entry: st
   const linker = createLinker(env, target, files, compiledPaths);
   const analysisOf = (path: string) => analyse(environments, project, path, { target });
   const hasJsx = (path: string) => sources.has(path) && [...nodesIn(sources.get(path)!)].some(isJsx);
+  // A decorator of a class fits both kinds, but injection by type works only with the older one.
+  const readsMetadata = Boolean(env.installed('reflect-metadata'));
   const hasJsxRuntime = target.jsxSource && env.bundledFileOf(`${target.jsxSource}/jsx-runtime`);
 
   /** JavaScript that Node can load as it is must run as it is. */
@@ -137,7 +139,9 @@ export function emit(environments: Environments, project: ProjectData, entry: st
         jsxImportSource: hasJsxRuntime ? target.jsxSource : undefined,
         alwaysStrict: !isCommonJs(path),
         sourceMap: true,
-        ...(hasDecorators(source) && needsLegacyDecorators(analysisOf(path)) && LEGACY_DECORATORS),
+        ...(hasDecorators(source) &&
+          (readsMetadata || needsLegacyDecorators(analysisOf(path))) &&
+          LEGACY_DECORATORS),
       },
     });
     const problem = diagnostics?.find(({ file }) => file);
