@@ -59,9 +59,24 @@ for (const version of ['1.6.1', '4.1.12'])
     await expectOutcomes(workspace, 'vitest', { 'basics.test.ts': 22, 'mocks.test.ts': 8 });
   });
 
-test('Jest is borrowed for a workspace that has only its types', async ({ workspace }) => {
+test('Jest runs, borrowed or installed, and a mock vouches for no package', async ({ workspace }) => {
   await workspace.value('install', { packages: ['@types/jest@29.5.14'] });
   await expectOutcomes(workspace, 'jest', { 'basics.test.js': 15, 'mocks.test.ts': 7 });
+  const broken = "describe('cart', () => {\n  JSON.parse('{');\n  it('adds', () => {});\n});";
+  expect(await verify(workspace, 'a.test.js', broken)).toMatchObject({
+    verdict: 'refuted',
+    findings: [{ kind: 'runtime-error', line: 2 }],
+  });
+
+  await workspace.value('install', { packages: ['jest@29.7.0', 'pluralize@8.0.0'] });
+  const invented = `jest.mock('pluralize', () => ({ toPlural: () => 'cats' }));
+const pluralize = require('pluralize');
+it('is confirmed by its mock', () => expect(pluralize.toPlural('cat')).toBe('cats'));`;
+  expect(await verify(workspace, 'a.test.js', invented)).toMatchObject({
+    verdict: 'refuted',
+    findings: [{ kind: 'unknown-export', symbol: 'toPlural' }],
+    run: { tests: [{ status: 'passed' }] },
+  });
 });
 
 test('Testing Library gets a DOM, its matchers and its clean-up with no configuration', async ({

@@ -1,7 +1,7 @@
 import type { TestSetUp } from '../../../../symbols/test-set-up.ts';
 import { keepAlive } from '../event-loop.ts';
 import { forgetSuspects, noteGap, suspectGap } from '../gaps.ts';
-import { exit } from '../lifetime.ts';
+import { exit, lifetime } from '../lifetime.ts';
 import { resolveFrameworksForPage } from './dom.ts';
 import { runJest } from './jest/run.ts';
 import { runVitest } from './vitest/run.ts';
@@ -27,6 +27,9 @@ export async function runTests(entry: string, setUp: TestSetUp) {
     // Until the runner is ready, none of the project's code has run.
     if (!isReady)
       noteGap(`what ${setUp.runner}${setUp.dom ? ' or its DOM' : ''} needs to start (${error?.message})`);
+    // The runner's own handler would take this for the failure of a test, and wait on.
+    process.removeAllListeners('uncaughtException');
+    lifetime.catchStray = () => false;
     throw error;
   });
   // A runner does not wait for the servers and timers that tests leave open.

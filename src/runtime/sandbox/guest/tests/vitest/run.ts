@@ -156,7 +156,6 @@ export async function runVitest(entry: string, setUp: TestSetUp, onReady: () => 
   // A rejection that the last test left unhandled is noticed a turn later.
   await viaPromise(() => {});
   errors.push(...(file!.result?.errors ?? []));
-  lifetime.catchStray = () => false;
   if (errors.length) throw errors[0];
   return file!.result?.state !== 'fail';
 }
