@@ -3,6 +3,8 @@ import { expect, test } from '../support/app.js';
 
 test.use({ realPackages: true });
 
+const PATIENT = { timeoutMs: 60_000, driftWaitMs: 0, maxChars: 50_000 };
+
 async function write(workspace, files) {
   for (const [path, content] of Object.entries(files)) await workspace.value('write_file', { path, content });
 }
@@ -20,7 +22,7 @@ async function expectOutcomes(workspace, runner, counts) {
     Object.fromEntries(paths.map((path) => [path, readFileSync(`${folder}/${path}`, 'utf8')])),
   );
   for (const [path, count] of Object.entries(counts)) {
-    const run = await workspace.value('run', { path, timeoutMs: 60_000 });
+    const { run } = await workspace.value('verify', { path, ...PATIENT });
     const differing = run.tests?.filter(({ name, status }) => status !== outcomeOf(name));
     expect.soft([differing, run.tests?.length, run.unsupported], run.stderr).toEqual([[], count, []]);
   }
@@ -28,11 +30,7 @@ async function expectOutcomes(workspace, runner, counts) {
 
 async function verify(workspace, path, content) {
   await write(workspace, { [path]: content });
-  const { verdict, findings, run } = await workspace.value('verify', {
-    path,
-    timeoutMs: 60_000,
-    driftWaitMs: 0,
-  });
+  const { verdict, findings, run } = await workspace.value('verify', { path, ...PATIENT });
   return { verdict, run, findings: findings.filter(({ severity }) => severity !== 'info') };
 }
 
