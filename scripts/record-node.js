@@ -26,17 +26,27 @@ const write = (name, value) =>
 write('exports', exported);
 write('globals', Object.getOwnPropertyNames(globalThis).sort().join(' '));
 write('versions', process.versions);
-write('constants', {
+// Every run downloads this file, and only some the next.
+write('system', {
   os: load('os').constants,
+  errors: Object.fromEntries(
+    [...load('util').getSystemErrorMap()].map(([errno, [code, text]]) => [code, `${errno} ${text}`]),
+  ),
+});
+write('constants', {
   fs: load('fs').constants,
   crypto,
   zlib: load('zlib').constants,
   http2: load('http2').constants,
-  errors: Object.fromEntries(
-    [...load('util').getSystemErrorMap()].map(([errno, [code, text]]) => [code, `${errno} ${text}`]),
-  ),
   methods: load('http').METHODS,
   statusCodes: load('http').STATUS_CODES,
   hashes: load('crypto').getHashes().join(' '),
   ciphers: load('crypto').getCiphers().join(' '),
+  curves: load('crypto').getCurves().join(' '),
+  groups: Object.fromEntries(
+    [1, 2, 5, 14, 15, 16, 17, 18].map((number) => [
+      `modp${number}`,
+      load('crypto').getDiffieHellman(`modp${number}`).getPrime('base64'),
+    ]),
+  ),
 });

@@ -1,4 +1,4 @@
-import { errors } from './recorded/constants.json';
+import { errors } from './recorded/system.json';
 
 /** libuv's numbers and texts, by code. */
 export const SYSTEM_ERRORS = new Map(

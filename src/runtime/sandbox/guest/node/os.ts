@@ -1,4 +1,5 @@
-import { os as constants } from '../recorded/constants.json';
+import { checkInteger, MAX_INT32 } from '../checks.ts';
+import { os as constants } from '../recorded/system.json';
 
 const GIB = 2 ** 30;
 const user = { uid: 1000, gid: 1000, username: 'user', homedir: '/home/user', shell: '/bin/sh' };
@@ -11,10 +12,12 @@ const loopback = {
   cidr: '127.0.0.1/8',
 };
 
+let priority = 0;
+const checkPid = (pid: unknown) => checkInteger('pid', pid, -MAX_INT32 - 1, MAX_INT32);
+
 /** An imaginary small Linux machine. */
-export default {
+const os = {
   constants,
-  EOL: '\n',
   devNull: '/dev/null',
   arch: () => 'x64',
   machine: () => 'x86_64',
@@ -24,8 +27,11 @@ export default {
   version: () => '#1 SMP',
   endianness: () => 'LE',
   hostname: () => 'sandbox',
-  homedir: () => user.homedir,
-  tmpdir: () => process.env.TMPDIR ?? '/tmp',
+  homedir: () => process.env.HOME ?? user.homedir,
+  tmpdir: () => {
+    const { TMPDIR, TMP, TEMP } = { ...process.env };
+    return (TMPDIR || TMP || TEMP || '/tmp').replace(/(.)\/$/, '$1');
+  },
   userInfo: () => ({ ...user }),
   availableParallelism: () => 1,
   cpus: () => [{ model: 'sandbox', speed: 0, times: { user: 0, nice: 0, sys: 0, idle: 0, irq: 0 } }],
@@ -33,6 +39,16 @@ export default {
   freemem: () => GIB,
   loadavg: () => [0, 0, 0],
   uptime: () => process.uptime(),
-  getPriority: () => 0,
+  getPriority: (pid = 0) => (checkPid(pid), priority),
+  setPriority(first: unknown, second?: unknown) {
+    const [pid, wanted] = second === undefined ? [0, first] : [first, second];
+    checkPid(pid);
+    checkInteger('priority', wanted, -20, 19);
+    priority = wanted;
+  },
   networkInterfaces: () => ({ lo: [{ ...loopback }] }),
 };
+
+Object.freeze(constants.signals);
+
+export default Object.defineProperty(os, 'EOL', { value: '\n', enumerable: true, configurable: true });

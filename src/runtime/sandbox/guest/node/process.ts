@@ -4,7 +4,9 @@ import { NODE_VERSION } from '../../../../core/limits.ts';
 import { isBuiltin } from '../../../../packages/node/builtin-names.ts';
 import { SETTING_NAME } from '../../../settings.ts';
 import { importBuiltin, loadBuiltin } from '../builtins.ts';
+import { checkString, modeFrom } from '../checks.ts';
 import { disk } from '../disk.ts';
+import { invalidType } from '../errors.ts';
 import { nextTick } from '../event-loop.ts';
 import { noteGap, suspectGap } from '../gaps.ts';
 import { host, write } from '../host.ts';
@@ -33,21 +35,39 @@ function hrtime([seconds, nanoseconds] = [0, 0]) {
   return [Math.floor(elapsed / 1e9), elapsed % 1e9];
 }
 
-function emitWarning(
-  warning: string | Error,
-  kind?: string | { type?: string; code?: string },
-  code?: string,
-) {
-  const options =
-    typeof kind === 'object' ? kind : { type: kind, code: typeof code === 'string' ? code : undefined };
-  const error: Error & { code?: string } =
+function emitWarning(warning: unknown, kind?: unknown, givenCode?: unknown) {
+  // A function in place of the type or the code only says where the stack should start.
+  const given = (value: unknown) => (typeof value === 'function' ? undefined : value);
+  const isOptions = typeof kind === 'object' && kind && !Array.isArray(kind);
+  const options = isOptions ? kind : { type: given(kind), code: given(givenCode) };
+  const { type = 'Warning', code, detail } = options as Record<string, unknown>;
+  checkString('type', type);
+  if (code !== undefined) checkString('code', code);
+  if (typeof warning !== 'string' && !(warning instanceof Error))
+    throw invalidType('warning', 'of type string or an instance of Error', warning);
+  const error: Error & { code?: string; detail?: string } =
     typeof warning === 'string'
-      ? Object.assign(new Error(warning), { name: options.type ?? 'Warning', code: options.code })
+      ? Object.assign(
+          new Error(warning),
+          { name: type || 'Warning' },
+          code && { code },
+          typeof detail === 'string' && { detail },
+        )
       : warning;
-  nextTick(() => {
-    write('stderr', `(node:1) ${error.code ? `[${error.code}] ` : ''}${error.name}: ${error.message}\n`);
-    process.emit('warning', error);
-  });
+  if (error.name === 'DeprecationWarning' && Reflect.get(process, 'noDeprecation')) return;
+  nextTick(() => process.emit('warning', error));
+}
+
+function printWarning({ code, name, message, detail }: Error & { code?: string; detail?: string }) {
+  write('stderr', `(node:1) ${code ? `[${code}] ` : ''}${name}: ${message}\n${detail ? `${detail}\n` : ''}`);
+}
+
+let mask = 0o22;
+
+function umask(next: number | string = mask) {
+  const before = mask;
+  mask = modeFrom('mask', next) & 0o777;
+  return before;
 }
 
 /** A browser tells a worker nothing about memory or processor time, so these are all zero. */
@@ -97,7 +117,7 @@ const process = Object.assign(new EventEmitter(), {
   uptime: () => native.now() / 1000,
   memoryUsage: unmeasured('memoryUsage', 'rss heapTotal heapUsed external arrayBuffers'),
   cpuUsage: unmeasured('cpuUsage', 'user system'),
-  umask: () => 0o22,
+  umask,
   getuid: () => 1000,
   geteuid: () => 1000,
   getgid: () => 1000,
@@ -107,6 +127,7 @@ const process = Object.assign(new EventEmitter(), {
   hasUncaughtExceptionCaptureCallback: () => false,
   cwd: () => disk.cwd,
   chdir(path: string) {
+    checkString('directory', path);
     host.builtin<typeof import('node:fs')>('fs').readdirSync(path);
     disk.cwd = resolve(disk.cwd, path);
   },
@@ -132,6 +153,7 @@ const process = Object.assign(new EventEmitter(), {
     return true;
   },
 });
+process.on('warning', printWarning);
 hide(process, Symbol.toStringTag, 'process');
 defineLazy(process, 'stdout', () => outputStream('stdout', 1));
 defineLazy(process, 'stderr', () => outputStream('stderr', 2));
