@@ -1,7 +1,10 @@
 import { hold, holdBriefly, keepAlive } from '../event-loop.ts';
 import { hide, type AnyFunction } from '../plumbing.ts';
 import { timers } from '../timers.ts';
+import { rewordErrors } from './errors.ts';
+import { trackListeners } from './event-targets.ts';
 import { describeWebObjects } from './inspect.ts';
+import { adaptUrls } from './urls.ts';
 
 function wrapMethods(target: object, names: string[], wrap: (result: Promise<unknown>) => unknown) {
   for (const name of names) {
@@ -73,6 +76,9 @@ function adaptPorts() {
 export function adaptWebApis() {
   countNativeWork();
   adaptPorts();
+  adaptUrls();
+  rewordErrors();
+  trackListeners();
   describeWebObjects();
 
   AbortSignal.timeout = (ms) => {
@@ -88,16 +94,6 @@ export function adaptWebApis() {
   };
   const abortedSignal = AbortSignal.abort;
   AbortSignal.abort = (reason: unknown = aborted()) => abortedSignal(reason);
-
-  const NativeUrl = URL;
-  const strictUrl = new Proxy(NativeUrl, {
-    construct(target, args: [string, string?], newTarget) {
-      if (NativeUrl.canParse(...args)) return Reflect.construct(target, args, newTarget) as URL;
-      throw Object.assign(new TypeError('Invalid URL'), { code: 'ERR_INVALID_URL', input: String(args[0]) });
-    },
-  });
-  hide(globalThis, 'URL', strictUrl);
-  hide(NativeUrl.prototype, 'constructor', strictUrl);
 
   hide(ReadableStream, 'from', (source: AsyncIterable<unknown>) => {
     const iterator = (async function* () {

@@ -8,21 +8,21 @@ function describe<T extends object>(
   Class: { prototype: T; name: string },
   print: (value: T, show: (part: unknown) => string) => string,
 ) {
-  hide(
-    Class.prototype,
-    inspectCustom,
-    function (this: T, depth: number, options: InspectOptions, inspect: Inspect) {
+  const { [inspectCustom]: method } = {
+    [inspectCustom](this: T, depth: number, options: InspectOptions, inspect: Inspect) {
       if (depth < 0) return `[${Class.name}]`;
       const nested = { ...options, depth: options.depth === null ? null : depth };
       return print(this, (part) => inspect(part, nested));
     },
-  );
+  };
+  hide(Class.prototype, inspectCustom, method);
 }
 
 function describeBy<T extends object>(Class: { prototype: T; name: string }, keys: string) {
   describe(Class, (value, show) => {
     // An instance of a class with the same name, so that lines break where Node's do.
-    const { [Class.name]: Named } = { [Class.name]: class {} };
+    const { name } = value.constructor;
+    const { [name]: Named } = { [name]: class {} };
     const fields = keys.split(' ').map((key) => [key, value[key as keyof T]]);
     return show(Object.assign(new Named!(), Object.fromEntries(fields)));
   });
@@ -63,6 +63,7 @@ export function describeWebObjects() {
   const opaque = {
     "a promise's state": Promise.prototype,
     'a Map iterator': Object.getPrototypeOf(new Map().keys()) as object,
+    'a URLSearchParams iterator': Object.getPrototypeOf(new URLSearchParams().keys()) as object,
     'a Set iterator': Object.getPrototypeOf(new Set().keys()) as object,
   };
   for (const [what, prototype] of Object.entries(opaque))
