@@ -106,8 +106,8 @@ export function afterIo(callback: () => void) {
   wake();
 }
 
-export function startTimer(task: Scheduled, ms: number) {
-  const timer = { task, order: clock + ms, due: native.now() + ms };
+export function startTimer(task: Scheduled, ms: number, from = native.now()) {
+  const timer = { task, order: clock + ms, due: from + ms };
   timers.splice(timers.findLastIndex(({ order }) => order <= timer.order) + 1, 0, timer);
   wake();
 }

@@ -1,3 +1,4 @@
+import { noteGap } from '../../gaps.ts';
 import { getStringWidth, inspect } from './inspect.ts';
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -9,6 +10,7 @@ function cell(value: unknown) {
 }
 
 function columnsOf(data: object, only?: string[]): [head: string, cells: string[]][] {
+  if (Symbol.iterator in data && 'next' in data) noteGap('printing an iterator as a table');
   if (data instanceof Map || data instanceof Set) {
     const values = [...data.values()].map(cell);
     const keys: [string, string[]][] = data instanceof Map ? [['Key', [...data.keys()].map(cell)]] : [];
