@@ -1,77 +1,53 @@
-import { parseArgs } from '@pkgjs/parseargs';
-import { MIMEParams, MIMEType } from 'unenv/node/util';
-import { checkFunction, invalidType, invalidValue, nodeError } from '../errors.ts';
-import { nextTick } from '../event-loop.ts';
-import { hide, promisifyCustom, type AnyFunction } from '../plumbing.ts';
+import { checkBoolean, checkNumber, checkOneOf, checkSignal, checkString } from '../checks.ts';
+import { invalidType, outOfRange } from '../errors.ts';
+import { host } from '../host.ts';
+import type { AnyFunction } from '../plumbing.ts';
 import { SYSTEM_ERRORS } from '../system-errors.ts';
+import { onAbort } from '../web/event-targets.ts';
 import { deepEqual } from './util/deep-equal.ts';
+import { callbackify, deprecate, inherits, promisify } from './util/functions.ts';
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from './util/inspect.ts';
+import { MIMEParams, MIMEType } from './util/mime.ts';
 import { types } from './util/types.ts';
 
-function promisify(original: AnyFunction & { [promisifyCustom]?: AnyFunction }) {
-  checkFunction('original', original);
-  if (original[promisifyCustom]) return original[promisifyCustom];
-  function promised(this: unknown, ...args: unknown[]) {
-    return new Promise((resolve, reject) => {
-      original.call(this, ...args, (error: unknown, value: unknown) =>
-        error ? reject(error) : resolve(value),
-      );
-    });
-  }
-  hide(promised, promisifyCustom, promised);
-  const {
-    prototype: _prototype,
-    arguments: _arguments,
-    caller: _caller,
-    ...own
-  } = Object.getOwnPropertyDescriptors(original);
-  return Object.defineProperties(promised, own);
-}
+const rare =
+  (name: string) =>
+  (...args: unknown[]) =>
+    host.builtin<Record<string, AnyFunction>>('util/rare')[name]!(...args);
 
-function callbackify(original: AnyFunction) {
-  checkFunction('original', original);
-  return function (this: unknown, ...args: unknown[]) {
-    const callback = (args.pop() as AnyFunction).bind(this);
-    const falsy = (reason: unknown) =>
-      Object.assign(nodeError('ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
-        reason,
-      });
-    original.apply(this, args).then(
-      (value: unknown) => nextTick(callback, null, value),
-      (error: unknown) => nextTick(callback, error || falsy(error)),
-    );
-  };
-}
-
-function deprecate(original: AnyFunction, message: string, code?: string) {
-  let warned = false;
-  function warn() {
-    if (!warned) process.emitWarning(message, 'DeprecationWarning', code);
-    warned = true;
-  }
-  return new Proxy(original, {
-    apply: (...call) => (warn(), Reflect.apply(...call)),
-    construct: (...call) => (warn(), Reflect.construct(...call) as object),
-  });
-}
-
-function inherits(Class: AnyFunction, Parent?: AnyFunction) {
-  if (!Parent?.prototype) throw invalidType('superCtor', 'of type function', Parent);
-  hide(Class, 'super_', Parent);
-  Object.setPrototypeOf(Class.prototype, Parent.prototype);
+function showsColors(stream?: Partial<NodeJS.WriteStream & WritableStream>) {
+  if (stream !== undefined && !stream?.on && !stream?.getWriter && !(stream instanceof ReadableStream))
+    throw invalidType('stream', 'an instance of ReadableStream, WritableStream, or Stream', stream);
+  const { FORCE_COLOR, NO_COLOR, NODE_DISABLE_COLORS } = { ...process.env };
+  if (FORCE_COLOR !== undefined) return ['1', '2', '3', 'true', ''].includes(FORCE_COLOR);
+  return Boolean((stream as NodeJS.WriteStream)?.isTTY) && !NO_COLOR && !NODE_DISABLE_COLORS;
 }
 
 /** Output here is never a terminal, so text is styled only when the caller insists. */
-function styleText(styles: string | string[], text: string, { validateStream = true } = {}) {
+function styleText(
+  styles: string | string[],
+  text: string,
+  options: { validateStream?: boolean; stream?: object } = {},
+) {
+  const { validateStream = true, stream } = options;
+  checkString('text', text);
+  checkBoolean('options.validateStream', validateStream);
+  const isStyled = !validateStream || showsColors(stream);
   return [styles].flat().reduceRight((styled, style) => {
-    const codes = inspect.colors[style];
-    if (!codes && style !== 'none') throw invalidValue('format', style, 'must be one of the known styles');
-    const forced = ['1', '2', '3', 'true', ''].includes(process.env.FORCE_COLOR!);
-    return codes && (forced || !validateStream) ? `\x1b[${codes[0]}m${styled}\x1b[${codes[1]}m` : styled;
+    if (style === 'none') return styled;
+    checkOneOf('format', style, Object.getOwnPropertyNames(inspect.colors));
+    const [open, close] = inspect.colors[style]!.map((code) => `\x1b[${code}m`) as [string, string];
+    // An inner style's end would end this one too. Bold and dim share theirs, so it has to stay.
+    const resumed = styled.replace(
+      new RegExp(`${close.replace('[', '\\[')}(?!$)`, 'g'),
+      close === '\x1b[22m' ? close + open : open,
+    );
+    return isStyled ? open + resumed + close : styled;
   }, text);
 }
 
 function parseEnv(text: string) {
+  checkString('content', text);
   const entries = text.matchAll(
     /^[ \t]*(?:export )?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^#\r\n]*))/gm,
   );
@@ -92,19 +68,28 @@ function debuglog(section: string) {
 const getSystemErrorMap = () =>
   new Map([...SYSTEM_ERRORS].map(([code, { errno, text }]) => [errno, [code, text]]));
 
+function systemErrorOf(errno: number) {
+  checkNumber('err', errno);
+  if (errno >= 0 || !Number.isSafeInteger(errno)) throw outOfRange('err', 'a negative integer', errno);
+  const unknown = `Unknown system error ${errno}`;
+  return getSystemErrorMap().get(errno) ?? [unknown, unknown];
+}
+
+async function aborted(signal: AbortSignal, resource: object) {
+  checkSignal('signal', signal ?? null);
+  if (Object(resource) !== resource) throw invalidType('resource', 'of type object', resource);
+  if (!signal.aborted) await new Promise((resolve) => onAbort(signal, resolve));
+}
+
 export default {
-  ...{ format, formatWithOptions, inspect, stripVTControlCharacters, styleText, types, parseArgs, parseEnv },
-  ...{ callbackify, deprecate, inherits, debuglog, debug: debuglog, getSystemErrorMap },
+  ...{ format, formatWithOptions, inspect, stripVTControlCharacters, styleText, types, parseEnv, aborted },
+  ...{ promisify, callbackify, deprecate, inherits, debuglog, debug: debuglog, getSystemErrorMap },
   ...{ TextDecoder, TextEncoder, MIMEType, MIMEParams, isArray: Array.isArray, _extend: Object.assign },
-  promisify: Object.assign(promisify, { custom: promisifyCustom }),
-  isDeepStrictEqual: (a: unknown, b: unknown) => deepEqual(a, b, 'strict'),
-  toUSVString: (text: unknown) => String(text).toWellFormed(),
-  getSystemErrorName: (errno: number) =>
-    getSystemErrorMap().get(errno)?.[0] ?? `Unknown system error ${errno}`,
-  getSystemErrorMessage: (errno: number) =>
-    getSystemErrorMap().get(errno)?.[1] ?? `Unknown system error ${errno}`,
-  aborted: (signal: AbortSignal) =>
-    new Promise((resolve) =>
-      signal.aborted ? resolve(undefined) : signal.addEventListener('abort', resolve),
-    ),
+  parseArgs: rare('parseArgs'),
+  diff: rare('diff'),
+  isDeepStrictEqual: (a: unknown, b: unknown, skipPrototype?: boolean) =>
+    deepEqual(a, b, skipPrototype ? 'shape' : 'strict'),
+  toUSVString: (text: unknown) => `${text}`.toWellFormed(),
+  getSystemErrorName: (errno: number) => systemErrorOf(errno)[0],
+  getSystemErrorMessage: (errno: number) => systemErrorOf(errno)[1],
 };
