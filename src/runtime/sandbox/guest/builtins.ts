@@ -3,7 +3,11 @@ import { missing, noteGap } from './gaps.ts';
 import { host } from './host.ts';
 import recorded from './recorded/exports.json';
 
-const ALIASES: Record<string, string> = { sys: 'util' };
+const ALIASES: Record<string, string> = {
+  ...{ sys: 'util', _stream_readable: 'stream/Readable', _stream_writable: 'stream/Writable' },
+  ...{ _stream_duplex: 'stream/Duplex', _stream_transform: 'stream/Transform' },
+  _stream_passthrough: 'stream/PassThrough',
+};
 const completed = new Map<string, Record<string, unknown>>();
 
 function recordOf(name: string) {
@@ -46,7 +50,8 @@ export function loadBuiltin(written: string) {
 /** A built-in that the program or one of its packages asks for. */
 export function importBuiltin(specifier: string) {
   const name = specifier.replace('node:', '');
-  if (!host.job.deniedBuiltins.includes(ALIASES[name] ?? name)) return loadBuiltin(name);
+  const names = [name, ALIASES[name]?.split('/')[0]];
+  if (!host.job.deniedBuiltins.some((denied) => names.includes(denied))) return loadBuiltin(name);
   noteGap(`node:${name}, which the workspace's policy denies`);
   throw nodeError('ERR_ACCESS_DENIED', `The workspace's policy denies node:${name}`);
 }

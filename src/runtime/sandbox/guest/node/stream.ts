@@ -1,95 +1,68 @@
-import {
-  getDefaultHighWaterMark,
-  setDefaultHighWaterMark,
-} from 'readable-stream/lib/internal/streams/state.js';
-import { isDestroyed, isWritable } from 'readable-stream/lib/internal/streams/utils.js';
+import './stream/errors.ts';
+import type { Duplex as DuplexStream, DuplexOptions, Writable as WritableNode } from 'node:stream';
 import Stream from 'readable-stream/lib/stream.js';
-import type {
-  Duplex as DuplexStream,
-  DuplexOptions,
-  Readable as ReadableNode,
-  Writable as WritableNode,
-} from 'node:stream';
+import { AbortError } from '../errors.ts';
+import { nextTick } from '../event-loop.ts';
+import type { AnyFunction } from '../plumbing.ts';
+import { addWebBridges } from './stream/web.ts';
 
-// The library is the streams of Node 18, without the bridges to web streams.
+// The library is the streams of Node 18. This file adds what came after.
 
-const { Readable, Writable, Duplex } = Stream;
-setDefaultHighWaterMark(false, 64 * 1024);
+const { Writable, Duplex } = Stream;
+Stream.setDefaultHighWaterMark(false, 64 * 1024);
+addWebBridges();
 
-function readableToWeb(stream: ReadableNode) {
-  const chunks = stream[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else
-        controller.enqueue(
-          Buffer.isBuffer(value) && !stream.readableObjectMode ? new Uint8Array(value) : value,
-        );
-    },
-    cancel: () => void stream.destroy(),
-  });
+const adapted = new WeakMap<AnyFunction, AnyFunction>();
+
+/** Success is `null`. One callback keeps one wrapper, since the library batches the calls of the same one. */
+function withNull(argument: unknown, at: number, args: unknown[]) {
+  if (typeof argument !== 'function' || at < args.length - 1) return argument;
+  const callback = argument as AnyFunction;
+  if (!adapted.has(callback)) adapted.set(callback, (error = null) => callback(error));
+  return adapted.get(callback);
 }
 
-const writableToWeb = (stream: WritableNode) =>
-  new WritableStream({
-    start: (controller) => void stream.on('error', (error) => controller.error(error)),
-    write: (chunk) =>
-      new Promise<void>((resolve, reject) =>
-        stream.write(chunk, (error) => (error ? reject(error) : resolve())),
-      ),
-    close: () => new Promise<void>((resolve) => stream.end(resolve)),
-    abort: (reason: Error) => void stream.destroy(reason),
+const { write, end, destroy } = Writable.prototype;
+for (const { prototype } of [Writable, Duplex])
+  Object.assign(prototype, {
+    destroy,
+    write(this: WritableNode, chunk: unknown, ...rest: unknown[]) {
+      return Reflect.apply(write, this, [chunk, ...rest.map(withNull)]);
+    },
+    end(this: WritableNode, ...args: unknown[]) {
+      return Reflect.apply(end, this, args.map(withNull));
+    },
   });
 
-function fromWeb({ readable, writable }: Partial<ReadableWritablePair>): DuplexOptions {
-  const [reader, writer] = [readable?.getReader(), writable?.getWriter()];
-  return {
-    read() {
-      reader!.read().then(
-        ({ done, value }) => this.push(done ? null : value),
-        (error: Error) => this.destroy(error),
-      );
-    },
-    write: (chunk, _encoding, done) => void writer!.write(chunk).then(() => done(), done),
-    final: (done) => void writer!.close().then(() => done(), done),
-    destroy: (error, done) =>
-      void Promise.allSettled([reader?.cancel(error), writer?.abort(error)]).then(() => done(error)),
-  };
-}
+Writable.prototype[Symbol.asyncDispose] = function (this: WritableNode) {
+  if (!this.destroyed) this.destroy(this.writableFinished ? undefined : new AbortError());
+  return new Promise((resolve, reject) =>
+    Stream.finished(this, (error) => (error && error.name !== 'AbortError' ? reject(error) : resolve())),
+  );
+};
 
-Object.assign(Readable, {
-  toWeb: readableToWeb,
-  fromWeb: (readable: ReadableStream, options?: object) =>
-    new Readable({ ...options, ...(fromWeb({ readable }) as object) }),
-});
-Object.assign(Writable, {
-  toWeb: writableToWeb,
-  fromWeb: (writable: WritableStream, options?: object) =>
-    new Writable({ ...options, ...(fromWeb({ writable }) as object) }),
-});
-Object.assign(Duplex, {
-  toWeb: (stream: DuplexStream) => ({ readable: readableToWeb(stream), writable: writableToWeb(stream) }),
-  fromWeb: (pair: ReadableWritablePair, options?: object) => new Duplex({ ...options, ...fromWeb(pair) }),
-});
-
+/** A write on one side is done when the other side asks for more. */
 function duplexPair(options?: DuplexOptions) {
+  const waiting: (AnyFunction | undefined)[] = [];
   const sides: DuplexStream[] = [1, 0].map(
-    (other) =>
+    (other, own) =>
       new Duplex({
         ...options,
-        read() {},
-        write: (chunk, _encoding, done) => (sides[other]!.push(chunk), done()),
-        final: (done) => (sides[other]!.push(null), done()),
+        read() {
+          const done = waiting[own];
+          waiting[own] = undefined;
+          done?.();
+        },
+        write(chunk, _encoding, done) {
+          if (chunk.length === 0) return nextTick(done);
+          waiting[other] = done;
+          sides[other]!.push(chunk);
+        },
+        final: (done) => void sides[other]!.on('end', done).push(null),
       }),
   );
   return sides;
 }
 
-export default Object.assign(Stream, {
-  duplexPair,
-  getDefaultHighWaterMark,
-  setDefaultHighWaterMark,
-  isDestroyed,
-  isWritable,
-});
+// The library asks `_isUint8Array` whether a chunk is binary, and Node now takes any view.
+export default Object.assign(Stream, { duplexPair, _isUint8Array: ArrayBuffer.isView });

@@ -1,27 +1,24 @@
-import { Transform, type TransformCallback } from 'node:stream';
-import { invalidType, nodeError, outOfRange } from '../errors.ts';
-import { afterIo, withCallback } from '../event-loop.ts';
+import { finished, Transform, type TransformCallback } from 'node:stream';
+import { checkInteger, MAX_UINT32 } from '../checks.ts';
+import { invalidType, nodeError } from '../errors.ts';
+import { afterIo, nextTick, viaCallback } from '../event-loop.ts';
 import { callable, popCallback } from '../plumbing.ts';
 import { zlib as constants } from '../recorded/constants.json';
+import { bytesIn, isAnyArrayBuffer } from './buffer/encodings.ts';
 import { CODECS, CODES, type Codec, type Options } from './zlib/codecs.ts';
+import { numberIn, optionsFor } from './zlib/options.ts';
 
-const { Z_NO_FLUSH, Z_FULL_FLUSH, Z_FINISH } = constants;
+const { Z_SYNC_FLUSH, Z_FULL_FLUSH, Z_BLOCK, Z_FIXED } = constants;
 const NOTHING = Buffer.alloc(0);
 
 function bytesOf(input: unknown) {
-  if (ArrayBuffer.isView(input)) return Buffer.from(input.buffer, input.byteOffset, input.byteLength);
-  if (typeof input === 'string' || input instanceof ArrayBuffer) return Buffer.from(input as string);
+  if (typeof input === 'string') return Buffer.from(input);
+  if (ArrayBuffer.isView(input) || isAnyArrayBuffer(input)) return bytesIn(input);
   throw invalidType(
     'buffer',
     'of type string or an instance of Buffer, TypedArray, DataView, or ArrayBuffer',
     input,
   );
-}
-
-function checked(options: Options = {}) {
-  if (options.level! < -1 || options.level! > 9)
-    throw outOfRange('options.level', '>= -1 and <= 9', options.level);
-  return options ?? {};
 }
 
 /** Empty writes that stand for a flush, so that it keeps its place among the real ones. */
@@ -55,87 +52,132 @@ class Zlib extends Transform {
   _codec: Codec;
   _handle: object | null = nativeHandle(this);
   _writeState = new Uint32Array(2);
-  _chunkSize = constants.Z_DEFAULT_CHUNK;
-  _outBuffer = Buffer.alloc(constants.Z_DEFAULT_CHUNK);
+  _chunkSize: number;
+  _outBuffer: Buffer;
   _outOffset = 0;
-  _finishFlushFlag = Z_FINISH;
+  _finishFlushFlag: number;
+  _level?: number;
+  _strategy?: number;
 
   constructor(
     public _create: (options: Options) => Codec,
     public _options: Options,
   ) {
-    super();
+    super({
+      ..._options,
+      flush: undefined,
+      encoding: undefined,
+      objectMode: false,
+      writableObjectMode: false,
+    });
     this._codec = _create(_options);
+    this._chunkSize = _options.chunkSize!;
+    this._outBuffer = Buffer.allocUnsafe(this._chunkSize);
+    this._finishFlushFlag = _options.finishFlush!;
+    [this._level, this._strategy] = [_options.level, _options.strategy];
   }
 
-  _processChunk(chunk: Buffer, flush: number) {
+  get _closed() {
+    return !this._handle;
+  }
+  _processChunk(chunk: Uint8Array, flush: number) {
     const output = this._codec.process(chunk, flush);
     this.bytesWritten += chunk.length - (this._codec.unread ?? 0);
     return output;
   }
   _step(chunk: Buffer, flush: number, done: TransformCallback) {
     afterIo(() => {
+      if (this.destroyed) return done();
       let output;
       try {
         output = this._processChunk(chunk, flush);
       } catch (error) {
-        return done(error as Error);
+        return void this.destroy(error as Error);
       }
-      if (output.length) this.push(output);
+      for (let at = 0; at < output.length && !this.destroyed; at += this._chunkSize)
+        this.push(output.subarray(at, at + this._chunkSize));
       if (this._codec.ended && this._codec.unread) this.push(null);
       done();
     });
   }
   override _transform(chunk: Buffer, _encoding: string, done: TransformCallback) {
-    this._step(chunk, flushes.get(chunk) ?? this._options.flush ?? Z_NO_FLUSH, done);
+    // Brotli here can finish only once, so it waits for `_flush`.
+    const isLast =
+      this.writableEnded &&
+      this.writableLength === chunk.length &&
+      !this.constructor.name.startsWith('Brotli');
+    this._step(chunk, isLast ? this._finishFlushFlag : (flushes.get(chunk) ?? this._options.flush!), done);
   }
   override _flush(done: TransformCallback) {
-    this._step(NOTHING, this._options.params ? Z_FINISH : (this._options.finishFlush ?? Z_FINISH), done);
+    this._step(NOTHING, this._finishFlushFlag, done);
+  }
+  /** The writable side finishes without waiting for the last output. */
+  override _final(done: () => void) {
+    done();
+  }
+  override _destroy(error: Error | null, done: (error: Error | null) => void) {
+    this._handle = null;
+    done(error);
   }
 
   flush(...args: unknown[]) {
     const callback = popCallback(args);
     const marker = Buffer.alloc(0);
-    flushes.set(marker, (args[0] as number | undefined) ?? Z_FULL_FLUSH);
+    flushes.set(marker, numberIn('kind', args[0], 0, Z_BLOCK, Z_FULL_FLUSH));
     if (!this.writableEnded) this.write(marker, callback);
+    else if (callback && this.writableFinished) nextTick(callback);
     else if (callback) this.once('end', callback);
   }
+  params(level: number, strategy: Options['strategy'], callback?: () => void) {
+    numberIn('level', level, -1, 9);
+    numberIn('strategy', strategy, 0, Z_FIXED);
+    this.flush(Z_SYNC_FLUSH, () => {
+      this._codec.retune?.({ level, strategy });
+      [this._level, this._strategy] = [level, strategy];
+      callback?.();
+    });
+  }
   reset() {
-    this._codec = this._create(this._options);
+    if (this._closed) throw nodeError('ERR_INTERNAL_ASSERTION', 'zlib binding closed');
+    this._codec = this._create({ ...this._options, level: this._level, strategy: this._strategy as 0 });
   }
   close(callback?: () => void) {
-    if (callback) this.once('close', callback);
+    if (callback) finished(this, callback);
     this.destroy();
   }
 }
 
+function resultOf(engine: Zlib, buffer: Buffer) {
+  const { maxOutputLength, info } = engine._options;
+  if (buffer.length > maxOutputLength!)
+    throw nodeError(
+      'ERR_BUFFER_TOO_LARGE',
+      `Cannot create a Buffer larger than ${maxOutputLength} bytes`,
+      RangeError,
+    );
+  return info ? { buffer, engine } : buffer;
+}
+
 function functionsFor(name: string, create: (options: Options) => Codec) {
-  // Brotli numbers its flushes differently, and ours has only the last.
-  const optionsFrom = (given?: Options) =>
-    name.startsWith('Brotli') ? { params: given?.params ?? {} } : checked(given);
   class Stream extends Zlib {
     constructor(options?: Options) {
-      super(create, optionsFrom(options));
+      super(create, optionsFor(name, options));
     }
   }
   Object.defineProperty(Stream, 'name', { value: name });
-  function sync(input: unknown, given?: Options) {
-    const options: Options = optionsFrom(given);
-    const output = create(options).process(bytesOf(input), options.finishFlush ?? Z_FINISH);
-    if (output.length > options.maxOutputLength!)
-      throw nodeError(
-        'ERR_BUFFER_TOO_LARGE',
-        `Cannot create a Buffer larger than ${options.maxOutputLength} bytes`,
-        RangeError,
-      );
-    return output;
+  function prepare(input: unknown, options?: Options) {
+    const [engine, bytes] = [new Stream(options), bytesOf(input)];
+    return () => resultOf(engine, engine._processChunk(bytes, engine._finishFlushFlag));
   }
   const verb = name[0]!.toLowerCase() + name.slice(1);
   return {
     [name]: callable(Stream),
     [`create${name}`]: (options?: Options) => new Stream(options),
-    [`${verb}Sync`]: sync,
-    [verb]: withCallback(sync),
+    [`${verb}Sync`]: (input: unknown, options?: Options) => prepare(input, options)(),
+    [verb](input: unknown, ...rest: unknown[]) {
+      const callback = popCallback(rest);
+      viaCallback(prepare(input, rest[0] as Options), callback);
+    },
   };
 }
 
@@ -144,18 +186,24 @@ const CRC_TABLE = Array.from({ length: 256 }, (_entry, value) => {
   return value;
 });
 
-export default Object.assign(
-  {
-    ...constants,
-    constants: { ...constants, Z_MAX_CHUNK: Infinity },
-    codes: Object.fromEntries(
-      CODES.flatMap((code) => [
-        [code, constants[code]],
-        [constants[code], code],
-      ]),
-    ) as object,
-    crc32: (data: unknown, value = 0) =>
-      ~bytesOf(data).reduce((crc, byte) => CRC_TABLE[(crc ^ byte) & 255]! ^ (crc >>> 8), ~value) >>> 0,
-  },
-  ...Object.entries(CODECS).map(([name, create]) => functionsFor(name, create)),
+function crc32(data: unknown, value = 0) {
+  if (typeof data !== 'string' && !ArrayBuffer.isView(data))
+    throw invalidType('data', 'of type string or an instance of Buffer, TypedArray, or DataView', data);
+  checkInteger('value', value, 0, MAX_UINT32);
+  let crc = ~value;
+  for (const byte of bytesOf(data)) crc = CRC_TABLE[(crc ^ byte) & 255]! ^ (crc >>> 8);
+  return ~crc >>> 0;
+}
+
+const codes = Object.fromEntries(
+  CODES.flatMap((code) => [
+    [code, constants[code]],
+    [constants[code], code],
+  ]),
 ) as object;
+const functions = Object.entries(CODECS).map(([name, create]) => functionsFor(name, create));
+
+export default Object.defineProperties(Object.assign({ ...constants, crc32 }, ...functions) as object, {
+  constants: { value: Object.freeze({ ...constants, Z_MAX_CHUNK: Infinity }), enumerable: true },
+  codes: { value: Object.freeze(codes), enumerable: true },
+});

@@ -1,4 +1,5 @@
 import * as pako from 'pako';
+import { suspectGap, unsupported } from '../../gaps.ts';
 import { host, need } from '../../host.ts';
 import { zlib as constants } from '../../recorded/constants.json';
 import type brotli from '../brotli.ts';
@@ -13,6 +14,8 @@ export interface Options {
   finishFlush?: number;
   maxOutputLength?: number;
   params?: Record<number, number>;
+  chunkSize?: number;
+  info?: boolean;
 }
 
 export interface Codec {
@@ -20,9 +23,13 @@ export interface Codec {
   /** The compressed data has ended, whatever else the input holds. */
   ended?: boolean;
   unread?: number;
+  /** Changes the level and the strategy, after a flush. */
+  retune?(options: Options): void;
 }
 
 const CHUNK = 64 * 1024;
+const GZIP_MARK = 0x1f;
+const TUNING = ['level', 'strategy', 'max_lazy_match', 'good_match', 'nice_match', 'max_chain_length'];
 const { Z_OK, Z_STREAM_END, Z_BUF_ERROR, Z_NEED_DICT, Z_FINISH } = constants;
 export const CODES = [
   'Z_OK',
@@ -62,6 +69,16 @@ const deflating =
     pako.zlibDeflateInit2(stream, level, 8, container(Math.max(windowBits, 9)), memLevel, strategy, false);
     if (dictionary) pako.zlibDeflateSetDictionary(stream, dictionary);
     return {
+      // The library cannot change these in a running stream, so they are taken from a new one.
+      retune(options) {
+        const model = new pako.ZStream();
+        pako.zlibDeflateInit2(model, options.level!, 8, 15, memLevel, options.strategy!, false);
+        const [state, wanted] = [stream, model].map(
+          (each) => Reflect.get(each, 'state') as Record<string, unknown>,
+        );
+        for (const key of TUNING) state![key] = wanted![key];
+        (state!.head as Uint16Array).fill(0);
+      },
       process: (input, flush) =>
         pump(
           stream,
@@ -79,9 +96,12 @@ const inflating =
     pako.zlibInflateInit2(stream, bits);
     if (dictionary && bits < 0) pako.zlibInflateSetDictionary(stream, dictionary);
 
+    let isGzip: boolean | undefined;
+
     function step(flush: number) {
+      if (stream.avail_in) isGzip ??= bits > 15 && stream.input[stream.next_in] === GZIP_MARK;
       if (codec.ended) {
-        const anotherMember = bits > 15 && stream.avail_in > 0 && stream.input[stream.next_in] !== 0;
+        const anotherMember = isGzip && stream.avail_in > 0 && stream.input[stream.next_in] !== 0;
         if (!anotherMember) return false;
         pako.zlibInflateReset(stream);
       }
@@ -90,7 +110,9 @@ const inflating =
       codec.unread = stream.avail_in;
       if (status === Z_NEED_DICT) {
         if (!dictionary) throw zlibError(status, 'Missing dictionary');
-        return pako.zlibInflateSetDictionary(stream, dictionary) === Z_OK;
+        if (pako.zlibInflateSetDictionary(stream, dictionary) !== Z_OK)
+          throw zlibError(status, 'Bad dictionary');
+        return true;
       }
       if (![Z_OK, Z_STREAM_END, Z_BUF_ERROR].includes(status)) throw zlibError(status, stream.msg);
       if (codec.ended || stream.avail_out === 0) return true;
@@ -109,9 +131,16 @@ const whole =
     return {
       process(input, flush) {
         parts.push(input);
-        if (flush !== Z_FINISH) return Buffer.alloc(0);
+        if (flush !== Z_FINISH) {
+          if (flush) suspectGap('flushing a Brotli stream');
+          return Buffer.alloc(0);
+        }
         need('brotli');
-        return Buffer.from(run(host.builtin('brotli'), Buffer.concat(parts), options));
+        try {
+          return Buffer.from(run(host.builtin('brotli'), Buffer.concat(parts), options));
+        } catch {
+          throw unsupported('the errors of broken Brotli data');
+        }
       },
     };
   };
