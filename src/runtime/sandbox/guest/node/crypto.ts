@@ -1,24 +1,26 @@
-import { withCallback } from '../event-loop.ts';
 import { native } from '../native.ts';
-import { crypto as constants } from '../recorded/constants.json';
+import { hide } from '../plumbing.ts';
+import { crypto as constants, curves } from '../recorded/constants.json';
 import { ciphering } from './crypto/ciphers.ts';
+import { derivation } from './crypto/derivation.ts';
 import { hashing } from './crypto/hashes.ts';
+import { keyAgreement } from './crypto/key-agreement.ts';
+import { keyGeneration } from './crypto/key-generation.ts';
 import { keys } from './crypto/keys.ts';
-import { publicKeyOperations } from './crypto/public-key.ts';
+import { primes } from './crypto/primes.ts';
 import { random } from './crypto/random.ts';
+import { rsaEncryption } from './crypto/rsa-encryption.ts';
+import { signatures } from './crypto/signatures.ts';
 
-export default {
-  ...hashing,
-  ...ciphering,
-  ...random,
-  ...keys,
-  ...publicKeyOperations,
-  pbkdf2: withCallback(hashing.pbkdf2Sync),
-  scrypt: withCallback(hashing.scryptSync),
-  hkdf: withCallback(hashing.hkdfSync),
-  generateKey: withCallback(keys.generateKeySync),
+const crypto = {
+  ...{ ...hashing, ...derivation, ...ciphering, ...random, ...primes },
+  ...{ ...keys, ...keyGeneration, ...keyAgreement, ...signatures, ...rsaEncryption },
+  getCurves: () => curves.split(' '),
   getFips: () => 0,
   constants,
   webcrypto: native.crypto,
   subtle: native.crypto.subtle,
 };
+for (const oldName of ['pseudoRandomBytes', 'prng', 'rng']) hide(crypto, oldName, random.randomBytes);
+
+export default crypto;

@@ -1,36 +1,50 @@
 import { cbc, cfb, ctr, ecb, gcm } from '@noble/ciphers/aes.js';
 import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
-import { Transform, type TransformCallback } from 'node:stream';
+import { Transform, type TransformCallback, type TransformOptions } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { nodeError } from '../../errors.ts';
+import { checkString } from '../../checks.ts';
+import { invalidValue, nativeError } from '../../errors.ts';
 import { unsupported } from '../../gaps.ts';
+import { callable } from '../../plumbing.ts';
 import { ciphers } from '../../recorded/constants.json';
-import { bytesOf } from './bytes.ts';
+import { encodingNamed } from '../buffer/encodings.ts';
+import { bytesOf, inputOf, opensslError, owned, secretOf } from './bytes.ts';
 
 const BLOCK = 16;
 const TAG = 16;
 const getCiphers = () => ciphers.split(' ');
 
-function parseName(name: string) {
-  const plain = name.toLowerCase().replace(/^aes(\d+)$/, 'aes-$1-cbc');
-  if (plain === 'chacha20-poly1305') return { mode: plain, keyLength: 32, ivLength: 12 };
-  const [, bits, mode] = /^aes-(128|192|256)-(cbc|cfb|ctr|ecb|gcm)$/.exec(plain) ?? [];
-  if (mode)
-    return {
-      mode,
-      keyLength: Number(bits) / 8,
-      ivLength: mode === 'gcm' ? undefined : mode === 'ecb' ? 0 : BLOCK,
-    };
-  throw getCiphers().includes(plain)
-    ? unsupported(`the ${name} cipher`)
-    : nodeError('ERR_CRYPTO_UNKNOWN_CIPHER', 'Unknown cipher');
+const GCM_TAGS = [4, 8, 12, 13, 14, 15, 16];
+
+interface Options extends TransformOptions {
+  authTagLength?: number;
 }
+
+export function cipherNamed(given: string) {
+  const name = given
+    .toLowerCase()
+    .replace(/^aes(\d+)$/, 'aes-$1-cbc')
+    .replace(/^id-aes(\d+)-gcm$/, 'aes-$1-gcm');
+  if (name === 'chacha20-poly1305') return { name, mode: name, keyLength: 32, ivLength: 12 };
+  const [, bits, mode] = /^aes-(128|192|256)-(cbc|cfb|ctr|ecb|gcm)$/.exec(name) ?? [];
+  if (mode) return { name, mode, keyLength: Number(bits) / 8, ivLength: { gcm: 12, ecb: 0 }[mode] ?? BLOCK };
+  throw getCiphers().includes(name)
+    ? unsupported(`the ${given} cipher`)
+    : nativeError('ERR_CRYPTO_UNKNOWN_CIPHER', 'Unknown cipher');
+}
+
+const wrongState = (operation: string) =>
+  nativeError('ERR_CRYPTO_INVALID_STATE', `Invalid state for operation ${operation}`);
+const wrongTag = (length: number) =>
+  nativeError('ERR_CRYPTO_INVALID_AUTH_TAG', `Invalid authentication tag length: ${length}`, TypeError);
 
 /** The library works on whole messages, so each `update` works on all the input so far and gives what is new. */
 abstract class Cipher extends Transform {
   protected input = Buffer.alloc(0);
   protected aad?: Buffer;
   protected tag?: Buffer;
+  protected readonly tagLength?: number;
+  protected isFinished = false;
   protected pads: boolean;
   protected readonly authenticates: boolean;
   protected readonly blockSize: number;
@@ -40,19 +54,30 @@ abstract class Cipher extends Transform {
   #given = 0;
   #decoder?: StringDecoder;
 
-  constructor(name: string, key: unknown, iv: unknown) {
-    super();
-    const { mode, keyLength, ivLength } = parseName(name);
+  constructor(name: string, key: unknown, iv: unknown, options?: Options) {
+    super(options);
+    checkString('cipher', name);
+    this.#key = owned(secretOf(key, options?.encoding));
+    this.#iv = owned(bytesOf(iv === null ? '' : iv, undefined, 'iv'));
+    const tagLength = (this.tagLength = options?.authTagLength ?? undefined);
+    if (tagLength !== undefined && tagLength >>> 0 !== tagLength)
+      throw invalidValue('options.authTagLength', tagLength);
+    const { mode, keyLength, ivLength } = cipherNamed(name);
     this.#mode = mode;
-    this.#key = Buffer.from(bytesOf(key, undefined, 'key'));
-    this.#iv = Buffer.from(bytesOf(iv === null ? '' : iv, undefined, 'iv'));
-    if (this.#iv.length !== (ivLength ?? (this.#iv.length || 12)))
-      throw nodeError('ERR_CRYPTO_INVALID_IV', 'Invalid initialization vector', TypeError);
+    if (mode === 'gcm' ? !this.#iv.length : this.#iv.length !== ivLength)
+      throw nativeError('ERR_CRYPTO_INVALID_IV', 'Invalid initialization vector', TypeError);
+    if (mode === 'gcm' && this.#iv.length < 8) throw unsupported('GCM with an IV of under 8 bytes');
     if (this.#key.length !== keyLength)
-      throw nodeError('ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length', RangeError);
+      throw nativeError('ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length', RangeError);
     this.pads = mode === 'cbc' || mode === 'ecb';
     this.blockSize = this.pads ? BLOCK : 1;
     this.authenticates = mode === 'gcm' || mode === 'chacha20-poly1305';
+    if (this.authenticates && tagLength !== undefined) this.checkTagLength(tagLength);
+  }
+
+  protected checkTagLength(length: number) {
+    const isPossible = this.#mode === 'gcm' ? GCM_TAGS.includes(length) : length > 0 && length <= TAG;
+    if (!isPossible || length !== (this.tagLength ?? length)) throw wrongTag(length);
   }
 
   protected engine(padded = false) {
@@ -67,31 +92,40 @@ abstract class Cipher extends Transform {
   protected abstract complete(): Uint8Array;
 
   #fresh(output: Uint8Array, encoding?: string, last = false) {
-    const bytes = Buffer.from(output.subarray(this.#given));
+    const bytes = owned(output.subarray(this.#given));
     this.#given = output.length;
-    if (!encoding || !Buffer.isEncoding(encoding)) return bytes;
+    if (!encoding || encoding === 'buffer') return bytes;
     // Three bytes make four characters of base64, so the odd ones wait for the next call.
-    this.#decoder ??= new StringDecoder(encoding === 'base64url' ? 'base64' : encoding);
-    const text = last ? this.#decoder.end(bytes) : this.#decoder.write(bytes);
-    return encoding === 'base64url' ? Buffer.from(text, 'base64').toString(encoding) : text;
+    const { name } = encodingNamed(encoding);
+    this.#decoder ??= new StringDecoder(name);
+    if (Reflect.get(this.#decoder, 'encoding') !== name)
+      throw nativeError('ERR_INTERNAL_ASSERTION', 'Cannot change encoding');
+    return last ? this.#decoder.end(bytes) : this.#decoder.write(bytes);
   }
   update(data: unknown, inputEncoding?: string, outputEncoding?: string) {
-    this.input = Buffer.concat([this.input, bytesOf(data, inputEncoding)]);
+    const bytes = inputOf(data, inputEncoding);
+    if (this.isFinished) throw new Error('Trying to add data in unsupported state');
+    this.input = Buffer.concat([this.input, bytes]);
     return this.#fresh(this.settled(), outputEncoding);
   }
   final(encoding?: string) {
+    if (this.isFinished) throw nativeError('ERR_CRYPTO_INVALID_STATE', 'Invalid state');
+    this.isFinished = true;
     return this.#fresh(this.complete(), encoding, true);
   }
-  setAAD(aad: unknown) {
-    this.aad = bytesOf(aad);
+  setAAD(aad: unknown, options?: { encoding?: string }) {
+    const bytes = bytesOf(aad, options?.encoding, 'aadbuf');
+    if (!this.authenticates || this.isFinished || this.input.length) throw wrongState('setAAD');
+    this.aad = Buffer.concat([this.aad ?? Buffer.alloc(0), bytes]);
     return this;
   }
   setAutoPadding(pads = true) {
+    if (this.isFinished) throw wrongState('setAutoPadding');
     this.pads = pads && this.blockSize > 1;
     return this;
   }
-  override _transform(chunk: Buffer, _encoding: string, done: TransformCallback) {
-    done(null, this.update(chunk));
+  override _transform(chunk: Buffer, encoding: string, done: TransformCallback) {
+    done(null, this.update(chunk, encoding));
   }
   override _flush(done: TransformCallback) {
     try {
@@ -103,11 +137,7 @@ abstract class Cipher extends Transform {
   }
 }
 
-const wrongLength = () =>
-  nodeError(
-    'ERR_OSSL_WRONG_FINAL_BLOCK_LENGTH',
-    'error:1C80006B:Provider routines::wrong final block length',
-  );
+const wrongLength = () => opensslError('1C80006B', 'wrong final block length');
 
 class Cipheriv extends Cipher {
   protected settled() {
@@ -119,11 +149,11 @@ class Cipheriv extends Cipher {
   protected complete() {
     if (!this.pads && this.input.length % this.blockSize) throw wrongLength();
     const output = this.engine(this.pads).encrypt(this.input);
-    if (this.authenticates) this.tag = Buffer.from(output.subarray(-TAG));
+    if (this.authenticates) this.tag = owned(output.subarray(-TAG).subarray(0, this.tagLength));
     return this.authenticates ? output.subarray(0, -TAG) : output;
   }
   getAuthTag() {
-    if (!this.tag) throw nodeError('ERR_CRYPTO_INVALID_STATE', 'Invalid state for operation getAuthTag');
+    if (!this.tag) throw wrongState('getAuthTag');
     return this.tag;
   }
 }
@@ -141,24 +171,32 @@ class Decipheriv extends Cipher {
     return this.authenticates ? this.engine().encrypt(part).subarray(0, length) : this.engine().decrypt(part);
   }
   protected complete() {
-    if (this.input.length % this.blockSize) throw wrongLength();
-    if (this.tag && this.tag.length !== TAG) throw unsupported('short authentication tags');
+    if (this.input.length % this.blockSize || (this.pads && !this.input.length)) throw wrongLength();
+    if (this.authenticates) return this.#authenticated();
     try {
-      return this.engine(this.pads).decrypt(Buffer.concat([this.input, this.tag ?? Buffer.alloc(0)]));
+      return this.engine(this.pads).decrypt(this.input);
     } catch {
-      throw this.authenticates
-        ? new Error('Unsupported state or unable to authenticate data')
-        : nodeError('ERR_OSSL_BAD_DECRYPT', 'error:1C800064:Provider routines::bad decrypt');
+      throw opensslError('1C800064', 'bad decrypt');
     }
   }
+  /** The library takes only a whole tag, so the tag is computed afresh and compared as far as it was given. */
+  #authenticated() {
+    const plain = this.settled();
+    const tag = this.engine().encrypt(plain).subarray(-TAG);
+    if (this.tag?.equals(tag.subarray(0, this.tag.length))) return plain;
+    throw new Error('Unsupported state or unable to authenticate data');
+  }
   setAuthTag(tag: unknown, encoding?: string) {
-    this.tag = bytesOf(tag, encoding);
+    const bytes = bytesOf(tag, encoding, 'buffer');
+    if (!this.authenticates || this.isFinished || this.tag) throw wrongState('setAuthTag');
+    this.checkTagLength(bytes.length);
+    this.tag = owned(bytes);
     return this;
   }
 }
 
 export const ciphering = {
-  ...{ Cipheriv, Decipheriv, getCiphers },
-  createCipheriv: (name: string, key: unknown, iv: unknown) => new Cipheriv(name, key, iv),
-  createDecipheriv: (name: string, key: unknown, iv: unknown) => new Decipheriv(name, key, iv),
+  ...{ Cipheriv: callable(Cipheriv), Decipheriv: callable(Decipheriv), getCiphers },
+  createCipheriv: (...args: ConstructorParameters<typeof Cipheriv>) => new Cipheriv(...args),
+  createDecipheriv: (...args: ConstructorParameters<typeof Cipheriv>) => new Decipheriv(...args),
 };

@@ -1,7 +1,9 @@
 import * as asn from 'asn1js';
-import { nodeError } from '../../errors.ts';
+import { invalidValue, nativeError, nodeError } from '../../errors.ts';
 import { unsupported } from '../../gaps.ts';
-import { toBigInt } from './bytes.ts';
+import { bits, bytesIn, der, integer, octets, oid, oidIn, parse, partsOf, sequence, tagged } from './asn1.ts';
+import { bytesOf, opensslError, toBigInt } from './bytes.ts';
+import { decryptPem, decryptPkcs8, encryptPem, encryptPkcs8 } from './key-encryption.ts';
 import {
   curveKey,
   CURVES,
@@ -18,15 +20,6 @@ import {
 
 const RSA = '1.2.840.113549.1.1.1';
 const EC = '1.2.840.10045.2.1';
-
-const sequence = (...value: asn.BaseBlock[]) => new asn.Sequence({ value });
-const integer = (value: bigint) => asn.Integer.fromBigInt(value);
-const oid = (value: string) => new asn.ObjectIdentifier({ value });
-const octets = (bytes: Uint8Array) => new asn.OctetString({ valueHex: new Uint8Array(bytes) });
-const bits = (bytes: Uint8Array) => new asn.BitString({ valueHex: new Uint8Array(bytes) });
-const tagged = (tagNumber: number, inner: asn.BaseBlock) =>
-  new asn.Constructed({ idBlock: { tagClass: 3, tagNumber }, value: [inner] });
-const der = (block: asn.BaseBlock) => Buffer.from(block.toBER());
 
 const pkcs1 = (key: Jwk) =>
   sequence(
@@ -68,31 +61,46 @@ const ENCODINGS: Record<string, { label(key: Jwk): string; write(key: Jwk): asn.
   },
 };
 
-export function encodeKey(key: Jwk, { type = '', format = '', cipher = '' }) {
-  if (format === 'jwk') return { ...key };
-  if (cipher) throw unsupported('encrypted keys');
-  const encoding = ENCODINGS[type];
-  if (!encoding || !['pem', 'der'].includes(format))
-    throw nodeError(
-      'ERR_INVALID_ARG_VALUE',
-      `The property 'options.${encoding ? 'format' : 'type'}' is invalid.`,
-      TypeError,
-    );
-  const bytes = der(encoding.write(key));
-  if (format === 'der') return bytes;
-  const lines = bytes.toString('base64').replace(/.{1,64}/g, '$&\n');
-  return `-----BEGIN ${encoding.label(key)}-----\n${lines}-----END ${encoding.label(key)}-----\n`;
-}
+const incompatible = (type: string, reason: string) =>
+  nodeError('ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS', `The selected key encoding ${type} ${reason}.`);
 
-const partsOf = (block: unknown) => (block as asn.Sequence).valueBlock.value;
-const bytesIn = (block: unknown) => (block as asn.OctetString).valueBlock.valueHexView;
-const oidIn = (block: unknown) => (block as asn.ObjectIdentifier | undefined)?.getValue?.();
-const parse = (bytes: Uint8Array) => asn.fromBER(new Uint8Array(bytes)).result;
+/** Checks the options called `name`, and gives the function that writes a key of `keyType` as they ask. */
+export function encoderFor(name: string, options: object, keyType: string, isPrivate: boolean) {
+  const { type, format, cipher, passphrase } = options as Record<string, string | undefined>;
+  if (format === 'jwk') {
+    if (passphrase !== undefined) throw incompatible('jwk', 'does not support encryption');
+    return (key: Jwk) => ({ ...key });
+  }
+  if (format?.startsWith?.('raw-')) throw unsupported('raw key formats');
+  if (format !== 'pem' && format !== 'der') throw invalidValue(`${name}.format`, format);
+  if (!(isPrivate ? ['pkcs1', 'pkcs8', 'sec1'] : ['pkcs1', 'spki']).includes(type!))
+    throw invalidValue(`${name}.type`, type);
+  const only = { pkcs1: 'RSA', sec1: 'EC' }[type!];
+  if (only && only.toLowerCase() !== keyType) throw incompatible(type!, `can only be used for ${only} keys`);
+  const isEncrypted = isPrivate && cipher !== undefined && cipher !== null;
+  if (isEncrypted ? typeof cipher !== 'string' : isPrivate && passphrase !== undefined)
+    throw invalidValue(`${name}.cipher`, cipher);
+  if (isEncrypted && only && format === 'der') throw incompatible(type!, 'does not support encryption');
+  if (isEncrypted && typeof passphrase !== 'string' && !ArrayBuffer.isView(passphrase))
+    throw invalidValue(`${name}.passphrase`, passphrase);
+
+  return (key: Jwk) => {
+    const { label, write } = ENCODINGS[type!]!;
+    let [title, headers, bytes] = [label(key), '', der(write(key))];
+    if (isEncrypted && only) ({ headers, bytes } = encryptPem(bytes, cipher, bytesOf(passphrase)));
+    else if (isEncrypted)
+      [title, bytes] = [`ENCRYPTED ${title}`, encryptPkcs8(bytes, cipher, bytesOf(passphrase))];
+    if (format === 'der') return bytes;
+    const lines = bytes.toString('base64').replace(/.{1,64}/g, '$&\n');
+    return `-----BEGIN ${title}-----\n${headers}${lines}-----END ${title}-----\n`;
+  };
+}
 
 /** Tells the four encodings apart by their shape. */
 function readKey(bytes: Uint8Array, knownCurve?: string): Jwk {
   const parts = partsOf(parse(bytes));
   const [first, second, third] = parts;
+  if (second instanceof asn.Integer && parts.length === 6) throw unsupported('dsa keys');
   if (second instanceof asn.Integer)
     return rsaKey(parts.slice(parts.length > 2 ? 1 : 0).map((part) => toBigInt(bytesIn(part))));
   if (second instanceof asn.OctetString)
@@ -106,14 +114,30 @@ function readKey(bytes: Uint8Array, knownCurve?: string): Jwk {
   return octetKey(algorithm!, isPublic ? { point: content } : { secret: bytesIn(parse(content)) });
 }
 
-export function decodeKey(bytes: Buffer, format = 'pem') {
-  const [, label = '', base64] =
-    /-----BEGIN ([A-Z ]*(?:KEY|CERTIFICATE))-----([^-]*)/.exec(bytes.toString()) ?? [];
-  if (/ENCRYPTED|CERTIFICATE/.test(label + (base64 ?? '')))
-    throw unsupported('encrypted keys and certificates');
+export const unreadable = () => opensslError('1E08010C', 'unsupported');
+
+/** A certificate holds its public key in the seventh field, or the sixth if it gives no version. */
+function keyInCertificate(bytes: Uint8Array) {
+  const fields = partsOf(partsOf(parse(bytes))[0]);
+  return der(fields[fields[0] instanceof asn.Integer ? 5 : 6]!);
+}
+
+export function decodeKey(input: Buffer, format: string, passphrase?: Buffer) {
+  const pem = /-----BEGIN ([A-Z ]*(?:KEY|CERTIFICATE))-----\s+(?:Proc-Type.*\s+DEK-Info: (\S+))?([^-]*)/;
+  const [, label, info, base64] = (format === 'pem' && pem.exec(input.toString())) || [];
+  function secret() {
+    if (passphrase) return passphrase;
+    if (format === 'pem') throw opensslError('07880109', 'interrupted or cancelled');
+    throw nativeError('ERR_MISSING_PASSPHRASE', 'Passphrase required for encrypted key', TypeError);
+  }
   try {
-    return readKey(format === 'der' ? bytes : Buffer.from(base64!, 'base64'));
-  } catch {
-    throw nodeError('ERR_OSSL_UNSUPPORTED', 'error:1E08010C:DECODER routines::unsupported');
+    let bytes: Uint8Array = format === 'der' ? input : Buffer.from(base64!, 'base64');
+    if (info) bytes = decryptPem(bytes, info, secret());
+    if (label === 'CERTIFICATE') bytes = keyInCertificate(bytes);
+    const [first, second] = partsOf(parse(bytes));
+    const isEncrypted = first instanceof asn.Sequence && second instanceof asn.OctetString;
+    return readKey(isEncrypted ? decryptPkcs8(bytes, secret()) : bytes);
+  } catch (error) {
+    throw /OSSL|PASSPHRASE|SANDBOX/.test((error as { code: string }).code) ? error : unreadable();
   }
 }

@@ -1,9 +1,11 @@
-import { invert } from '@noble/curves/abstract/modular.js';
 import { ed25519, x25519 } from '@noble/curves/ed25519.js';
+import { ed448, x448 } from '@noble/curves/ed448.js';
 import { p256, p384, p521 } from '@noble/curves/nist.js';
 import { secp256k1 } from '@noble/curves/secp256k1.js';
-import { IFCPrimes } from 'micro-rsa-dsa-dh/rsa.js';
+import { checkObject, checkOneOf, checkString } from '../../checks.ts';
+import { nativeError } from '../../errors.ts';
 import { unsupported } from '../../gaps.ts';
+import { curves as curveNames } from '../../recorded/constants.json';
 import { fromBigInt, toBigInt } from './bytes.ts';
 
 /** Every asymmetric key is held as a JSON Web Key. */
@@ -22,8 +24,10 @@ export const CURVES = [
   { crv: 'secp256k1', name: 'secp256k1', oid: '1.3.132.0.10', math: secp256k1 },
 ];
 export const OCTET_CURVES = [
-  { crv: 'Ed25519', name: 'ed25519', oid: '1.3.101.112', math: ed25519 },
-  { crv: 'X25519', name: 'x25519', oid: '1.3.101.110', math: x25519 },
+  { crv: 'Ed25519', name: 'ed25519', oid: '1.3.101.112', math: ed25519, signing: ed25519 },
+  { crv: 'Ed448', name: 'ed448', oid: '1.3.101.113', math: ed448, signing: ed448 },
+  { crv: 'X25519', name: 'x25519', oid: '1.3.101.110', math: x25519, agreement: x25519 },
+  { crv: 'X448', name: 'x448', oid: '1.3.101.111', math: x448, agreement: x448 },
 ];
 
 export function findCurve<T extends { crv: string; name: string; oid: string }>(curves: T[], key = '') {
@@ -32,6 +36,14 @@ export function findCurve<T extends { crv: string; name: string; oid: string }>(
   return curve;
 }
 
+/** For a name that a program gives, which may be no curve's at all. */
+export function curveNamed(name: string) {
+  if (curveNames.split(' ').includes(name) || /^[PBK]-\d{3}$/.test(name)) return findCurve(CURVES, name);
+  throw nativeError('ERR_CRYPTO_INVALID_CURVE', 'Invalid EC curve name', TypeError);
+}
+
+export const typeOf = ({ kty, crv }: Jwk) => (kty === 'OKP' ? crv : kty)!.toLowerCase();
+export const rsaNumbers = ({ n, e, d }: Jwk) => ({ n: numberIn(n), e: numberIn(e), d: numberIn(d) });
 export const pointOf = ({ x, y }: Jwk) => Buffer.concat([Buffer.of(4), unpack(x), unpack(y)]);
 
 export function curveKey(
@@ -69,16 +81,31 @@ export const rsaKey = (numbers: bigint[]): Jwk => ({
   ...Object.fromEntries(numbers.map((value, at) => [RSA_FIELDS[at], pack(fromBigInt(value))])),
 });
 
-export function generate(type: string, { namedCurve = '', modulusLength = 0, publicExponent = 65537 }): Jwk {
-  if (type === 'ec')
-    return curveKey(namedCurve, { secret: findCurve(CURVES, namedCurve).math.utils.randomSecretKey() });
-  if (type !== 'rsa')
-    return octetKey(type, { secret: findCurve(OCTET_CURVES, type).math.utils.randomSecretKey() });
-  if (modulusLength < 2048) throw unsupported('RSA keys of under 2048 bits');
-  const e = BigInt(publicExponent);
-  const { p, q } = IFCPrimes(modulusLength, e);
-  const d = invert(e, (p - 1n) * (q - 1n));
-  return rsaKey([p * q, e, d, p, q, d % (p - 1n), d % (q - 1n), invert(q, p)]);
+/** A program's JSON Web Key, with only the fields that make the key. */
+export function checkedJwk(given: unknown): Jwk {
+  checkObject('key.key', given);
+  const key = given as Jwk;
+  checkString('key.kty', key.kty);
+  if (key.kty === 'AKP') throw unsupported('post-quantum keys');
+  checkOneOf('key.kty', key.kty, ['RSA', 'EC', 'OKP']);
+  const fields = { RSA: key.d ? RSA_FIELDS : ['n', 'e'], EC: ['crv', 'x', 'y'], OKP: ['crv', 'x'] }[
+    key.kty
+  ] as (keyof Jwk)[];
+  for (const field of fields) checkString(`key.${field}`, key[field]);
+  if (key.kty === 'RSA') return rsaKey(fields.map((field) => numberIn(key[field])));
+  checkOneOf(
+    'key.crv',
+    key.crv,
+    (key.kty === 'EC' ? CURVES : OCTET_CURVES).map(({ crv }) => crv),
+  );
+  const secret = key.d ? unpack(key.d) : undefined;
+  try {
+    return key.kty === 'EC'
+      ? curveKey(key.crv!, { point: pointOf(key), secret })
+      : octetKey(key.crv!, { point: unpack(key.x), secret });
+  } catch {
+    throw nativeError('ERR_CRYPTO_INVALID_JWK', `Invalid JWK ${key.kty} key`, TypeError);
+  }
 }
 
 export const publicPart = ({ d: _d, p: _p, q: _q, dp: _dp, dq: _dq, qi: _qi, ...rest }: Jwk): Jwk => rest;

@@ -1,20 +1,23 @@
-import { nodeError } from '../../errors.ts';
-import { viaCallback } from '../../event-loop.ts';
+import { checkObject, checkOneOf, checkString } from '../../checks.ts';
+import { invalidType, invalidValue } from '../../errors.ts';
 import { missing } from '../../gaps.ts';
-import { hide, popCallback, promisifyCustom } from '../../plumbing.ts';
+import { isAnyArrayBuffer } from '../buffer/encodings.ts';
 import { keyObjects } from '../util/types.ts';
-import { bytesOf } from './bytes.ts';
-import { decodeKey, encodeKey } from './key-encoding.ts';
-import { CURVES, findCurve, generate, numberIn, pack, publicPart, type Jwk } from './key-types.ts';
-import { randomBytes } from './random.ts';
+import { bytesOf, owned, wrongKeyType } from './bytes.ts';
+import { decodeKey, encoderFor, unreadable } from './key-encoding.ts';
+import { checkedJwk, CURVES, findCurve, numberIn, pack, publicPart, typeOf, type Jwk } from './key-types.ts';
 
 const materials = new WeakMap<KeyObject, Jwk | Buffer>();
 export const jwkOf = (key: KeyObject) => materials.get(key) as Jwk;
 
-class KeyObject {
+export class KeyObject {
   static from = missing('crypto.KeyObject.from');
+  readonly #type: string;
 
-  constructor(material: Jwk | Buffer) {
+  constructor(type: string, material: Jwk | Buffer) {
+    if (!['secret', 'public', 'private'].includes(type)) throw invalidValue('type', type);
+    if (typeof material !== 'object') throw invalidType('handle', 'of type object', material);
+    this.#type = type;
     materials.set(this, material);
     keyObjects.add(this);
   }
@@ -23,75 +26,98 @@ class KeyObject {
     return 'KeyObject';
   }
   get type() {
-    return Buffer.isBuffer(materials.get(this)) ? 'secret' : jwkOf(this).d ? 'private' : 'public';
+    return this.#type;
   }
+  equals(other: KeyObject) {
+    if (!(other instanceof KeyObject)) throw invalidType('otherKeyObject', 'an instance of KeyObject', other);
+    return JSON.stringify(materials.get(this)) === JSON.stringify(materials.get(other));
+  }
+}
+Object.assign(KeyObject.prototype, { toCryptoKey: missing('crypto.KeyObject.toCryptoKey') });
+
+class SecretKeyObject extends KeyObject {
   get symmetricKeySize() {
     return (materials.get(this) as Buffer).length;
   }
+  export(options: { format?: string } = {}) {
+    checkObject('options', options);
+    checkOneOf('options.format', options.format, [undefined, 'buffer', 'jwk']);
+    const bytes = materials.get(this) as Buffer;
+    return options.format === 'jwk' ? { kty: 'oct', k: pack(bytes) } : owned(bytes);
+  }
+}
+
+export class AsymmetricKeyObject extends KeyObject {
   get asymmetricKeyType() {
-    const { kty, crv } = jwkOf(this);
-    return (kty === 'OKP' ? crv : kty)?.toLowerCase();
+    return typeOf(jwkOf(this));
   }
   get asymmetricKeyDetails() {
     const { kty, crv, n, e } = jwkOf(this);
     if (kty === 'RSA') return { modulusLength: numberIn(n).toString(2).length, publicExponent: numberIn(e) };
-    return kty === 'EC' ? { namedCurve: findCurve(CURVES, crv).name } : kty && {};
+    return kty === 'EC' ? { namedCurve: findCurve(CURVES, crv).name } : {};
   }
-
-  export(options: { format?: string } = {}) {
-    const material = materials.get(this)!;
-    if (!Buffer.isBuffer(material)) return encodeKey(material, options);
-    return options.format === 'jwk' ? { kty: 'oct', k: pack(material) } : Buffer.from(material);
+  export(options: object) {
+    checkObject('options', options);
+    return encoderFor('options', options, this.asymmetricKeyType, this.type === 'private')(jwkOf(this));
   }
-  equals(other: KeyObject) {
-    return JSON.stringify(materials.get(this)) === JSON.stringify(materials.get(other));
-  }
-  toCryptoKey = missing('crypto.KeyObject.toCryptoKey');
 }
+class PublicKeyObject extends AsymmetricKeyObject {}
+class PrivateKeyObject extends AsymmetricKeyObject {}
+
+export const keyObjectFor = (key: Jwk) =>
+  key.d ? new PrivateKeyObject('private', key) : new PublicKeyObject('public', key);
+export const createSecretKey = (key: unknown, encoding?: string) =>
+  new SecretKeyObject('secret', owned(bytesOf(key, encoding, 'key')));
+
+const isBytes = (value: unknown) =>
+  typeof value === 'string' || ArrayBuffer.isView(value) || isAnyArrayBuffer(value);
 
 /** Node takes a key as an object, as PEM, or with its format in an options object. */
-function readJwk(input: unknown): Jwk {
+function readJwk(input: unknown, allowed: string[]): Jwk {
+  const isBare = isBytes(input) || input instanceof KeyObject || input instanceof CryptoKey || !input;
   const {
-    key = input,
-    format,
+    key,
+    format = 'pem',
+    type,
     encoding,
-  } = (input instanceof Uint8Array ? {} : Object(input)) as Record<string, string | undefined>;
-  if (key instanceof KeyObject && key.type !== 'secret') return jwkOf(key);
-  return format === 'jwk' ? (key as Jwk) : decodeKey(bytesOf(key, encoding, 'key'), format);
-}
-
-export const createPublicKey = (input: unknown) => new KeyObject(publicPart(readJwk(input)));
-
-export function createPrivateKey(input: unknown) {
-  const jwk = readJwk(input);
-  if (!jwk.d) throw nodeError('ERR_OSSL_UNSUPPORTED', 'error:1E08010C:DECODER routines::unsupported');
-  return new KeyObject(jwk);
-}
-
-function generateKeyPairSync(
-  type: string,
-  options: { publicKeyEncoding?: object; privateKeyEncoding?: object; namedCurve?: string } = {},
-) {
-  const jwk = generate(type, options);
-  const as = (key: Jwk, encoding?: object) => (encoding ? encodeKey(key, encoding) : new KeyObject(key));
-  return {
-    publicKey: as(publicPart(jwk), options.publicKeyEncoding),
-    privateKey: as(jwk, options.privateKeyEncoding),
-  };
-}
-
-function generateKeyPair(type: string, ...rest: unknown[]) {
-  const callback = popCallback(rest)!;
-  viaCallback(
-    () => generateKeyPairSync(type, rest[0] as object),
-    (error, pair) => callback(error, pair?.publicKey, pair?.privateKey),
+    passphrase,
+  } = (isBare ? { key: input } : input) as Record<string, string>;
+  if ((key as unknown) instanceof CryptoKey) missing('a CryptoKey in place of a KeyObject')();
+  if ((key as unknown) instanceof KeyObject) {
+    const object = key as unknown as KeyObject;
+    if (!allowed.length) throw invalidType('key', KEY_KINDS, key);
+    if (!allowed.includes(object.type)) throw wrongKeyType(object.type, allowed.join(' or '));
+    return jwkOf(object);
+  }
+  if (format === 'jwk') return checkedJwk(key);
+  if (!isBytes(key))
+    throw invalidType(isBare || typeof input !== 'object' ? 'key' : 'key.key', KEY_KINDS, key ?? input);
+  if (format !== 'pem' && format !== 'der') throw invalidValue('options.format', format);
+  if ((format === 'der' || type !== undefined) && !['pkcs1', 'pkcs8', 'spki', 'sec1'].includes(type!))
+    throw invalidValue('options.type', type);
+  if (passphrase !== undefined && !isBytes(passphrase)) throw invalidValue('options.passphrase', passphrase);
+  return decodeKey(
+    bytesOf(key, encoding),
+    format,
+    passphrase === undefined ? undefined : bytesOf(passphrase, encoding),
   );
 }
-hide(generateKeyPair, promisifyCustom, async (...args: [string]) => generateKeyPairSync(...args));
+
+const KEY_KINDS =
+  'of type string or an instance of ArrayBuffer, Buffer, TypedArray, DataView, KeyObject, or CryptoKey';
+
+export const publicJwk = (input: unknown, allowed = ['private', 'public']) =>
+  publicPart(readJwk(input, allowed));
+
+export function privateJwk(input: unknown, allowed = ['private']) {
+  const key = readJwk(input, allowed);
+  if (key.d) return key;
+  if ((input as { format?: string }).format === 'jwk') checkString('key.d', key.d);
+  throw unreadable();
+}
 
 export const keys = {
-  ...{ KeyObject, createPublicKey, createPrivateKey, generateKeyPair, generateKeyPairSync },
-  createSecretKey: (key: unknown, encoding?: string) =>
-    new KeyObject(Buffer.from(bytesOf(key, encoding, 'key'))),
-  generateKeySync: (_type: string, { length }: { length: number }) => new KeyObject(randomBytes(length >> 3)),
+  ...{ KeyObject, createSecretKey },
+  createPublicKey: (input: unknown) => keyObjectFor(publicJwk(input, ['private'])),
+  createPrivateKey: (input: unknown) => keyObjectFor(privateJwk(input, [])),
 };
