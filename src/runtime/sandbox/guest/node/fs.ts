@@ -1,61 +1,42 @@
-import { viaCallback } from '../event-loop.ts';
-import { hide, popCallback, promisifyCustom, type AnyFunction } from '../plumbing.ts';
-import { fs as constants } from '../recorded/constants.json';
+import type { Dirent as NodeDirent } from 'node:fs';
+import { hide, inspectCustom } from '../plumbing.ts';
+import { secondsOf } from './fs/arguments.ts';
+import { callbacks } from './fs/callbacks.ts';
 import { promises } from './fs/promises.ts';
 import { createReadStream, createWriteStream, ReadStream, WriteStream } from './fs/streams.ts';
-import { OPERATIONS, sync, syncVersionOf } from './fs/sync.ts';
-import { memory } from './fs/volume.ts';
+import { sync } from './fs/sync.ts';
+import { constants, memory } from './fs/volume.ts';
+import { watching } from './fs/watching.ts';
 
-/** These pass on their buffer as well as a count, and `promisify` gives both. */
-const COUNTED: Record<string, [count: string, buffer: string]> = {
-  read: ['bytesRead', 'buffer'],
-  readv: ['bytesRead', 'buffers'],
-  write: ['bytesWritten', 'buffer'],
-  writev: ['bytesWritten', 'buffers'],
-};
-
-function inCallbackStyle(operation: string) {
-  const counted = COUNTED[operation];
-  function run(...args: unknown[]) {
-    const callback = popCallback(args) ?? (operation === 'close' ? () => {} : undefined);
-    if (operation === 'open') args[1] ??= 'r';
-    const withBuffer = (error: unknown, count = 0) => callback!(error, count, args[1]);
-    viaCallback(() => syncVersionOf(operation)(...args), counted && callback ? withBuffer : callback);
-  }
-  const promised = (...args: unknown[]) =>
-    new Promise((resolve, reject) =>
-      run(...args, (error: unknown, count: number, buffer: unknown) =>
-        error ? reject(error) : resolve({ [counted![0]]: count, [counted![1]]: buffer }),
-      ),
-    );
-  if (counted) hide(run, promisifyCustom, promised);
-  return run;
-}
-
-const callbacks = Object.fromEntries(OPERATIONS.map((operation) => [operation, inCallbackStyle(operation)]));
 Object.assign(callbacks.realpath!, { native: callbacks.realpath });
 Object.assign(sync.realpathSync, { native: sync.realpathSync });
 
-const exists = (path: string, callback: AnyFunction) =>
-  viaCallback(
-    () => sync.existsSync(path),
-    (_error, found) => callback(found),
-  );
-hide(exists, promisifyCustom, (path: string) => new Promise((resolve) => exists(path, resolve)));
+// The library's entry has fields of its own, which Node would not print.
+hide(memory.Dirent.prototype, inspectCustom, function (this: NodeDirent) {
+  const type = this.isFile()
+    ? constants.UV_DIRENT_FILE
+    : this.isDirectory()
+      ? constants.UV_DIRENT_DIR
+      : constants.UV_DIRENT_LINK;
+  const { Dirent } = { Dirent: class {} };
+  return Object.assign(new Dirent(), {
+    name: this.name,
+    parentPath: this.parentPath,
+    [Symbol('type')]: type,
+  });
+});
 
-export default {
-  ...sync,
-  ...callbacks,
-  ...{ constants, promises, exists, lchmod: undefined, lchmodSync: undefined },
+const fs = {
+  ...{ ...sync, ...callbacks, ...watching },
+  ...{ constants, promises, lchmod: undefined, lchmodSync: undefined, _toUnixTimestamp: secondsOf },
   ...{ Stats: memory.Stats, Dirent: memory.Dirent, Dir: Reflect.get(memory, 'Dir') as unknown },
-  ...{
-    createReadStream,
-    createWriteStream,
-    ReadStream,
-    WriteStream,
-    FileReadStream: ReadStream,
-    FileWriteStream: WriteStream,
-  },
+  ...{ createReadStream, ReadStream, FileReadStream: ReadStream },
+  ...{ createWriteStream, WriteStream, FileWriteStream: WriteStream },
   openAsBlob: async (path: string, options?: BlobPropertyBag) =>
     new Blob([new Uint8Array(sync.readFileSync(path))], options),
 };
+
+for (const name of ['F_OK', 'R_OK', 'W_OK', 'X_OK'] as const)
+  Object.defineProperty(fs, name, { value: constants[name] });
+
+export default fs;

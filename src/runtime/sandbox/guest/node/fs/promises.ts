@@ -1,87 +1,97 @@
+import type { EventEmitter } from 'node:events';
 import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
-import { AbortError } from '../../errors.ts';
+import { promisify } from 'node:util';
+import { checkObject } from '../../checks.ts';
+import { AbortError, nativeError } from '../../errors.ts';
 import { viaPromise } from '../../event-loop.ts';
-import { fs as constants } from '../../recorded/constants.json';
+import type { AnyFunction } from '../../plumbing.ts';
+import { bytesIn } from '../buffer/encodings.ts';
+import { PARAMETERS, writeOptionsOf } from './arguments.ts';
+import { callbacks, prepareAbortable } from './callbacks.ts';
 import { createReadStream, createWriteStream } from './streams.ts';
-import { PATH_OPERATIONS, sync, syncVersionOf } from './sync.ts';
+import { globOptions, sync } from './sync.ts';
+import { constants, memory } from './volume.ts';
+import { watchedPath } from './watching.ts';
 
-function call<T>(operation: string, first: unknown, ...rest: unknown[]) {
-  const { signal } = (rest.at(-1) ?? {}) as { signal?: AbortSignal };
-  return viaPromise((): T => {
-    if (signal?.aborted) throw new AbortError(signal);
-    return syncVersionOf(operation)(first instanceof FileHandle ? first.fd : first, ...rest);
-  });
+const theirs = memory.promises as unknown as Record<string, AnyFunction>;
+
+async function call<T>(operation: string, first: unknown, ...rest: unknown[]) {
+  const file = first instanceof FileHandle ? openDescriptor(first, operation) : first;
+  return viaPromise(prepareAbortable(operation, [file, ...rest]) as () => T);
 }
 
-const writing = (operation: string) => async (target: unknown, data: unknown, options?: unknown) => {
-  const whole =
-    typeof data !== 'object' ||
-    !data ||
-    ArrayBuffer.isView(data) ||
-    !(Symbol.asyncIterator in data || Symbol.iterator in data);
-  const content = whole
-    ? data
-    : Buffer.concat((await Array.fromAsync(data as Iterable<string>)).map((chunk) => Buffer.from(chunk)));
-  await call(operation, target, content, options);
+function openDescriptor({ fd }: FileHandle, syscall: string) {
+  if (fd < 0) throw Object.assign(nativeError('EBADF', 'file closed'), { syscall });
+  return fd;
+}
+
+const writing = (operation: string) => async (target: unknown, data: unknown, given?: unknown) => {
+  const options = writeOptionsOf(given);
+  const isIterable =
+    typeof data === 'object' && data && (Symbol.asyncIterator in data || Symbol.iterator in data);
+  if (!isIterable || ArrayBuffer.isView(data)) return void (await call(operation, target, data, options));
+  const parts: Uint8Array[] = [];
+  for await (const part of data as Iterable<string | Uint8Array>) {
+    if (options.signal?.aborted) throw new AbortError(options.signal);
+    parts.push(ArrayBuffer.isView(part) ? bytesIn(part) : Buffer.from(part, options.encoding ?? undefined));
+  }
+  await call(operation, target, Buffer.concat(parts), options);
 };
 
-class FileHandle {
-  constructor(public fd: number) {}
+/** The library's handle does its work through the callback functions that it is given. */
+const Library = theirs.FileHandle as unknown as new (fs: object, fd: number) => EventEmitter & { fd: number };
 
-  async read(first?: Uint8Array | { buffer?: Uint8Array }, ...rest: unknown[]) {
-    const buffer = ArrayBuffer.isView(first) ? first : (first?.buffer ?? Buffer.alloc(16 * 1024));
-    return { bytesRead: await call('read', this, buffer, ...(buffer === first ? rest : [first])), buffer };
+class FileHandle extends Library {
+  readFile(options?: unknown) {
+    return call('readFile', this, options);
   }
-  async write(buffer: unknown, ...rest: unknown[]) {
-    return { bytesWritten: await call('write', this, buffer, ...rest), buffer };
+  writeFile(data: unknown, options?: unknown) {
+    return writing('writeFile')(this, data, options);
   }
-  async writev(buffers: unknown, position?: number) {
-    return { bytesWritten: await call('writev', this, buffers, position), buffers };
+  appendFile(data: unknown, options?: unknown) {
+    return this.writeFile(data, options);
   }
-  readFile = (options?: unknown) => call('readFile', this, options);
-  writeFile = (data: unknown, options?: unknown) => writing('appendFile')(this, data, options);
-  appendFile = this.writeFile;
-  stat = (options?: unknown) => call('fstat', this, options);
-  truncate = (length?: number) => call('ftruncate', this, length);
-  chmod = (mode: number) => call('fchmod', this, mode);
-  utimes = (...times: unknown[]) => call('futimes', this, ...times);
-  sync = () => call('fsync', this);
-  datasync = this.sync;
-  createReadStream = (options?: object) =>
-    this.#lent(createReadStream(undefined, { ...options, fd: this.fd }));
-  createWriteStream = (options?: object) =>
-    this.#lent(createWriteStream(undefined, { ...options, fd: this.fd }));
-  readLines = (options?: object) => createInterface({ input: this.createReadStream(options) });
-  readableWebStream = () => Readable.toWeb(this.createReadStream({ autoClose: false }));
-
-  /** The stream closes the descriptor when it ends. */
-  #lent<T extends NodeJS.EventEmitter>(stream: T) {
-    const { _destroy } = stream as unknown as Readable;
-    return Object.assign(stream, {
-      _destroy: (...args: Parameters<typeof _destroy>) => ((this.fd = -1), _destroy.apply(stream, args)),
-    });
+  stat(options?: unknown) {
+    return call('fstat', this, options);
   }
-  async close() {
-    const { fd } = this;
-    this.fd = -1;
-    if (fd >= 0) await call('close', fd);
+  truncate(length?: number) {
+    return call('ftruncate', this, length);
   }
-  [Symbol.asyncDispose]() {
-    return this.close();
+  createReadStream(options?: object) {
+    return createReadStream(undefined, { ...options, fd: this });
   }
+  createWriteStream(options?: object) {
+    return createWriteStream(undefined, { ...options, fd: this });
+  }
+  readLines(options?: object) {
+    return createInterface({ input: this.createReadStream(options) });
+  }
+  // With these the library would make `close` wait for a web stream that nobody may ever read.
+  ref() {}
+  unref() {}
 }
+
+const onPaths = Object.keys(PARAMETERS).filter((operation) => !PARAMETERS[operation]!.startsWith('fd'));
 
 export const promises = {
   ...Object.fromEntries(
-    PATH_OPERATIONS.map((operation) => [operation, (...args: [unknown]) => call(operation, ...args)]),
+    onPaths.map((operation) => [operation, (...args: [unknown]) => call(operation, ...args)]),
   ),
   constants,
   writeFile: writing('writeFile'),
   appendFile: writing('appendFile'),
-  open: async (path: string, flags = 'r', mode?: number) =>
-    new FileHandle(await call('open', path, flags, mode)),
-  async *glob(...args: Parameters<typeof sync.globSync>) {
-    yield* await call<string[]>('glob', ...args);
+  cp: promisify(callbacks.cp!),
+  open: async (...args: [unknown]) => new FileHandle(callbacks, await call('open', ...args)),
+  async *glob(pattern: unknown, options?: object) {
+    yield* theirs.glob!(pattern, globOptions(options));
+  },
+  async *watch(path: unknown, options: object = {}) {
+    checkObject('options', options);
+    yield* theirs.watch!(watchedPath(path, options), options);
+  },
+  async mkdtempDisposable(...args: [string]) {
+    const made = await viaPromise(() => sync.mkdtempDisposableSync(...args));
+    const remove = () => viaPromise(made.remove);
+    return { path: made.path, remove, [Symbol.asyncDispose]: remove };
   },
 };
