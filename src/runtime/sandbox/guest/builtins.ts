@@ -1,5 +1,5 @@
 import { nodeError } from './errors.ts';
-import { missing, noteGap } from './gaps.ts';
+import { missing, noteGap, suspectGap } from './gaps.ts';
 import { host } from './host.ts';
 import recorded from './recorded/exports.json';
 
@@ -33,7 +33,7 @@ export function loadBuiltin(written: string) {
   if (name.startsWith('_') && !ours) noteGap(`node:${name}`);
 
   const { functions, values } = recordOf(name);
-  for (const key of functions) if (!(key in module)) module[key] = missing(`${name}.${key}`);
+  for (const key of functions) if (!(key in module)) module[key] = absentFunction(`${name}.${key}`);
   for (const key of values) {
     if (key in module) continue;
     const get = () =>
@@ -54,6 +54,17 @@ export function importBuiltin(specifier: string) {
   if (!host.job.deniedBuiltins.some((denied) => names.includes(denied))) return loadBuiltin(name);
   noteGap(`node:${name}, which the workspace's policy denies`);
   throw nodeError('ERR_ACCESS_DENIED', `The workspace's policy denies node:${name}`);
+}
+
+/** An absent class has no static methods either, and calling one would look like the program's mistake. */
+function absentFunction(feature: string) {
+  if (!/\.[A-Z]/.test(feature)) return missing(feature);
+  return new Proxy(missing(feature), {
+    get(target, key, receiver) {
+      if (typeof key === 'string' && /^[a-z]/.test(key) && !(key in target)) suspectGap(feature);
+      return Reflect.get(target, key, receiver) as unknown;
+    },
+  });
 }
 
 /** Every import of a module reads all its values, so the gap is noted only when one is looked into. */

@@ -15,3 +15,13 @@ declare module 'brotli-wasm/web' {
 declare module 'readable-stream/lib/ours/errors.js' {
   export const codes: Record<string, new (...args: unknown[]) => Error>;
 }
+declare module 'des.js' {
+  interface Mode {
+    create(options: { type: string; key: Uint8Array; iv: Uint8Array; padding: boolean }): {
+      update(data: Uint8Array): number[];
+      final(): number[];
+    };
+  }
+  const des: { EDE: Mode; CBC: { instantiate(mode: Mode): Mode } };
+  export default des;
+}

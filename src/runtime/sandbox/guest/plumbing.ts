@@ -23,13 +23,15 @@ export function defineLazy(target: object, key: PropertyKey, load: () => unknown
 
 /** Node's older classes may be called without `new`, or on an object that is already being built. */
 export function callable<T extends new (...args: never[]) => object>(Class: T): T {
-  return new Proxy(Class, {
+  const proxy = new Proxy(Class, {
     apply(_target, self: unknown, args: never[]) {
       if (!(self instanceof Class)) return new Class(...args);
       Object.defineProperties(self, Object.getOwnPropertyDescriptors(new Class(...args)));
       return self;
     },
   });
+  hide(Class.prototype, 'constructor', proxy);
+  return proxy;
 }
 
 /** Splits off the callback that may end a list of arguments. */

@@ -98,6 +98,8 @@ const loose = {
   doesNotMatch: matching('doesNotMatch', false),
 };
 
+for (const [name, check] of Object.entries(loose)) Object.defineProperty(check, 'name', { value: name });
+
 const stricter = {
   equal: loose.strictEqual,
   notEqual: loose.notStrictEqual,

@@ -35,7 +35,7 @@ function transcode(source: unknown, fromName: string, toName: string) {
     const code = 'U_ILLEGAL_ARGUMENT_ERROR';
     throw Object.assign(nativeError(code, `Unable to transcode Buffer [${code}]`), { errno: 1 });
   }
-  const text = from.decode(bytesIn(source));
+  const text = Buffer.from(source).toString(from.name === 'ascii' ? 'latin1' : from.name);
   return Buffer.from(to.name in BEYOND ? text.replace(BEYOND[to.name]!, '?') : text, to.name);
 }
 

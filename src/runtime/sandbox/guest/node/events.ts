@@ -6,6 +6,10 @@ import { addAbortListener, on, once } from './events/waiting.ts';
 
 const targetLimits = new WeakMap<EventTarget, number>();
 
+/** Goes by shape, since a page replaces the global class with its own. */
+const isTarget = (source: unknown): source is EventTarget =>
+  'dispatchEvent' in Object(source) && !('emit' in Object(source));
+
 /** `source`, which is not an event target, as the emitter that it must then be. */
 function emitterWith(method: keyof NodeJS.EventEmitter, source: unknown, name = 'emitter') {
   if (typeof (source as NodeJS.EventEmitter)?.[method] === 'function') return source as NodeJS.EventEmitter;
@@ -13,26 +17,24 @@ function emitterWith(method: keyof NodeJS.EventEmitter, source: unknown, name = 
 }
 
 const getEventListeners = (source: unknown, name: string) =>
-  source instanceof EventTarget
-    ? listenersOn(source, name)
-    : emitterWith('listeners', source).listeners(name);
+  isTarget(source) ? listenersOn(source, name) : emitterWith('listeners', source).listeners(name);
 
 export default Object.assign(EventEmitter, {
   ...{ EventEmitter, errorMonitor, captureRejectionSymbol, once, on, addAbortListener, getEventListeners },
   usingDomains: false,
   listenerCount: (source: unknown, name: string) =>
-    source instanceof EventTarget
+    isTarget(source)
       ? listenersOn(source, name).length
       : emitterWith('listenerCount', source).listenerCount(name),
   getMaxListeners: (source: unknown) =>
-    source instanceof EventTarget
+    isTarget(source)
       ? (targetLimits.get(source) ?? (source instanceof AbortSignal ? 0 : defaults.maxListeners))
       : emitterWith('getMaxListeners', source).getMaxListeners(),
   setMaxListeners(count = defaults.maxListeners, ...sources: unknown[]) {
     checkNumber('setMaxListeners', count, 0);
     if (!sources.length) defaults.maxListeners = count;
     for (const source of sources)
-      if (source instanceof EventTarget) targetLimits.set(source, count);
+      if (isTarget(source)) targetLimits.set(source, count);
       else emitterWith('setMaxListeners', source, 'eventTargets').setMaxListeners(count);
   },
 });

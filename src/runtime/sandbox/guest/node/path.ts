@@ -1,9 +1,8 @@
 import * as posixFunctions from 'path-unified/posix';
-import * as win32Functions from 'path-unified/win32';
 import { checkObject, checkString } from '../checks.ts';
-import { suspectGap } from '../gaps.ts';
 import { host } from '../host.ts';
 import type { AnyFunction } from '../plumbing.ts';
+import { windows } from './path/windows.ts';
 import type rare from './util.rare.ts';
 
 /** The library's errors have no code, so the arguments are checked here. `nameAt` names those that must be strings. */
@@ -34,20 +33,10 @@ const checkingLate =
     }
   };
 
-/** The library's version resolves the path by the rules of POSIX. */
-function namespaced(path: string) {
-  if (typeof path !== 'string' || !path) return path;
-  const full = win32Functions.resolve(path);
-  if (/^\\\\[^?.]/.test(full)) return `\\\\?\\UNC${full.slice(1)}`;
-  if (/^[a-z]:\\/i.test(full)) return `\\\\?\\${full}`;
-  return full.length > 2 ? full : path;
-}
-
 const ONE_PATH = ['normalize', 'isAbsolute', 'dirname', 'extname', 'parse'] as const;
 
-function completed({ default: _all, ...functions }: typeof posixFunctions | typeof win32Functions) {
+function completed({ default: _all, ...functions }: typeof posixFunctions | typeof windows) {
   const platform = functions.sep === '/' ? 'linux' : 'win32';
-  const toNamespacedPath = platform === 'linux' ? functions.toNamespacedPath : namespaced;
   return {
     ...functions,
     ...Object.fromEntries(ONE_PATH.map((name) => [name, checking(functions[name], (at) => ['path'][at])])),
@@ -58,8 +47,7 @@ function completed({ default: _all, ...functions }: typeof posixFunctions | type
       functions.basename,
       (at, value) => (value === undefined ? ['path'] : ['path', 'suffix'])[at],
     ),
-    toNamespacedPath,
-    _makeLong: toNamespacedPath,
+    _makeLong: functions.toNamespacedPath,
     format(parts: Parameters<typeof functions.format>[0]) {
       checkObject('pathObject', parts);
       return functions.format(parts);
@@ -69,16 +57,7 @@ function completed({ default: _all, ...functions }: typeof posixFunctions | type
   };
 }
 
-const [posix, win32] = [completed(posixFunctions), completed(win32Functions)];
-// The library is from before Node tightened its rules for Windows's devices and stray colons.
-for (const name of ['normalize', 'join', 'resolve', 'relative'] as const) {
-  const original = win32[name] as AnyFunction;
-  win32[name] = (...paths: unknown[]) => {
-    if (paths.some((path) => typeof path === 'string' && /^[\\/]{2}[.?]|..:|[^ -~]/.test(path)))
-      suspectGap('Windows paths with devices, colons or letters beyond ASCII');
-    return original(...paths);
-  };
-}
+const [posix, win32] = [completed(posixFunctions), completed(windows)];
 Object.assign(win32, { posix, win32 });
 
 export default Object.assign(posix, { posix, win32 });

@@ -72,12 +72,23 @@ export function adaptUrls() {
     if (!args.length) throw missingArguments('url');
     const [input, base] = [`${args[0]}`, args[1] === undefined ? undefined : `${args[1]}`];
     if (parseStrictly(input, base)) return construct([input, base]);
-    throw Object.assign(
-      nativeError('ERR_INVALID_URL', 'Invalid URL', TypeError),
-      { input },
-      base && { base },
-    );
+    throw invalidUrl(input, base);
   });
+  const { origin, href } = Object.getOwnPropertyDescriptors(URL.prototype);
+  const accessors = {
+    get origin() {
+      return origin.get!.call(this).replace(/^file:.*/, 'null');
+    },
+    get href() {
+      return href.get!.call(this);
+    },
+    set href(given) {
+      const input = `${given}`;
+      if (!parseStrictly(input)) throw invalidUrl(input);
+      href.set!.call(this, input);
+    },
+  };
+  Object.defineProperties(URL.prototype, Object.getOwnPropertyDescriptors(accessors));
 
   const { prototype } = URLSearchParams;
   for (const [name, parameters] of Object.entries(QUERY_METHODS))

@@ -21,7 +21,10 @@ export class AssertionError extends Error {
     super(messageFor(failure));
     const { message, actual, expected, operator, diff = 'simple' } = failure;
     hide(this, 'name', 'AssertionError');
-    this.stack = this.stack?.replace(/^\w+/, 'AssertionError [ERR_ASSERTION]');
+    // The stack begins at the program's own call.
+    this.stack = this.stack
+      ?.replace(/^\w+/, 'AssertionError [ERR_ASSERTION]')
+      .replace(/\n +at .*node:internal\/.*assert.*/g, '');
     Object.assign(this, {
       generatedMessage: !message,
       code: 'ERR_ASSERTION',

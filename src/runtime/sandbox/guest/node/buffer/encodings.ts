@@ -28,9 +28,12 @@ function toUnits<T extends Uint8Array | Uint16Array>(units: T, text: string) {
 const toLatin1 = (text: string) => toUnits(new Uint8Array(text.length), text);
 const toBase64 = (bytes: Uint8Array) => btoa(fromUnits(bytes));
 
+/** Node reads digits from the low byte of each character. */
+const narrowed = (text: string) => (/[\u0100-\uffff]/.test(text) ? fromUnits(toLatin1(text)) : text);
+
 /** Node reads both alphabets, skips what is in neither, and stops at the padding. */
 function fromBase64(text: string) {
-  const digits = text
+  const digits = narrowed(text)
     .replace(/=.*/s, '')
     .replaceAll('-', '+')
     .replaceAll('_', '/')
@@ -38,7 +41,8 @@ function fromBase64(text: string) {
   return toLatin1(atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits));
 }
 
-function fromHex(text: string) {
+function fromHex(given: string) {
+  const text = narrowed(given);
   const bytes = new Uint8Array(text.search(/[^\da-f]|$/i) >> 1);
   return bytes.map((_byte, at) => parseInt(text.slice(2 * at, 2 * at + 2), 16));
 }

@@ -9,7 +9,12 @@ export function checkBytes(name: string, value: unknown): asserts value is Uint8
   if (!isUint8Array(value)) throw invalidType(name, BYTES, value);
 }
 
-const part = (bytes: Uint8Array, start?: number, end?: number) => bytesIn(bytes).subarray(start, end);
+function part(bytes: Uint8Array, start?: number, end?: number) {
+  if (!ArrayBuffer.isView(bytes))
+    throw nativeError('ERR_INVALID_ARG_TYPE', 'argument must be a buffer', TypeError);
+  return bytesIn(bytes).subarray(start, end);
+}
+
 const toInteger = (value: unknown) => (Number.isFinite(Number(value)) ? Math.floor(Number(value)) : 0);
 
 export function compareBytes(a: Uint8Array, b: Uint8Array) {
@@ -83,7 +88,8 @@ const directMethods = (name: string) => ({
   },
   [`${name}Write`](this: Uint8Array, text: string, offset = 0, length = this.length - offset) {
     if (offset < 0 || offset > this.length) throw outOfBounds('offset');
-    if (length < 0) throw outOfBounds('length');
+    const isStrict = ['utf8', 'ascii', 'latin1'].includes(name);
+    if (length < 0 || (isStrict && offset + length > this.length)) throw outOfBounds('length');
     return encodeInto(part(this, offset, offset + length), text, encodingNamed(name));
   },
 });

@@ -1,4 +1,5 @@
 import * as asn from 'asn1js';
+import { toBigInt } from './bytes.ts';
 
 export const sequence = (...value: asn.BaseBlock[]) => new asn.Sequence({ value });
 export const integer = (value: bigint) => asn.Integer.fromBigInt(value);
@@ -13,3 +14,4 @@ export const partsOf = (block: unknown) => (block as asn.Sequence).valueBlock.va
 export const bytesIn = (block: unknown) => (block as asn.OctetString).valueBlock.valueHexView;
 export const oidIn = (block: unknown) => (block as asn.ObjectIdentifier | undefined)?.getValue?.();
 export const parse = (bytes: Uint8Array) => asn.fromBER(new Uint8Array(bytes)).result;
+export const numbersIn = (bytes: Uint8Array) => partsOf(parse(bytes)).map((part) => toBigInt(bytesIn(part)));

@@ -1,5 +1,5 @@
 import { ANY_VIEW } from '../../checks.ts';
-import { invalidType, nativeError, nodeError } from '../../errors.ts';
+import { invalidType, invalidValue, nativeError, nodeError } from '../../errors.ts';
 import { isAnyArrayBuffer } from '../buffer/encodings.ts';
 import { types } from '../util/types.ts';
 
@@ -17,6 +17,8 @@ export function bytesOf(data: unknown, encoding?: string, name = 'data'): Buffer
 export function inputOf(data: unknown, encoding?: string, name = 'data') {
   if (typeof data !== 'string' && !ArrayBuffer.isView(data))
     throw invalidType(name, `of type string or ${ANY_VIEW}`, data);
+  if (typeof data === 'string' && encoding === 'hex' && data.length % 2)
+    throw invalidValue('encoding', encoding, `is invalid for data of length ${data.length}`);
   return bytesOf(data, encoding);
 }
 

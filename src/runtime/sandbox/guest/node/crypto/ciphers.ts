@@ -1,5 +1,6 @@
 import { cbc, cfb, ctr, ecb, gcm } from '@noble/ciphers/aes.js';
 import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
+import des from 'des.js';
 import { Transform, type TransformCallback, type TransformOptions } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { checkString } from '../../checks.ts';
@@ -25,6 +26,8 @@ export function cipherNamed(given: string) {
     .toLowerCase()
     .replace(/^aes(\d+)$/, 'aes-$1-cbc')
     .replace(/^id-aes(\d+)-gcm$/, 'aes-$1-gcm');
+  if (name === 'des-ede3-cbc' || name === 'des3')
+    return { name: 'des-ede3-cbc', mode: 'des', keyLength: 24, ivLength: 8 };
   if (name === 'chacha20-poly1305') return { name, mode: name, keyLength: 32, ivLength: 12 };
   const [, bits, mode] = /^aes-(128|192|256)-(cbc|cfb|ctr|ecb|gcm)$/.exec(name) ?? [];
   if (mode) return { name, mode, keyLength: Number(bits) / 8, ivLength: { gcm: 12, ecb: 0 }[mode] ?? BLOCK };
@@ -37,6 +40,14 @@ const wrongState = (operation: string) =>
   nativeError('ERR_CRYPTO_INVALID_STATE', `Invalid state for operation ${operation}`);
 const wrongTag = (length: number) =>
   nativeError('ERR_CRYPTO_INVALID_AUTH_TAG', `Invalid authentication tag length: ${length}`, TypeError);
+
+function tripleDes(key: Uint8Array, iv: Uint8Array, padding: boolean) {
+  const running = (type: string) => (data: Uint8Array) => {
+    const cipher = des.CBC.instantiate(des.EDE).create({ type, key, iv, padding });
+    return Uint8Array.from(cipher.update(data).concat(cipher.final()));
+  };
+  return { encrypt: running('encrypt'), decrypt: running('decrypt') };
+}
 
 /** The library works on whole messages, so each `update` works on all the input so far and gives what is new. */
 abstract class Cipher extends Transform {
@@ -69,8 +80,8 @@ abstract class Cipher extends Transform {
     if (mode === 'gcm' && this.#iv.length < 8) throw unsupported('GCM with an IV of under 8 bytes');
     if (this.#key.length !== keyLength)
       throw nativeError('ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length', RangeError);
-    this.pads = mode === 'cbc' || mode === 'ecb';
-    this.blockSize = this.pads ? BLOCK : 1;
+    this.blockSize = { cbc: BLOCK, ecb: BLOCK, des: 8 }[mode] ?? 1;
+    this.pads = this.blockSize > 1;
     this.authenticates = mode === 'gcm' || mode === 'chacha20-poly1305';
     if (this.authenticates && tagLength !== undefined) this.checkTagLength(tagLength);
   }
@@ -83,6 +94,7 @@ abstract class Cipher extends Transform {
   protected engine(padded = false) {
     const [key, iv, padding] = [this.#key, this.#iv, { disablePadding: !padded }];
     if (this.authenticates) return (this.#mode === 'gcm' ? gcm : chacha20poly1305)(key, iv, this.aad);
+    if (this.#mode === 'des') return tripleDes(key, iv, padded);
     if (this.#mode === 'ecb') return ecb(key, padding);
     return this.#mode === 'cbc' ? cbc(key, iv, padding) : (this.#mode === 'ctr' ? ctr : cfb)(key, iv);
   }

@@ -8,13 +8,18 @@ import { bytesOf, owned, secretOf } from './bytes.ts';
 import { hashNamed } from './hashes.ts';
 import { inBothStyles } from './jobs.ts';
 
+function nonZero(length: number) {
+  if (!length) throw new Error('Deriving bits failed');
+  return length;
+}
+
 function pbkdf2(password: unknown, salt: unknown, c: number, dkLen: number, digest: string) {
   checkString('digest', digest);
   const inputs = [bytesOf(password, undefined, 'password'), bytesOf(salt, undefined, 'salt')] as const;
   checkInteger('iterations', c, 1, MAX_INT32);
   checkInteger('keylen', dkLen, 0, MAX_INT32);
   const hash = hashNamed(digest);
-  return () => (dkLen ? owned(iterate(hash, ...inputs, { c, dkLen })) : Buffer.alloc(0));
+  return () => owned(iterate(hash, ...inputs, { c, dkLen: nonZero(dkLen) }));
 }
 
 function scrypt(password: unknown, salt: unknown, dkLen: number, options?: Record<string, number>) {
@@ -57,7 +62,7 @@ function hkdf(digest: string, key: unknown, salt: unknown, info: unknown, length
   const hash = hashNamed(digest);
   if (length > 255 * hash.outputLen)
     throw nativeError('ERR_CRYPTO_INVALID_KEYLEN', 'Invalid key length', RangeError);
-  return () => expand(hash, ...inputs, length).slice().buffer;
+  return () => expand(hash, ...inputs, nonZero(length)).slice().buffer;
 }
 
 const ARGON2 = { argon2d, argon2i, argon2id };

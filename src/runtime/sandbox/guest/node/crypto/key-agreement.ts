@@ -1,10 +1,20 @@
 import { pow } from '@noble/curves/abstract/modular.js';
 import { checkInteger, checkObject, checkString, MAX_INT32 } from '../../checks.ts';
-import { invalidValue, nativeError, nodeError } from '../../errors.ts';
+import { invalidType, invalidValue, nativeError, nodeError } from '../../errors.ts';
 import { unsupported } from '../../gaps.ts';
 import { callable } from '../../plumbing.ts';
 import { crypto as constants, groups } from '../../recorded/constants.json';
-import { bytesOf, encoded, fromBigInt, opensslError, owned, toBigInt, wrongKeyType } from './bytes.ts';
+import { isAnyArrayBuffer } from '../buffer/encodings.ts';
+import {
+  BINARY,
+  bytesOf,
+  encoded,
+  fromBigInt,
+  opensslError,
+  owned,
+  toBigInt,
+  wrongKeyType,
+} from './bytes.ts';
 import { inEitherStyle } from './jobs.ts';
 import { curveNamed, CURVES, findCurve, OCTET_CURVES, pointOf, unpack } from './key-types.ts';
 import { jwkOf, KeyObject, type AsymmetricKeyObject } from './keys.ts';
@@ -15,7 +25,6 @@ const GROUPS = new Map(Object.entries(groups).map(([name, prime]) => [name, toBi
 const bitsIn = (value: bigint) => value.toString(2).length;
 
 function safePrimeOf(bits: number) {
-  checkInteger('sizeOrKey', bits, -MAX_INT32 - 1, MAX_INT32);
   if (bits < 512)
     throw nativeError(
       'ERR_OSSL_DH_MODULUS_TOO_SMALL',
@@ -39,16 +48,15 @@ class DiffieHellman {
   constructor(sizeOrKey: unknown, ...rest: unknown[]) {
     const hasEncoding = !rest[0] || rest[0] === 'buffer' || Buffer.isEncoding(rest[0] as string);
     const [encoding, given, generatorEncoding] = (hasEncoding ? rest : [undefined, ...rest]) as string[];
-    this.#prime =
-      typeof sizeOrKey === 'number'
-        ? safePrimeOf(sizeOrKey)
-        : toBigInt(bytesOf(sizeOrKey, encoding, 'sizeOrKey'));
     const generator: unknown = given || 2;
-    if (typeof generator === 'number') checkInteger('generator', generator, -MAX_INT32 - 1, MAX_INT32);
+    for (const [name, value] of Object.entries({ sizeOrKey, generator }))
+      if (typeof value === 'number') checkInteger(name, value, -MAX_INT32 - 1, MAX_INT32);
+      else if (typeof value !== 'string' && !ArrayBuffer.isView(value) && !isAnyArrayBuffer(value))
+        throw invalidType(name, `one of type number or string or ${BINARY}`, value);
+    this.#prime =
+      typeof sizeOrKey === 'number' ? safePrimeOf(sizeOrKey) : toBigInt(bytesOf(sizeOrKey, encoding));
     this.#generator =
-      typeof generator === 'number'
-        ? BigInt(generator)
-        : toBigInt(bytesOf(generator, generatorEncoding, 'generator'));
+      typeof generator === 'number' ? BigInt(generator) : toBigInt(bytesOf(generator, generatorEncoding));
     if (this.#generator < 2n)
       throw nativeError('ERR_OSSL_DH_BAD_GENERATOR', 'error:02800072:Diffie-Hellman routines::bad generator');
   }

@@ -1,8 +1,22 @@
 import * as asn from 'asn1js';
 import { invalidValue, nativeError, nodeError } from '../../errors.ts';
 import { unsupported } from '../../gaps.ts';
-import { bits, bytesIn, der, integer, octets, oid, oidIn, parse, partsOf, sequence, tagged } from './asn1.ts';
+import {
+  bits,
+  bytesIn,
+  der,
+  integer,
+  numbersIn,
+  octets,
+  oid,
+  oidIn,
+  parse,
+  partsOf,
+  sequence,
+  tagged,
+} from './asn1.ts';
 import { bytesOf, opensslError, toBigInt } from './bytes.ts';
+import { dsaKey } from './dsa.ts';
 import { decryptPem, decryptPkcs8, encryptPem, encryptPkcs8 } from './key-encryption.ts';
 import {
   curveKey,
@@ -19,7 +33,11 @@ import {
 } from './key-types.ts';
 
 const RSA = '1.2.840.113549.1.1.1';
+const RSA_PSS = '1.2.840.113549.1.1.10';
+const DSA = '1.2.840.10040.4.1';
 const EC = '1.2.840.10045.2.1';
+
+const LIMITED_PSS = 'reading or writing an RSA-PSS key with parameters';
 
 const pkcs1 = (key: Jwk) =>
   sequence(
@@ -32,11 +50,26 @@ const pkcs1 = (key: Jwk) =>
 const sec1 = (key: Jwk, ...curve: asn.BaseBlock[]) =>
   sequence(integer(1n), octets(unpack(key.d)), ...curve, tagged(1, bits(pointOf(key))));
 
-function algorithmOf({ kty, crv }: Jwk) {
+function algorithmOf({ kty, crv, pss, domain }: Jwk) {
+  if (pss?.hashAlgorithm) throw unsupported(LIMITED_PSS);
+  if (pss) return sequence(oid(RSA_PSS));
+  if (domain) return sequence(oid(DSA), parse(unpack(domain)));
   if (kty === 'RSA') return sequence(oid(RSA), new asn.Null());
   return kty === 'EC'
     ? sequence(oid(EC), oid(findCurve(CURVES, crv).oid))
     : sequence(oid(findCurve(OCTET_CURVES, crv).oid));
+}
+
+function publicBytes(key: Jwk) {
+  if (key.kty === 'RSA') return der(pkcs1(key));
+  if (key.kty === 'DSA') return der(integer(numberIn(key.x)));
+  return key.kty === 'EC' ? pointOf(key) : unpack(key.x);
+}
+
+function privateBlock(key: Jwk) {
+  if (key.kty === 'RSA') return pkcs1(key);
+  if (key.kty === 'DSA') return integer(numberIn(key.d));
+  return key.kty === 'EC' ? sec1(key) : octets(unpack(key.d));
 }
 
 const ENCODINGS: Record<string, { label(key: Jwk): string; write(key: Jwk): asn.BaseBlock }> = {
@@ -47,17 +80,11 @@ const ENCODINGS: Record<string, { label(key: Jwk): string; write(key: Jwk): asn.
   },
   spki: {
     label: () => 'PUBLIC KEY',
-    write: (key) =>
-      sequence(algorithmOf(key), bits(key.n ? der(pkcs1(key)) : key.y ? pointOf(key) : unpack(key.x))),
+    write: (key) => sequence(algorithmOf(key), bits(publicBytes(key))),
   },
   pkcs8: {
     label: () => 'PRIVATE KEY',
-    write: (key) =>
-      sequence(
-        integer(0n),
-        algorithmOf(key),
-        octets(der(key.n ? pkcs1(key) : key.y ? sec1(key) : octets(unpack(key.d)))),
-      ),
+    write: (key) => sequence(integer(0n), algorithmOf(key), octets(der(privateBlock(key)))),
   },
 };
 
@@ -69,7 +96,10 @@ export function encoderFor(name: string, options: object, keyType: string, isPri
   const { type, format, cipher, passphrase } = options as Record<string, string | undefined>;
   if (format === 'jwk') {
     if (passphrase !== undefined) throw incompatible('jwk', 'does not support encryption');
-    return (key: Jwk) => ({ ...key });
+    return (key: Jwk) => {
+      if (!key.pss && !key.domain) return { ...key };
+      throw nativeError('ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE', 'Unsupported JWK Key Type.');
+    };
   }
   if (format?.startsWith?.('raw-')) throw unsupported('raw key formats');
   if (format !== 'pem' && format !== 'der') throw invalidValue(`${name}.format`, format);
@@ -100,15 +130,25 @@ export function encoderFor(name: string, options: object, keyType: string, isPri
 function readKey(bytes: Uint8Array, knownCurve?: string): Jwk {
   const parts = partsOf(parse(bytes));
   const [first, second, third] = parts;
-  if (second instanceof asn.Integer && parts.length === 6) throw unsupported('dsa keys');
+  if (second instanceof asn.Integer && parts.length === 6) {
+    const numbers = numbersIn(bytes);
+    return dsaKey(numbers.slice(1, 4), { secret: numbers[5] });
+  }
   if (second instanceof asn.Integer)
     return rsaKey(parts.slice(parts.length > 2 ? 1 : 0).map((part) => toBigInt(bytesIn(part))));
   if (second instanceof asn.OctetString)
     return curveKey(knownCurve ?? oidIn(partsOf(third)[0])!, { secret: bytesIn(second) });
 
   const isPublic = first instanceof asn.Sequence;
-  const [algorithm, curve] = partsOf(isPublic ? first : second).map(oidIn);
+  const [name, parameters] = partsOf(isPublic ? first : second);
+  const [algorithm, curve] = [oidIn(name), oidIn(parameters)];
   const content = bytesIn(isPublic ? second : third);
+  if (algorithm === RSA_PSS && parameters) throw unsupported(LIMITED_PSS);
+  if (algorithm === RSA_PSS) return { ...readKey(content), pss: {} };
+  if (algorithm === DSA)
+    return dsaKey(numbersIn(der(parameters!)), {
+      [isPublic ? 'value' : 'secret']: toBigInt(bytesIn(parse(content))),
+    });
   if (algorithm === RSA || (algorithm === EC && !isPublic)) return readKey(content, curve);
   if (algorithm === EC) return curveKey(curve!, { point: content });
   return octetKey(algorithm!, isPublic ? { point: content } : { secret: bytesIn(parse(content)) });

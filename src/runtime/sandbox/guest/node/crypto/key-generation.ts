@@ -4,7 +4,10 @@ import { invalidValue } from '../../errors.ts';
 import { viaCallback } from '../../event-loop.ts';
 import { unsupported } from '../../gaps.ts';
 import { hide, popCallback, promisifyCustom } from '../../plumbing.ts';
+import { deprecated } from '../../warnings.ts';
 import { opensslError } from './bytes.ts';
+import { dsaGenerator } from './dsa.ts';
+import { hashNamed, plainName } from './hashes.ts';
 import { inBothStyles, inSyncStyle } from './jobs.ts';
 import { encoderFor } from './key-encoding.ts';
 import { curveKey, curveNamed, OCTET_CURVES, octetKey, publicPart, rsaKey, type Jwk } from './key-types.ts';
@@ -14,7 +17,7 @@ import { randomBytes } from './random.ts';
 
 type Options = Record<string, unknown>;
 
-const ABSENT_TYPES = /^(rsa-pss|dsa|dh|ml-(dsa|kem)-\d+|slh-dsa-.+)$/;
+const ABSENT_TYPES = /^(dh|ml-(dsa|kem)-\d+|slh-dsa-.+)$/;
 const gcd = (a: bigint, b: bigint): bigint => (b ? gcd(b, a % b) : a);
 
 function rsaGenerator({ modulusLength: bits, publicExponent }: Options) {
@@ -41,13 +44,50 @@ function ecGenerator({ namedCurve, paramEncoding }: Options) {
   return () => curveKey(name, { secret: math.utils.randomSecretKey() });
 }
 
+/** Each of the two hashes has a current name and a deprecated one. */
+function pssHash(options: Options, name: string, oldName: string) {
+  for (const key of [name, oldName])
+    if (options[key] !== undefined) checkString(`options.${key}`, options[key]);
+  if (options[oldName] !== undefined) {
+    deprecated('DEP0154', `"options.${oldName}" is deprecated, use "options.${name}" instead.`);
+    if (options[name] && options[name] !== options[oldName])
+      throw invalidValue(`options.${oldName}`, options[oldName]);
+  }
+  const hash = (options[name] ?? options[oldName]) as string | undefined;
+  return hash && (hashNamed(hash), plainName(hash));
+}
+
+function pssGenerator(options: Options): () => Jwk {
+  const generate = rsaGenerator(options);
+  const salt = options.saltLength;
+  if (salt !== undefined) checkInteger('options.saltLength', salt, 0, MAX_INT32);
+  const [hash, maskHash] = [
+    pssHash(options, 'hashAlgorithm', 'hash'),
+    pssHash(options, 'mgf1HashAlgorithm', 'mgf1Hash'),
+  ];
+  const hashAlgorithm = hash ?? 'sha1';
+  const limits = {
+    hashAlgorithm,
+    mgf1HashAlgorithm: maskHash ?? hashAlgorithm,
+    saltLength: salt ?? hashNamed(hashAlgorithm).outputLen,
+  };
+  return () => ({ ...generate(), pss: hash || maskHash || salt !== undefined ? limits : {} });
+}
+
+const GENERATORS: Record<string, (options: Options) => () => Jwk> = {
+  rsa: rsaGenerator,
+  'rsa-pss': pssGenerator,
+  dsa: dsaGenerator,
+  ec: ecGenerator,
+};
+
 function generatorFor(type: string, options?: Options): () => Jwk {
   const curve = OCTET_CURVES.find(({ name }) => name === type);
   if (curve) return () => octetKey(type, { secret: curve.math.utils.randomSecretKey() });
   if (ABSENT_TYPES.test(type)) throw unsupported(`${type} keys`);
-  if (type !== 'rsa' && type !== 'ec') throw invalidValue('type', type, 'must be a supported key type');
+  if (!Object.hasOwn(GENERATORS, type)) throw invalidValue('type', type, 'must be a supported key type');
   checkObject('options', options);
-  return (type === 'rsa' ? rsaGenerator : ecGenerator)(options!);
+  return GENERATORS[type]!(options!);
 }
 
 function preparePair(type: string, options?: Options) {

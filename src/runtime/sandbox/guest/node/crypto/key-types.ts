@@ -10,8 +10,11 @@ import { fromBigInt, toBigInt } from './bytes.ts';
 
 /** Every asymmetric key is held as a JSON Web Key. */
 export type Jwk = Partial<
-  Record<'kty' | 'crv' | 'x' | 'y' | 'd' | 'n' | 'e' | 'p' | 'q' | 'dp' | 'dq' | 'qi', string>
->;
+  Record<'kty' | 'crv' | 'x' | 'y' | 'd' | 'n' | 'e' | 'p' | 'q' | 'dp' | 'dq' | 'qi' | 'domain', string>
+> & {
+  /** Marks an RSA key that is only for PSS, and holds what else it is limited to. */
+  pss?: { hashAlgorithm?: string; mgf1HashAlgorithm?: string; saltLength?: number };
+};
 
 export const pack = (bytes: Uint8Array) => Buffer.from(bytes).toString('base64url');
 export const unpack = (text = '') => Buffer.from(text, 'base64url');
@@ -42,7 +45,8 @@ export function curveNamed(name: string) {
   throw nativeError('ERR_CRYPTO_INVALID_CURVE', 'Invalid EC curve name', TypeError);
 }
 
-export const typeOf = ({ kty, crv }: Jwk) => (kty === 'OKP' ? crv : kty)!.toLowerCase();
+export const typeOf = ({ kty, crv, pss }: Jwk) =>
+  pss ? 'rsa-pss' : (kty === 'OKP' ? crv : kty)!.toLowerCase();
 export const rsaNumbers = ({ n, e, d }: Jwk) => ({ n: numberIn(n), e: numberIn(e), d: numberIn(d) });
 export const pointOf = ({ x, y }: Jwk) => Buffer.concat([Buffer.of(4), unpack(x), unpack(y)]);
 
@@ -90,7 +94,7 @@ export function checkedJwk(given: unknown): Jwk {
   checkOneOf('key.kty', key.kty, ['RSA', 'EC', 'OKP']);
   const fields = { RSA: key.d ? RSA_FIELDS : ['n', 'e'], EC: ['crv', 'x', 'y'], OKP: ['crv', 'x'] }[
     key.kty
-  ] as (keyof Jwk)[];
+  ] as Exclude<keyof Jwk, 'pss'>[];
   for (const field of fields) checkString(`key.${field}`, key[field]);
   if (key.kty === 'RSA') return rsaKey(fields.map((field) => numberIn(key[field])));
   checkOneOf(

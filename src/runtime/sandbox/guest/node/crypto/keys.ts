@@ -1,9 +1,10 @@
 import { checkObject, checkOneOf, checkString } from '../../checks.ts';
 import { invalidType, invalidValue } from '../../errors.ts';
-import { missing } from '../../gaps.ts';
+import { missing, unsupported } from '../../gaps.ts';
 import { isAnyArrayBuffer } from '../buffer/encodings.ts';
 import { keyObjects } from '../util/types.ts';
 import { bytesOf, owned, wrongKeyType } from './bytes.ts';
+import { domainOf } from './dsa.ts';
 import { decodeKey, encoderFor, unreadable } from './key-encoding.ts';
 import { checkedJwk, CURVES, findCurve, numberIn, pack, publicPart, typeOf, type Jwk } from './key-types.ts';
 
@@ -11,7 +12,10 @@ const materials = new WeakMap<KeyObject, Jwk | Buffer>();
 export const jwkOf = (key: KeyObject) => materials.get(key) as Jwk;
 
 export class KeyObject {
-  static from = missing('crypto.KeyObject.from');
+  static from(key: unknown) {
+    if (!(key instanceof CryptoKey)) throw invalidType('key', 'an instance of CryptoKey', key);
+    throw unsupported('crypto.KeyObject.from');
+  }
   readonly #type: string;
 
   constructor(type: string, material: Jwk | Buffer) {
@@ -52,8 +56,13 @@ export class AsymmetricKeyObject extends KeyObject {
     return typeOf(jwkOf(this));
   }
   get asymmetricKeyDetails() {
-    const { kty, crv, n, e } = jwkOf(this);
-    if (kty === 'RSA') return { modulusLength: numberIn(n).toString(2).length, publicExponent: numberIn(e) };
+    const { kty, crv, n, e, pss } = jwkOf(this);
+    if (kty === 'DSA') {
+      const [modulusLength, divisorLength] = domainOf(jwkOf(this)).map((part) => part.toString(2).length);
+      return { modulusLength, divisorLength };
+    }
+    if (kty === 'RSA')
+      return { modulusLength: numberIn(n).toString(2).length, publicExponent: numberIn(e), ...pss };
     return kty === 'EC' ? { namedCurve: findCurve(CURVES, crv).name } : {};
   }
   export(options: object) {
@@ -82,7 +91,7 @@ function readJwk(input: unknown, allowed: string[]): Jwk {
     encoding,
     passphrase,
   } = (isBare ? { key: input } : input) as Record<string, string>;
-  if ((key as unknown) instanceof CryptoKey) missing('a CryptoKey in place of a KeyObject')();
+  if ((key as unknown) instanceof CryptoKey) throw unsupported('a CryptoKey in place of a KeyObject');
   if ((key as unknown) instanceof KeyObject) {
     const object = key as unknown as KeyObject;
     if (!allowed.length) throw invalidType('key', KEY_KINDS, key);

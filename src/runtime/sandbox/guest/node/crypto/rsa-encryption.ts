@@ -29,7 +29,7 @@ function operands(given: Options, data: unknown, side: 'e' | 'd', usual: number)
   const input = bytesOf(data, encoding, 'buffer');
   const hash = hashNamed(oaepHash, () => nativeError('ERR_OSSL_EVP_INVALID_DIGEST', 'Invalid digest used'));
   const jwk = side === 'd' ? privateJwk(given) : publicJwk(given);
-  if (!jwk.n || ![RSA_NO_PADDING, RSA_PKCS1_PADDING, usual].includes(padding))
+  if (!jwk.n || jwk.pss || ![RSA_NO_PADDING, RSA_PKCS1_PADDING, usual].includes(padding))
     throw unsupported('encryption with this key and padding');
   const [key, size] = [rsaNumbers(jwk), unpack(jwk.n).length];
   function raw(block: Uint8Array) {

@@ -7,6 +7,7 @@ import { unsupported } from '../../gaps.ts';
 import { callable } from '../../plumbing.ts';
 import { crypto as constants } from '../../recorded/constants.json';
 import { bytesOf, encoded, fromBigInt, inputOf, opensslError, owned, toBigInt } from './bytes.ts';
+import { dsaScheme } from './dsa.ts';
 import { hashNamed, plainName } from './hashes.ts';
 import { inEitherStyle } from './jobs.ts';
 import { CURVES, findCurve, OCTET_CURVES, pointOf, rsaNumbers, unpack, type Jwk } from './key-types.ts';
@@ -33,16 +34,17 @@ const PKCS1: Record<string, rsa.Signer> = {
 function pssScheme(jwk: Jwk, digest: string, saltLength = constants.RSA_PSS_SALTLEN_AUTO): Scheme {
   const key = rsaNumbers(jwk);
   const hash = hashNamed(digest) as unknown as Parameters<typeof rsa.mgf1>[0];
+  const mask = rsa.mgf1(hashNamed(jwk.pss?.mgf1HashAlgorithm ?? digest) as unknown as typeof hash);
   const size = Math.ceil((key.n.toString(2).length - 1) / 8);
   const masked = size - hash.outputLen - 1;
   const asked = saltLength === constants.RSA_PSS_SALTLEN_DIGEST ? hash.outputLen : saltLength;
-  const withSalt = (length: number) => rsa.PSS(hash, rsa.mgf1(hash), length);
+  const withSalt = (length: number) => rsa.PSS(hash, mask, length);
 
   /** The salt follows the first 1 in the unmasked block. The top bit of the block is not part of it. */
   function saltIn(signature: Uint8Array) {
     const block = fromBigInt(pow(toBigInt(signature), key.e, key.n), size);
-    const mask = rsa.mgf1(hash)(block.subarray(masked, -1), { dkLen: masked });
-    return masked - 1 - mask.findIndex((byte, at) => ((byte ^ block[at]!) & (at ? 255 : 1)) === 1);
+    const bytes = mask(block.subarray(masked, -1), { dkLen: masked });
+    return masked - 1 - bytes.findIndex((byte, at) => ((byte ^ block[at]!) & (at ? 255 : 1)) === 1);
   }
   return {
     sign: (message) => withSalt(asked < 0 ? masked - 1 : asked).sign(key, message),
@@ -76,6 +78,18 @@ function schemeFor(key: Jwk, digest: string | null | undefined, given: Options):
     throw invalidValue('options.dsaEncoding', dsaEncoding);
   if (digest !== null && digest !== undefined) checkString('algorithm', digest);
   const hash = hashNamed(digest ?? 'sha256');
+  if (key.pss) {
+    const { hashAlgorithm = digest ?? 'sha256', saltLength } = key.pss;
+    if (digest && plainName(digest) !== plainName(hashAlgorithm))
+      throw opensslError('1C8000AE', 'digest not allowed');
+    if (given.saltLength! >= 0 && given.saltLength! < saltLength!)
+      throw opensslError('1C8000AC', 'pss saltlen too small');
+    return rsaScheme(key, hashAlgorithm, {
+      padding: given.padding ?? constants.RSA_PKCS1_PSS_PADDING,
+      saltLength: given.saltLength ?? saltLength,
+    });
+  }
+  if (key.kty === 'DSA') return dsaScheme(key, hash, dsaEncoding === 'der');
   if (key.kty === 'RSA') return rsaScheme(key, digest ?? 'sha256', given);
   if (key.kty === 'EC') {
     const { math } = findCurve(CURVES, key.crv);
