@@ -1,4 +1,5 @@
 import { checkInteger, MAX_INT32 } from '../checks.ts';
+import { noteGap } from '../gaps.ts';
 import { os as constants } from '../recorded/system.json';
 
 const GIB = 2 ** 30;
@@ -13,7 +14,11 @@ const loopback = {
 };
 
 let priority = 0;
-const checkPid = (pid: unknown) => checkInteger('pid', pid, -MAX_INT32 - 1, MAX_INT32);
+
+function checkPid(pid: unknown) {
+  checkInteger('pid', pid, -MAX_INT32 - 1, MAX_INT32);
+  if (pid && pid !== process.pid) noteGap('other processes');
+}
 
 /** An imaginary small Linux machine. */
 const os = {

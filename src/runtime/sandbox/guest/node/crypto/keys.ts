@@ -119,6 +119,8 @@ export const publicJwk = (input: unknown, allowed = ['private', 'public']) =>
   publicPart(readJwk(input, allowed));
 
 export function privateJwk(input: unknown, allowed = ['private']) {
+  const { type } = Object(input) as { type?: string };
+  if (type === 'spki') throw invalidValue('options.type', type);
   const key = readJwk(input, allowed);
   if (key.d) return key;
   if ((input as { format?: string }).format === 'jwk') checkString('key.d', key.d);

@@ -11,6 +11,7 @@ import {
   modeFrom,
 } from '../../checks.ts';
 import { invalidType, invalidValue, nativeError } from '../../errors.ts';
+import { noteGap } from '../../gaps.ts';
 import { isUint8Array } from '../buffer/encodings.ts';
 
 export interface Options {
@@ -32,6 +33,7 @@ export function pathOf(given: unknown, name = 'path') {
   if (typeof path !== 'string' && !isUint8Array(path))
     throw invalidType(name, 'of type string or an instance of Buffer or URL', path);
   const text = typeof path === 'string' ? path : Buffer.from(path).toString();
+  if (typeof path !== 'string' && text.includes('\ufffd')) noteGap('file names that are not UTF-8');
   if (text.includes('\0'))
     throw invalidValue(name, path, 'must be a string, Uint8Array, or URL without null bytes');
   return text;

@@ -45,7 +45,8 @@ function relative(from: string, to: string) {
   ];
   let shared = 0;
   while (shared < left.length && left[shared]!.toLowerCase() === right[shared]?.toLowerCase()) shared++;
-  const isRelated = shared > left.findIndex(Boolean) || (source === '\\' && shared > 0);
+  // Two shares begin with the same two empty names, even on different servers.
+  const isRelated = shared > (source.startsWith('\\\\') ? 2 : 0);
   return isRelated ? [...left.slice(shared).fill('..'), ...right.slice(shared)].join('\\') : target;
 }
 
