@@ -18,6 +18,11 @@ test('a page with no framework', async ({ workspace }) => {
     path: 'index.html',
     content: '<body><h1 id="title">Shop</h1></body>',
   });
+  await workspace.value('write_file', {
+    path: 'cups.ts',
+    content: 'export type Cups = number;\nexport const cups = 2;',
+  });
+  await workspace.value('write_file', { path: 'index.ts', content: "export { Cups, cups } from './cups';" });
   await expectRows(workspace, 'main.js', [
     [show(`'<p>a <b>b</b></p><p hidden>c</p><style>p{}</style><p>d</p>'`), 'verified', 'Shop\na b\nd'],
     [
@@ -47,6 +52,7 @@ test('a page with no framework', async ({ workspace }) => {
       'refuted',
       { kind: 'runtime-error', line: 1 },
     ],
+    [`import { cups } from './index.ts';\n${show('cups')}`, 'verified', 'Shop\n2'],
     ["document.getElementById('cart').remove();", 'unverified', { kind: 'needs-page' }],
     ['window.navigator.geolocation.getCurrentPosition(() => {});', 'unverified', { kind: 'runtime-gap' }],
     [

@@ -66,6 +66,9 @@
     gap: 2px;
     padding: 8px 10px;
   }
+  b {
+    overflow-wrap: anywhere;
+  }
   select {
     max-width: 96px;
     padding: 2px 4px;

@@ -84,5 +84,3 @@ export function requireModule(path: string) {
     ? createNamespace(root, { __esModule: true })
     : namespace;
 }
-
-export { namespaces } from './graph.ts';

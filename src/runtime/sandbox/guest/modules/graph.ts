@@ -150,7 +150,10 @@ function link(module: Loaded, want: (needed: Loaded) => void) {
     }
     return found.binding;
   }
-  module.reexports.forEach(required);
+  // A file is compiled alone, so a type that it passes on without saying `type` looks like a value.
+  const mayBeType = ({ specifier, name }: Origin) =>
+    bundling.by && !packageAt(module.path) && !findExport(dependencyOf(module, specifier), name);
+  for (const origin of module.reexports.values()) if (!mayBeType(origin)) required(origin);
   for (const entry of module.imports) required(entry).follow(entry.set);
 }
 

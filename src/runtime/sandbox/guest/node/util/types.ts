@@ -1,4 +1,4 @@
-import { namespaces } from '../../modules/esm.ts';
+import { namespaces } from '../../modules/graph.ts';
 import { isProxy } from './inspect.ts';
 
 const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
