@@ -24,11 +24,16 @@ function linesAfter(answer: string, edits: Edit[]) {
     .join('\n');
 }
 
-/** A small model cannot get from a name and a signature to an import, but it can copy a line. */
+/** A small model cannot get from a name and a signature to an import, but it can copy a line. It would copy a guess too. */
 export const withRewrites = (text: string, found: Finding): Finding => ({
   ...found,
   suggestions: found.suggestions.map((each) =>
-    each.clears && each.edits && !found.path ? { ...each, rewrite: linesAfter(text, each.edits) } : each,
+    each.clears &&
+    each.edits &&
+    (each.confidence !== 'possible' || found.suggestions.length === 1) &&
+    !found.path
+      ? { ...each, rewrite: linesAfter(text, each.edits) }
+      : each,
   ),
 });
 

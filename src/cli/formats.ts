@@ -7,7 +7,7 @@ import { checkoutOf } from '../disk/projects.ts';
 import { withholds, type Finding } from '../verify/finding.ts';
 import { isSuspected, type Outcome, type PlacedFinding } from './outcome.ts';
 import { Problem } from './problem.ts';
-import { documentOf, linesOf, plain } from './report.ts';
+import { linesOfFixes, documentOf, linesOf, plain } from './report.ts';
 
 const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
 type Format = (typeof FORMATS)[number];
@@ -32,10 +32,7 @@ function fromCheckout() {
   return (file: string) => relative(top, resolve(here, file));
 }
 
-const withRealNames = ({ message, suggestions = [] }: PlacedFinding) =>
-  [message, ...suggestions.slice(0, 3).map(({ name, signature }) => `real: ${signature ?? name}`)]
-    .map(plain)
-    .join('\n');
+const withRealNames = (found: PlacedFinding) => [found.message, ...linesOfFixes(found)].map(plain).join('\n');
 
 function sarifOf(findings: PlacedFinding[], notes: string[]) {
   const pathOf = fromCheckout();

@@ -7,6 +7,16 @@ const EXIT_CODES = { verified: 0, checked: 0, refuted: 1, unverified: 3 };
 /** Messages quote packages and programs, which must not be able to steer the terminal. */
 export const plain = (text: string) => stripAnsi(text).replace(/\p{Cc}/gu, ' ');
 
+export const linesOfFixes = ({ suggestions = [], quote }: Pick<PlacedFinding, 'suggestions' | 'quote'>) => [
+  ...suggestions
+    .slice(0, 3)
+    .map(
+      ({ name, signature, confidence }) =>
+        `real: ${signature ?? name}${confidence === 'possible' ? ' (a guess)' : ''}`,
+    ),
+  ...(quote ? [`${quote.file} (${quote.version}) says: ${JSON.stringify(quote.text)}`] : []),
+];
+
 export const linesOfFinding = ({
   file,
   line = 1,
@@ -14,11 +24,11 @@ export const linesOfFinding = ({
   severity,
   message,
   kind,
-  suggestions = [],
+  ...fixes
 }: PlacedFinding) =>
   [
     `${file}:${line}:${column}: ${severity}: ${message} [${kind}]`,
-    ...suggestions.slice(0, 3).map(({ name, signature }) => `    real: ${signature ?? name}`),
+    ...linesOfFixes(fixes).map((line) => `    ${line}`),
   ].map(plain);
 
 export const linesOf = ({ file, line, type, verdict, findings }: Outcome) => [

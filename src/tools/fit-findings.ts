@@ -6,9 +6,10 @@ const ENVELOPE_CHARS = 500;
 
 const brief = (found: Finding): Finding => ({
   ...found,
+  quote: undefined,
   suggestions: found.suggestions
     .slice(0, 3)
-    .map(({ name, signature }, at) => (at ? { name } : { name, signature })),
+    .map(({ name, signature, confidence }, at) => (at ? { name } : { name, signature, confidence })),
 });
 
 /** Findings come worst first. Edits and signatures go before any finding does. */

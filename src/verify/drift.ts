@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import semver from 'semver';
-import { throwIfCancelled } from '../core/failure.ts';
+import { hasCode, throwIfCancelled } from '../core/failure.ts';
 import type { Packages } from '../packages/service.ts';
-import type { Position } from '../symbols/project.ts';
 import type { Compiler } from './compiler.ts';
 import type { Drift, RawFinding } from './finding.ts';
+import type { Question } from './static/look-up.ts';
 import { projectOf, type Subject } from './subject.ts';
 
 const OLDER_MAJORS = 3;
@@ -28,10 +28,21 @@ async function firstLikeLast(versions: string[], isLikeLast: (version: string) =
   return versions[high]!;
 }
 
+const started = new WeakSet<Compiler>();
+
+/** What to ask another version about a finding of a missing name. */
+export const questionAbout = ({ line, column, lacking, kind, facts }: RawFinding): Question => ({
+  line: line!,
+  column: column!,
+  lacking: lacking!,
+  symbol: facts.symbol!,
+  isName: /^unknown-(export|member|option)$/.test(kind),
+});
+
 /** Answers questions about other versions. `compiler` is not the one that users wait for. */
 export const createHistorian = (packages: Packages, compiler: Compiler) => ({
   versions: (name: string) => packages.versions(name),
-  async lookUpOn(spec: string, subject: Subject, path: string, position: Position, signal?: AbortSignal) {
+  async lookUpOn(spec: string, subject: Subject, path: string, question: Question, signal?: AbortSignal) {
     // A project on disk has the peers already.
     const request = {
       lockfile: subject.installation.lockfile,
@@ -40,16 +51,32 @@ export const createHistorian = (packages: Packages, compiler: Compiler) => ({
       overrides: {},
       ...(subject.folder && { legacyPeerDeps: true }),
     };
-    const installation = await packages.install(request, undefined, signal);
-    return compiler.lookUp(projectOf({ ...subject, installation }), path, position);
+    // The compiler starts while the packages download.
+    if (question.asks && !subject.folder && !started.has(compiler)) {
+      started.add(compiler);
+      void compiler.warmUp().catch(() => {});
+    }
+    const installation = await packages.install(request, undefined, signal).catch((error: unknown) => {
+      // Another major often wants other peers. Its types can be read all the same.
+      if (!hasCode(error, 'PEER_CONFLICT')) throw error;
+      return packages.install({ ...request, legacyPeerDeps: true }, undefined, signal);
+    });
+    return compiler.lookUp(projectOf({ ...subject, installation }), path, question);
   },
 });
 
 export type Historian = ReturnType<typeof createHistorian>;
 
+export interface Search {
+  drift: Drift;
+  /** The nearest versions have been asked, which is when most of the clues are in. */
+  near: Promise<void>;
+  done: Promise<void>;
+}
+
 /** Asks the same question of the same snippet on other versions. */
 export function createDriftFinder(historian: Historian) {
-  const searches = new LRUCache<string, { drift: Drift; done: Promise<void> }>({ max: 200 });
+  const searches = new LRUCache<string, Search>({ max: 200 });
 
   async function search(
     drift: Drift,
@@ -57,15 +84,16 @@ export function createDriftFinder(historian: Historian) {
     subject: Subject,
     found: RawFinding,
     signal: AbortSignal,
+    onNear: () => void,
   ) {
-    const position = { line: found.line!, column: found.column! };
-    async function lookUp(version: string) {
+    const question = questionAbout(found);
+    async function lookUp(version: string, asks?: Question['asks']) {
       throwIfCancelled(signal);
       return historian.lookUpOn(
         `${drift.spec}@${version}`,
         subject,
         found.path ?? subject.path,
-        position,
+        { ...question, asks },
         signal,
       );
     }
@@ -79,26 +107,33 @@ export function createDriftFinder(historian: Historian) {
       .filter((version) => !semver.prerelease(version))
       .reverse();
     const newer = stable.filter((version) => semver.gt(version, drift.installed));
-    if (newer.length && (await lookUp(newer.at(-1)!)).exists) {
-      Object.assign(drift, { foundIn: newer.at(-1), change: 'added' });
+    const older = [...stable.filter((version) => semver.lt(version, drift.installed)), drift.installed];
+    const lastOfMajors = older
+      .filter((version, at) => majorOf(version) !== majorOf(older[at + 1] ?? version))
+      .reverse()
+      .slice(0, OLDER_MAJORS);
+    // Most missing names are from the major before, so that one does not wait for the latest.
+    const previous = lastOfMajors[0] ? lookUp(lastOfMajors[0], 'older') : undefined;
+    previous?.catch(() => {});
+    const latest = newer.length ? await lookUp(newer.at(-1)!, 'newer') : undefined;
+    if (latest?.exists) {
+      Object.assign(drift, { foundIn: newer.at(-1), change: 'added', clues: latest.clues });
+      onNear();
       drift.boundary = await firstLikeLast([drift.installed, ...newer], has);
       return;
     }
-    const older = [...stable.filter((version) => semver.lt(version, drift.installed)), drift.installed];
-    const lastOfMajors = older.filter(
-      (version, at) => majorOf(version) !== majorOf(older[at + 1] ?? version),
-    );
-    let lacking = drift.installed;
-    for (const version of lastOfMajors.reverse().slice(0, OLDER_MAJORS)) {
-      const { exists, note } = await lookUp(version);
+    let without = drift.installed;
+    for (const [at, version] of lastOfMajors.entries()) {
+      const { exists, clues } = await (at ? lookUp(version, 'older') : previous!);
       if (exists === undefined) return;
+      if (exists) Object.assign(drift, { foundIn: version, change: 'removed', clues });
+      if (exists || at > 0) onNear();
       if (exists) {
-        Object.assign(drift, { foundIn: version, change: 'removed', note });
-        const span = older.slice(older.indexOf(version), older.indexOf(lacking) + 1);
+        const span = older.slice(older.indexOf(version), older.indexOf(without) + 1);
         drift.boundary = await firstLikeLast(span, async (other) => !(await has(other)));
         return;
       }
-      lacking = version;
+      without = version;
     }
   }
 
@@ -109,12 +144,18 @@ export function createDriftFinder(historian: Historian) {
     const { name, aliasOf, version } = dependency;
     const key = JSON.stringify([aliasOf ?? name, version, found.kind, found.facts]);
     if (!searches.has(key)) {
-      const drift = { spec: aliasOf ? `${name}@npm:${aliasOf}` : name, installed: version };
+      const drift = {
+        spec: aliasOf ? `${name}@npm:${aliasOf}` : name,
+        installed: version,
+        isSearching: true,
+      };
+      let onNear!: () => void;
+      const near = new Promise<void>((resolve) => (onNear = resolve));
       // Drift only adds to a finding that stands without it. A search that failed is tried again next time.
-      const done = search(drift, aliasOf ?? name, subject, found, signal).catch(
-        () => void searches.delete(key),
-      );
-      searches.set(key, { drift, done });
+      const done = search(drift, aliasOf ?? name, subject, found, signal, onNear)
+        .catch(() => void searches.delete(key))
+        .then(() => ((drift.isSearching = false), onNear()));
+      searches.set(key, { drift, near, done });
     }
     return searches.get(key);
   };

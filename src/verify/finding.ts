@@ -1,6 +1,9 @@
 import { clip } from '../core/text.ts';
 import type { Dependency } from '../packages/installer.ts';
+import type { Passage } from '../symbols/manual/passages.ts';
 import type { Range } from '../symbols/project.ts';
+import type { Clues } from './fixes/clues.ts';
+import type { Confidence } from './fixes/reasons.ts';
 
 export type Severity = 'error' | 'warning' | 'info';
 export type Verdict = 'refuted' | 'verified' | 'unverified';
@@ -14,6 +17,9 @@ export interface Suggestion {
   name: string;
   signature?: string;
   edits?: Edit[];
+  /** Absent only in what an earlier release stored. */
+  confidence?: Confidence;
+  why?: string;
   /** With the edits made, the compiler no longer reports the finding. */
   clears?: true;
   /** It clears, and nothing else can have been meant. */
@@ -33,6 +39,10 @@ export interface Finding extends Partial<Range> {
   /** What to pass to `install` to mend it. */
   install?: string;
   drift?: { change: 'added' | 'removed'; version: string };
+  /** What the package itself says of the change. */
+  quote?: Passage;
+  /** Says that the search in other versions has not ended, and how to get its result. */
+  pending?: string;
 }
 
 /** What is known so far about a name in the package's other versions. A search fills it in as it goes. */
@@ -45,8 +55,9 @@ export interface Drift {
   change?: 'added' | 'removed';
   /** The first version that has it, or for an older `foundIn`, the first that lacks it. */
   boundary?: string;
-  /** The deprecation note that it had there. */
-  note?: string;
+  /** What that version tells of it. */
+  clues?: Clues;
+  isSearching?: boolean;
 }
 
 /** `symbol` is the name at fault, `owner` what it was looked for in, and `detail` the evidence. */
@@ -58,7 +69,7 @@ export interface Facts {
 }
 
 /** A finding as data. It gets its message from `worded` only when it leaves the verifier. */
-export interface RawFinding extends Omit<Finding, 'message' | 'symbol' | 'drift'> {
+export interface RawFinding extends Omit<Finding, 'message' | 'symbol' | 'drift' | 'pending'> {
   facts: Facts;
   /** The installed package that lacks the name, and that may have it in another version. */
   lacking?: string;
@@ -257,6 +268,8 @@ export function worded({
     message: clip(KINDS[kind].say(facts), 500) + (drift ? ` ${driftSentence(drift)}` : ''),
     ...rest,
     ...(drift && { install: `${drift.spec}@${drift.foundIn}` }),
+    ...(facts.drift?.isSearching &&
+      !drift?.boundary && { pending: 'Still looking in other versions. Ask again, or raise driftWaitMs.' }),
     ...(drift?.boundary && { drift: { change: drift.change!, version: drift.boundary } }),
   };
 }

@@ -14,8 +14,15 @@ export const storedFinding = z.object({
   column: place,
   install: z.string().optional(),
   drift: z.object({ change: z.enum(['added', 'removed']), version: z.string() }).optional(),
+  quote: z.object({ text: z.string(), file: z.string(), version: z.string() }).optional(),
   suggestions: z.array(
-    z.object({ name: z.string(), signature: z.string().optional(), rewrite: z.string().optional() }),
+    z.object({
+      name: z.string(),
+      signature: z.string().optional(),
+      rewrite: z.string().optional(),
+      confidence: z.string().optional(),
+      why: z.string().optional(),
+    }),
   ),
 }) as unknown as z.ZodType<Finding, Finding>;
 

@@ -21,6 +21,8 @@ import { execute, projectOf, type Setting, type Subject } from './subject.ts';
 
 /** How long an answer waits for other versions. The search goes on, and the next answer has its result. */
 const DRIFT_WAIT_MS = 2500;
+/** How long it waits for the nearest ones, when it has no fix to offer that is better than a guess. */
+const CLUES_WAIT_MS = 8000;
 const DRIFT_SEARCHES = 2;
 const REGISTRY_WAIT_MS = 5000;
 
@@ -123,22 +125,38 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
       .slice(0, options.skipsDrift ? 0 : DRIFT_SEARCHES)
       .map((found) => ({ found, ...findDrift(subject, found, lifetime) }));
     const driftEnds = Date.now() + (options.driftWaitMs ?? DRIFT_WAIT_MS);
+    const cluesEnd = Date.now() + (options.driftWaitMs ?? CLUES_WAIT_MS);
     const used = [...new Set(all.flatMap((each) => each.packages))];
 
     /** Adds what other versions say, once the searches have ended or had their time. */
-    async function conclude(final: RawFinding[], waitUntil = driftEnds): Promise<Evidence> {
+    async function conclude(final: RawFinding[], waitUntil?: number): Promise<Evidence> {
       const driftOf = ({ kind, facts }: RawFinding) =>
         searches.find(
           ({ found }) =>
             found.kind === kind && found.facts.symbol === facts.symbol && found.facts.owner === facts.owner,
         )?.drift;
-      if (final.some(driftOf))
-        await within(Math.max(0, waitUntil - Date.now()), Promise.all(searches.map(({ done }) => done)));
-      const hints = Object.fromEntries(
-        final.flatMap((found) => (driftOf(found)?.note ? [[found.facts.symbol, driftOf(found)!.note]] : [])),
+      const until = (end: number, work: unknown[]) =>
+        within(Math.max(0, (waitUntil ?? end) - Date.now()), Promise.all(work));
+      if (final.some(driftOf)) {
+        const unsure = searches.filter(
+          ({ found }) => (found.suggestions[0]?.confidence ?? 'possible') === 'possible',
+        );
+        await until(
+          cluesEnd,
+          unsure.map(({ near }) => near),
+        );
+        await until(
+          driftEnds,
+          searches.map(({ done }) => done),
+        );
+      }
+      const clues = Object.fromEntries(
+        final.flatMap((found) =>
+          driftOf(found)?.clues ? [[found.facts.symbol, driftOf(found)!.clues]] : [],
+        ),
       );
-      const hinted = Object.keys(hints).length
-        ? (await compiler.check(project, entry, { ...asked, hints })).findings
+      const hinted = Object.keys(clues).length
+        ? (await compiler.check(project, entry, { ...asked, clues })).findings
         : [];
       const withDrift = final.map((found) => ({
         ...(hinted.find((other) => isSameFinding(other, found)) ?? found),

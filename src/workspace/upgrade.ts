@@ -3,6 +3,7 @@ import { Failure, throwIfCancelled } from '../core/failure.ts';
 import { isDeclarationFile } from '../packages/archive.ts';
 import { parseSpec } from '../packages/spec.ts';
 import { isSourceFile } from '../symbols/project.ts';
+import { questionAbout } from '../verify/drift.ts';
 import {
   bySeverity,
   finding,
@@ -12,6 +13,7 @@ import {
   worded,
   type RawFinding,
 } from '../verify/finding.ts';
+import type { Clues } from '../verify/fixes/clues.ts';
 import { projectOf, type Subject } from '../verify/subject.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -73,13 +75,13 @@ export async function checkUpgrade(
     const isNew = (each: RawFinding) => isOfNote(each) && !known.has(placeOf(each));
     const errors = found.filter((each) => isNew(each) && isError(each));
     if (!errors.length) return found.filter(isNew);
-    // The version that still has a name often says in its deprecation note what replaces it.
-    const hints: Record<string, string> = {};
-    for (const { line, column, facts } of errors.filter((each) => each.line && each.lacking)) {
-      const { note } = await compiler.lookUp(before, path, { line: line!, column: column! });
-      if (note) hints[facts.symbol!] = note;
+    // The version that still has a name often tells what replaces it.
+    const clues: Record<string, Clues> = {};
+    for (const each of errors.filter(({ line, lacking }) => line && lacking)) {
+      const told = (await compiler.lookUp(before, path, { ...questionAbout(each), asks: 'older' })).clues;
+      if (told) clues[each.facts.symbol!] = told;
     }
-    const { findings } = await compiler.check(after, path, { hints, quick: tried++ >= FILES_WITH_TRIALS });
+    const { findings } = await compiler.check(after, path, { clues, quick: tried++ >= FILES_WITH_TRIALS });
     // Beside an error, a loss of strictness is mostly its echo.
     return findings.filter((each) => isNew(each) && each.kind !== 'strictness');
   }

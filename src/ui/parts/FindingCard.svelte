@@ -8,6 +8,7 @@
     onInstall?: (spec: string) => void;
   }
   let { finding, onReveal, onEdit, onInstall }: Props = $props();
+  const isSure = $derived((finding.suggestions[0]?.confidence ?? 'possible') !== 'possible');
 </script>
 
 <article class="card stack {finding.severity}">
@@ -20,6 +21,13 @@
     {/if}
   </div>
   <p>{finding.message}</p>
+  {#if finding.quote}
+    <blockquote>
+      {finding.quote.text}
+      <footer class="soft">{finding.quote.file}, {finding.quote.version}</footer>
+    </blockquote>
+  {/if}
+  {#if finding.pending}<p class="soft" role="status">Looking in other versions…</p>{/if}
   {#if finding.install && onInstall}
     <div>
       <button class="primary" onclick={() => onInstall(finding.install!)}>
@@ -28,12 +36,13 @@
     </div>
   {/if}
   {#if finding.suggestions.length}
-    <details open={!finding.install}>
+    <details open={!finding.install || isSure}>
       <summary class="soft">Real in the installed version</summary>
-      {#each finding.suggestions as { name, signature, edits }, at (at)}
+      {#each finding.suggestions as { name, signature, edits, confidence, why }, at (at)}
         <div class="row suggestion">
           <div class="grow">
             <code><b>{name === 'default' ? 'the default import' : name}</b></code>
+            {#if why}<span class="soft"><b>{confidence}</b> · {why}</span>{/if}
             {#if signature}<pre class="soft">{signature}</pre>{/if}
           </div>
           {#if edits && onEdit}<button aria-label="Use {name}" onclick={() => onEdit(edits)}>Use</button>{/if}
@@ -50,6 +59,12 @@
   }
   .kind::first-letter {
     text-transform: uppercase;
+  }
+  blockquote {
+    margin: 0;
+    padding-left: 10px;
+    border-left: 2px solid var(--line);
+    overflow-wrap: anywhere;
   }
   .suggestion {
     margin-top: 8px;

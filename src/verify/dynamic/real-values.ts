@@ -2,6 +2,7 @@ import { isIdentifier } from '../../core/text.ts';
 import type { RunResult } from '../../runtime/runtime.ts';
 import type { Range } from '../../symbols/project.ts';
 import { finding, isError, recast, type RawFinding, type Suggestion } from '../finding.ts';
+import { sureness } from '../fixes/reasons.ts';
 import { likeness } from '../likeness.ts';
 import type { Use } from '../static/uses/use.ts';
 import { withoutMocks } from './mocked-uses.ts';
@@ -32,11 +33,12 @@ export function realSuggestions(
     }))
     .filter(({ score }) => score >= 0.25 || usable.length <= 25)
     .sort((a, b) => b.score - a.score)
-    .slice(0, 5)
-    .map(({ member }) => ({
+    .slice(0, 3)
+    .map(({ member, score }) => ({
       name: member.name,
       signature: signatureOf(member),
-      edits: range && [{ ...range, text: member.name }],
+      ...sureness(score >= 0.25 ? 'alike' : 'listed'),
+      edits: range && score >= 0.25 ? [{ ...range, text: member.name }] : undefined,
     }));
 }
 
@@ -55,7 +57,7 @@ function missingAtRunTime(
     return finding(
       'default-vs-named',
       { symbol, owner, detail },
-      { ...more, suggestions: [{ name: 'default' }], onlyInNode: `${owner} ${detail}` },
+      { ...more, suggestions: [{ name: 'default', ...sureness('form') }], onlyInNode: `${owner} ${detail}` },
     );
   }
   // Reading a property that is not set is ordinary, unless the package has never heard of it.

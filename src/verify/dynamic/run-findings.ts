@@ -1,6 +1,7 @@
 import { clip, oneLine } from '../../core/text.ts';
 import type { Gap, RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { finding, isError, type RawFinding } from '../finding.ts';
+import { sureness } from '../fixes/reasons.ts';
 import type { Subject } from '../subject.ts';
 import { excuseFor, isAboutApi, type Circumstances } from './excuses.ts';
 import { missingPeer } from './missing-peers.ts';
@@ -29,7 +30,7 @@ async function refusedImport(
       { ...facts, detail: `has "${symbol}" on its default export, not as a named export` },
       {
         ...range,
-        suggestions: [{ name: 'default' }],
+        suggestions: [{ name: 'default', ...sureness('form') }],
         onlyInNode: `Node sees "${symbol}" only on the default import`,
       },
     );
@@ -41,7 +42,7 @@ async function refusedImport(
     );
   const members = real.map((member) => ({ ...member, name: member.name.replace('default.', '') }));
   const whole = real.some(({ name, kind }) => name === 'default' && (kind === 'function' || kind === 'class'))
-    ? [{ name: 'default' }]
+    ? [{ name: 'default', ...sureness('listed') }]
     : [];
   const alike = realSuggestions(symbol, members, range, false);
   const more = { ...range, suggestions: [...alike.slice(0, 2), ...whole, ...alike.slice(2)] };

@@ -31,7 +31,13 @@ function sameCallee(checked: Checked, call: Call, changes: Candidate['changes'] 
   const overloads = overloadsOf(checked, call);
   const { declaration } = checker.getResolvedSignature(call) ?? {};
   const shown = overloads.find((overload) => overload.declaration === declaration) ?? overloads[0];
-  return { name, score: 1, changes, signature: shown && printSignature(checker, name, shown, 200) };
+  return {
+    name,
+    score: 1,
+    reason: changes.length ? 'listed' : 'usage',
+    changes,
+    signature: shown && printSignature(checker, name, shown, 200),
+  };
 }
 
 /** For `mode: "fast"` where only certain strings are allowed. */
@@ -47,6 +53,7 @@ export function allowedStrings({ checker }: Checked, node: ts.Node): Candidate[]
     .map(({ value: name }) => ({
       name,
       score: 1.1 + nameSimilarity(value.text, name),
+      reason: 'listed' as const,
       changes: [changeSpecifier(value, name)],
     }))
     .sort((a, b) => b.score - a.score)

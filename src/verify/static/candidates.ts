@@ -5,13 +5,18 @@ import { splitSpecifier } from '../../packages/names.ts';
 import { indexOf, type Entry } from '../../symbols/list.ts';
 import { openModule } from '../../symbols/module.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
-import { deprecationOf, isValue, resolveAlias, summaryOf } from '../../symbols/symbol-facts.ts';
-import { likeness, namesInNote } from '../likeness.ts';
+import { deprecationOf, isValue, originOf, resolveAlias, summaryOf } from '../../symbols/symbol-facts.ts';
+import { NO_CLUES, type Clues } from '../fixes/clues.ts';
+import { portraitOf } from '../fixes/portrait.ts';
+import { weigh, type Weighed } from '../fixes/weigh.ts';
+import { likeness } from '../likeness.ts';
 import { isCall, type Call, type Candidate, type Checked } from './draft.ts';
 import { mentionsIn } from './package-source.ts';
 
-const KEPT = 8;
+const KEPT = 12;
 const FLOOR = 0.2;
+const FEW = { names: 25, fitting: 5, score: 0.31 };
+const TAKES_WHAT_IS_GIVEN = 0.25;
 
 export const best = <T extends { score: number }>(candidates: T[], count = KEPT) =>
   candidates
@@ -24,7 +29,7 @@ export const callOf = (node: ts.Node): Call | undefined =>
   isCall(node.parent) && node.parent.expression === node ? node.parent : undefined;
 
 /** Whether a symbol could be used as `use` uses the missing name: called with that many arguments, or constructed. */
-function fitWith(checker: ts.TypeChecker, symbol: ts.Symbol, use: ts.Node | undefined) {
+export function fitWith(checker: ts.TypeChecker, symbol: ts.Symbol, use: ts.Node | undefined) {
   if (!use) return 1;
   if (ts.isPartOfTypeNode(use))
     return resolveAlias(checker, symbol).flags & (ts.SymbolFlags.Type | ts.SymbolFlags.Namespace) ? 1 : 0.3;
@@ -43,37 +48,86 @@ export interface Wanted {
   written: string;
   /** One place where the name is used, which tells what sort of thing it was meant to be. */
   use?: ts.Node;
-  /** A deprecation note, which outranks any likeness. */
-  note?: string;
+  clues?: Clues;
+}
+
+const isHook = (name: string) => /^use[A-Z]/.test(name);
+
+/** A hook is no component, and neither is a value's member a hook. */
+function fitOfName(name: string, { written, use }: Wanted) {
+  if (use?.parent && (ts.isJsxOpeningLikeElement(use.parent) || ts.isJsxClosingElement(use.parent)))
+    return /^[A-Z]/.test(name) ? 1 : 0.1;
+  return use && isHook(name) !== isHook(written) ? 0.6 : 1;
+}
+
+/** The props or the options that the code gives where it uses the name. */
+function partsGivenAt(use: ts.Node | undefined) {
+  const given =
+    use?.parent && ts.isJsxOpeningLikeElement(use.parent)
+      ? use.parent.attributes
+      : use?.parent && callOf(use)?.arguments?.find(ts.isObjectLiteralExpression);
+  return given ? [...given.properties].flatMap(({ name }) => name?.getText() ?? []) : [];
 }
 
 export function scoreOf(
   checker: ts.TypeChecker,
   path: string,
   symbol: ts.Symbol,
-  { written, use, note }: Wanted,
+  wanted: Wanted,
   docs?: string,
-) {
+): Weighed {
+  const { written, use, clues = NO_CLUES } = wanted;
   const name = lastPart(path);
   const deprecated = deprecationOf(checker, symbol) !== undefined;
-  const noted =
-    note && !deprecated ? namesInNote(note).findIndex((mentioned) => lastPart(mentioned) === name) : -1;
-  if (noted >= 0) return 2 - 0.1 * noted + (note!.includes(path) ? 0.2 : 0);
-  const score = likeness(written, { name, docs: docs ?? summaryOf(checker, symbol, 300), deprecated });
-  return score < FLOOR ? score : score * fitWith(checker, symbol, use);
+  const said = `${docs ?? summaryOf(checker, symbol, 300)} ${clues.entryFor?.(name) ?? ''}`.trim();
+  const alike = likeness(written, { name, docs: said, deprecated });
+  const weighed = weigh(path, alike, clues, () => portraitOf(checker, symbol));
+  const given = weighed.score >= FLOOR || weighed.reason === 'new' ? partsGivenAt(use) : [];
+  const taken = given.length ? portraitOf(checker, symbol).parts : [];
+  if (given.length && given.every((part) => taken.includes(part))) weighed.score += TAKES_WHAT_IS_GIVEN;
+  if (weighed.score < FLOOR) return weighed;
+  const fit = fitWith(checker, symbol, use) * fitOfName(name, wanted);
+  // A successor may well be called in another way.
+  const isNamed = weighed.reason === 'note' || weighed.reason === 'manual';
+  return { ...weighed, score: weighed.score * (isNamed ? Math.sqrt(fit) * (deprecated ? 0.6 : 1) : fit) };
 }
+
+/** For names that do not stand where the missing one stood, of which the other version's neighbours tell nothing. */
+export const fromAfar = (clues: Clues): Clues => ({ ...clues, former: undefined });
 
 export const amongSymbols = (checker: ts.TypeChecker, symbols: ts.Symbol[], wanted: Wanted) =>
   best(
     symbols.map((symbol) => ({
       name: symbol.name,
       symbol,
-      score: scoreOf(checker, symbol.name, symbol, wanted),
+      ...scoreOf(checker, symbol.name, symbol, wanted),
     })),
   );
 
+/** Where there are only a few names to choose from, those that could be used in that way are worth seeing. They get no edit. */
+export function theFewThatFit(
+  checker: ts.TypeChecker,
+  symbols: ts.Symbol[],
+  fits: (symbol: ts.Symbol) => boolean,
+): Candidate[] {
+  const own = symbols.filter((symbol) => originOf(symbol) === 'package' && !symbol.name.startsWith('_'));
+  const fitting =
+    own.length <= FEW.names
+      ? own.filter((symbol) => deprecationOf(checker, symbol) === undefined && fits(symbol))
+      : [];
+  return fitting.length <= FEW.fitting
+    ? fitting.map((symbol) => ({
+        name: symbol.name,
+        symbol,
+        score: FEW.score,
+        reason: 'listed',
+        changes: [],
+      }))
+    : [];
+}
+
 /** A module's exports and their members, in a program of its own, so that it need not be one the code imports. */
-function indexOfModule({ env }: Checked, specifier: string) {
+export function indexOfModule({ env }: Checked, specifier: string) {
   try {
     const module = openModule(env, {}, specifier);
     return { checker: module.checker, index: module.exports ? indexOf(module, module.exports) : [] };
@@ -99,17 +153,26 @@ export type Found = Omit<Candidate, 'changes'> & {
 export function amongExports(checked: Checked, specifier: string, wanted: Wanted): Found[] {
   const { checker, index = [] } = indexOfModule(checked, specifier) ?? {};
   const topLevel = new Map(index.map((entry) => [entry.name, entry.symbol]));
+  const afar = { ...wanted, clues: wanted.clues && fromAfar(wanted.clues) };
   const scored = index.map((entry) => {
     const owner = entry.name.includes('.')
       ? topLevel.get(entry.name.slice(0, entry.name.lastIndexOf('.')))
       : undefined;
     const onInstance = Boolean(owner) && (isInstanceMember(entry) || !isValue(checker!, owner!));
-    const score = scoreOf(checker!, entry.name, entry.symbol, wanted, entry.docs);
     const discount = !owner || entry.name.startsWith('default.') ? 1 : onInstance ? 0.6 : 0.85;
+    const { score, ...why } = scoreOf(
+      checker!,
+      entry.name,
+      entry.symbol,
+      discount < 1 ? afar : wanted,
+      entry.docs,
+    );
     return {
       name: entry.name,
       symbol: entry.symbol,
       score: score * discount,
+      ...why,
+      ...(lastPart(entry.name) === wanted.written && !onInstance && { reason: 'moved' as const }),
       specifier,
       onInstance,
       checker: checker!,
@@ -136,7 +199,7 @@ export function inOtherEntryPoints(checked: Checked, specifier: string, written:
   const likely = files.length
     ? env
         .entryPointsOf(name)
-        .filter((entry) => entry !== specifier)
+        .filter((entry) => entry !== specifier && !/\/(_|internals?\/)/.test(entry))
         .slice(0, 400)
     : [];
   const ranked = likely
@@ -151,7 +214,8 @@ export function inOtherEntryPoints(checked: Checked, specifier: string, written:
         {
           name: written,
           symbol: found.symbol,
-          score: 1.2,
+          score: 1.5,
+          reason: 'moved',
           specifier: entry,
           onInstance: false,
           checker: checker!,

@@ -1,14 +1,12 @@
-import ts from 'typescript';
 import { applyChanges } from '../../core/text.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { specifiersIn } from '../../pasted/imports.ts';
 import type { Environments } from '../../symbols/environment.ts';
-import { nodeAt } from '../../symbols/positions.ts';
-import { isComponentFile, type Position, type ProjectData } from '../../symbols/project.ts';
+import { isComponentFile, type ProjectData } from '../../symbols/project.ts';
 import { frameworkOf, loadComponentTools } from '../../symbols/renditions/components.ts';
 import { filesReachedFrom, isJsx, type Target } from '../../symbols/setting/target.ts';
-import { deprecationOf, resolveAlias } from '../../symbols/symbol-facts.ts';
 import { bySeverity, finding, type RawFinding } from '../finding.ts';
+import type { Clues } from '../fixes/clues.ts';
 import { checkArgumentOrder } from './calls.ts';
 import { checkDeprecations } from './deprecated.ts';
 import { doubtsIn, type Doubts } from './doubts.ts';
@@ -17,7 +15,7 @@ import { checkErasable } from './erasable.ts';
 import { createExaminer } from './examine.ts';
 import { checkImports } from './imports.ts';
 import { aboutApis } from './in-place.ts';
-import { accessAt } from './members.ts';
+import { createLookUp } from './look-up.ts';
 import { checkModules } from './modules.ts';
 import { isFault, settled } from './settle.ts';
 import { suggestionsFor } from './suggestions.ts';
@@ -35,8 +33,8 @@ export interface CheckOptions {
   uses?: boolean;
   /** Skip the trial edits, as the editor does between keystrokes. */
   quick?: boolean;
-  /** By symbol: what a version that still had it says to use instead. */
-  hints?: Record<string, string>;
+  /** By symbol: what a version that has it tells of it. */
+  clues?: Record<string, Clues>;
   /** For a file that is imported: the target of the one that imports it. */
   target?: Target;
   /** The text is a diff or the like, which need not parse. */
@@ -151,11 +149,15 @@ export function createChecker(environments: Environments) {
       .slice(0, MAX_FINDINGS)
       .map(({ draft, found }, at) => ({
         ...found,
-        suggestions:
-          // A whole project has many deprecations, whose notes say enough.
-          at < WITH_SUGGESTIONS && !(project.inPlace && options.quick && draft.kind === 'deprecated')
-            ? suggestionsFor(checked, draft, trialFor(draft), options.hints?.[draft.symbol ?? ''])
-            : [],
+        // A whole project has many deprecations, whose notes say enough.
+        ...(at < WITH_SUGGESTIONS &&
+          !(project.inPlace && options.quick && draft.kind === 'deprecated') &&
+          suggestionsFor(
+            checked,
+            draft,
+            trialFor(draft),
+            new Map(Object.entries(options.clues ?? {})).get(draft.symbol!),
+          )),
       }));
     return {
       ...result,
@@ -163,32 +165,5 @@ export function createChecker(environments: Environments) {
     };
   }
 
-  /** Whether the name at `position` means something with these packages, and its deprecation note if it has one. */
-  async function lookUp(project: ProjectData, path: string, position: Position) {
-    await loadComponentTools(project);
-    const { checked, drafts } = examine(open(project, path, project.inPlace ? { purpose: 'lookup' } : {}));
-    const { checker, source, rendition } = checked;
-    const node = nodeAt(source, rendition.offsetAt(position));
-    const here = drafts.filter((draft) => draft.node === node);
-    if (here.some(isFault)) return { exists: false };
-    const untyped = drafts.some(({ kind }) => kind === 'untyped-import' || kind === 'not-generated');
-    if (ts.isStringLiteralLike(node) && !ts.isElementAccessExpression(node.parent)) return { exists: true };
-    const literal = node.parent.parent;
-    if (ts.isObjectLiteralExpression(literal) || ts.isJsxAttributes(literal)) {
-      const option = checker.getContextualType(literal)?.getNonNullableType().getProperty(node.getText());
-      // Without a type to hold it against, an option passes for the wrong reason.
-      return {
-        exists: option ? true : untyped || drafts.some(isFault) ? undefined : true,
-        note: option && deprecationOf(checker, option),
-      };
-    }
-    const access = accessAt(checked, node);
-    const symbol =
-      access?.type.getNonNullableType().getProperty(access.written) ?? checker.getSymbolAtLocation(node);
-    if (!symbol || !resolveAlias(checker, symbol).declarations)
-      return { exists: untyped ? undefined : false };
-    return { exists: true, note: deprecationOf(checker, symbol) };
-  }
-
-  return { check, lookUp };
+  return { check, lookUp: createLookUp(environments) };
 }

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { nodeAt } from '../../symbols/positions.ts';
 import { deprecationNote, deprecationOf, resolveAlias } from '../../symbols/symbol-facts.ts';
+import { cluesInNote } from '../fixes/clues.ts';
 import { importOf } from './bindings.ts';
 import { callOf } from './candidates.ts';
 import type { Candidate, Checked, Draft } from './draft.ts';
@@ -9,8 +10,6 @@ import { accessAt, replacementsForMember } from './members.ts';
 
 /** What the compiler reports for a deprecated symbol, and for a deprecated overload. */
 const DEPRECATED = [6385, 6387];
-/** A name in the note scores above this, and likeness alone never does. */
-const NOTED = 1.4;
 
 function noteFor({ checker }: Checked, name: ts.Node) {
   const call = callOf(
@@ -33,15 +32,15 @@ function replacements(checked: Checked, name: ts.Node, note: string): Candidate[
   const access = accessAt(checked, name);
   const found =
     element && ts.isImportSpecifier(element)
-      ? replacementsForImport(checked, element, binding.specifier, note)
+      ? replacementsForImport(checked, element, binding.specifier, cluesInNote(note))
       : access
-        ? replacementsForMember(checked, access, note)
+        ? replacementsForMember(checked, access, cluesInNote(note))
         : [];
   const current = found.filter(
     ({ name: path, symbol, checker = checked.checker }) =>
       path !== name.getText() && symbol && deprecationOf(checker, symbol) === undefined,
   );
-  const noted = current.filter(({ score }) => score > NOTED);
+  const noted = current.filter(({ reason }) => reason === 'note');
   return noted.length ? noted : current.filter(({ score }) => score > 0.75);
 }
 

@@ -4,9 +4,12 @@ import { packageTypedBy, splitSpecifier } from '../../packages/names.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import type { FileAnalysis } from '../../symbols/analyse.ts';
 import type { Environment } from '../../symbols/environment.ts';
+import type { Passage } from '../../symbols/manual/passages.ts';
 import type { Change } from '../../symbols/renditions/rendition.ts';
 import { originOfFile, packageOfFile } from '../../symbols/symbol-facts.ts';
 import type { Facts, Kind, Severity } from '../finding.ts';
+import type { Clues } from '../fixes/clues.ts';
+import type { Reason } from '../fixes/reasons.ts';
 
 export type { Change };
 
@@ -19,6 +22,9 @@ export interface Candidate {
   /** The checker that `symbol` belongs to, where that is not the code's own. */
   checker?: ts.TypeChecker;
   signature?: string;
+  /** Left out, it is `alike`. */
+  reason?: Reason;
+  quote?: Passage;
   changes: Change[];
   /** A guess with no evidence for it but the compiler's accepting it. */
   onlyIfClears?: boolean;
@@ -28,8 +34,8 @@ export interface Candidate {
 export interface Draft extends Facts {
   kind: Kind;
   node: ts.Node;
-  /** Asked for only when the finding is going to be shown. `hint` is what another version's notes say to use. */
-  candidates?(hint?: string): Candidate[];
+  /** Asked for only when the finding is going to be shown. */
+  candidates?(clues: Clues): Candidate[];
   /** The installed package that lacks the name, and that may have it in another version. */
   lacking?: string;
   /** The compiler's own complaints inside this node say the same thing. */

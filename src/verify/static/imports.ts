@@ -6,10 +6,12 @@ import { exportsOf, namesNodeSees, type Export } from '../../symbols/module.ts';
 import { isAsset } from '../../symbols/setting/specifiers.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
 import { isCallableType, isValue, resolveAlias } from '../../symbols/symbol-facts.ts';
+import type { Clues } from '../fixes/clues.ts';
 import { usesOf, type ImportBinding } from './bindings.ts';
-import { amongExports, amongSymbols, callOf, inOtherEntryPoints } from './candidates.ts';
+import { amongExports, amongSymbols, callOf, inOtherEntryPoints, type Found } from './candidates.ts';
 import { labelOf, replace, type Candidate, type Checked, type Draft } from './draft.ts';
 import { changeImportForm, reference, retargetImport } from './edits.ts';
+import { inSiblingPackages } from './elsewhere.ts';
 import { hasUnresolvedExports } from './incomplete-types.ts';
 import { isFilledByCompiler, typedModule } from './modules.ts';
 import { mentionsIn } from './package-source.ts';
@@ -27,20 +29,34 @@ export const packageOf = ({ env }: Checked, specifier: string) => {
 const isCallable = ({ checker }: Checked, symbol: ts.Symbol) =>
   isCallableType(checker.getTypeOfSymbol(resolveAlias(checker, symbol)));
 
+/** What is offered under the very name that was written differs in where it comes from, so that is what is shown. */
+export const importSignature = ({ name, specifier }: Found, written: string) =>
+  specifier === written ? undefined : `import { ${name} } from '${specifier}'`;
+
 export function replacementsForImport(
   checked: Checked,
   element: ts.ImportSpecifier,
   specifier: string,
-  note?: string,
+  clues: Clues,
 ): Candidate[] {
   const written = (element.propertyName ?? element.name).text;
   const uses = usesOf(checked, element.name);
+  const isDeprecated = exportsAt(
+    checked,
+    element.parent.parent.parent.moduleSpecifier as ts.StringLiteral,
+  ).some(({ name }) => name === written);
   const found = [
-    ...(note ? [] : inOtherEntryPoints(checked, specifier, written)),
-    ...amongExports(checked, specifier, { written, use: uses[0], note }),
+    ...(isDeprecated
+      ? []
+      : [
+          ...inOtherEntryPoints(checked, specifier, written),
+          ...inSiblingPackages(checked, specifier, written),
+        ]),
+    ...amongExports(checked, specifier, { written, use: uses[0], clues }),
   ];
   const direct = found.map((each) => ({
     ...each,
+    signature: importSignature(each, specifier),
     changes: each.onInstance ? [] : retargetImport(checked, element, each.specifier, each.name),
   }));
   return [...direct, ...byMembersUsed(checked, element, specifier, uses)];
@@ -69,12 +85,14 @@ function byMembersUsed(
       name,
       symbol,
       score: 1.1 / Math.sqrt(owners.length),
+      reason: 'members' as const,
       changes: retargetImport(checked, element, specifier, name),
     })),
     ...flattened.map(({ name, symbol }) => ({
       name,
       symbol,
       score: 1.2,
+      reason: 'moved' as const,
       changes: flatten(checked, element, uses, name),
     })),
   ];
@@ -111,6 +129,7 @@ function checkNamed(
       name: 'default',
       symbol: has(path)?.symbol,
       score: 2,
+      reason: 'form' as const,
       changes: retargetImport(checked, element, specifier, path),
     },
   ];
@@ -143,8 +162,10 @@ function checkNamed(
         ...base,
         kind: 'types-lie',
         detail: 'does not have it',
-        candidates: () =>
-          replacementsForImport(checked, element, specifier).filter((each) => lastPart(each.name) !== name),
+        candidates: (clues) =>
+          replacementsForImport(checked, element, specifier, clues).filter(
+            (each) => lastPart(each.name) !== name,
+          ),
       };
     if (checked.target.name !== 'node') return undefined;
     return {
@@ -171,9 +192,11 @@ function checkNamed(
     ...base,
     kind: 'unknown-export',
     lacking: packageOf(checked, specifier),
-    candidates: (hint) => [
-      ...replacementsForImport(checked, element, specifier, hint),
-      ...(maybeDefault ? viaDefault('default')().map((each) => ({ ...each, score: 0.55 })) : []),
+    candidates: (clues) => [
+      ...replacementsForImport(checked, element, specifier, clues),
+      ...(maybeDefault
+        ? viaDefault('default')().map((each) => ({ ...each, score: 0.55, reason: 'listed' as const }))
+        : []),
     ],
   };
 }
@@ -205,7 +228,15 @@ export function otherImportForms(
   const inner = typedModule(checked, literal)?.exports?.get(ts.InternalSymbolName.Default);
   return [
     ...(whole && form === 'namespace'
-      ? [{ name: 'default', symbol: whole.symbol, score: 2, changes: member('default') }]
+      ? [
+          {
+            name: 'default',
+            symbol: whole.symbol,
+            score: 2,
+            reason: 'form' as const,
+            changes: member('default'),
+          },
+        ]
       : []),
     // Compiled from an ES module: Node gives `module.exports`, and what the types call default is inside it.
     ...(inner && form !== 'namespace'
@@ -214,12 +245,13 @@ export function otherImportForms(
             name: 'default',
             symbol: inner,
             score: 1.5,
+            reason: 'form' as const,
             changes: uses.map((use) => replace(use, `${use.text}.default`)),
           },
         ]
       : []),
     ...(uses.length && asMembers && form === 'default'
-      ? [{ name: '*', score: 1.2, changes: member('*') }]
+      ? [{ name: '*', score: 1.2, reason: 'form' as const, changes: member('*') }]
       : []),
     ...alike.map((each) => ({ ...each, changes: member(each.name) })),
   ];
@@ -273,7 +305,14 @@ export function importsOffering(checked: Checked, name: ts.Identifier): Candidat
     const found = exportsAt(checked, literal).find((entry) => entry.name === name.text);
     const imported = found && reference({ ...checked, nodes: [] }, literal.text, found.name);
     return imported
-      ? [{ ...found, score: 1, changes: [...imported.changes, replace(name, imported.text)] }]
+      ? [
+          {
+            ...found,
+            score: 1,
+            reason: 'moved',
+            changes: [...imported.changes, replace(name, imported.text)],
+          },
+        ]
       : [];
   });
 }

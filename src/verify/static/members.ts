@@ -1,9 +1,26 @@
 import ts from 'typescript';
+import { lastPart } from '../../core/text.ts';
 import { namesNodeSees } from '../../symbols/module.ts';
-import { printType } from '../../symbols/print.ts';
-import { deprecationOf, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
+import { printType, signaturesOf } from '../../symbols/print.ts';
+import {
+  deprecationOf,
+  isCallableType,
+  originOf,
+  propertiesOf,
+  resolveAlias,
+} from '../../symbols/symbol-facts.ts';
+import type { Clues } from '../fixes/clues.ts';
 import { accessedName, importOf, isAccess, sourceModuleOf } from './bindings.ts';
-import { amongExports, amongSymbols, best, callOf, scoreOf } from './candidates.ts';
+import {
+  amongExports,
+  amongSymbols,
+  best,
+  callOf,
+  fromAfar,
+  scoreOf,
+  theFewThatFit,
+  type Found,
+} from './candidates.ts';
 import {
   calleeName,
   isOutside,
@@ -17,8 +34,10 @@ import {
   type Draft,
 } from './draft.ts';
 import { changeImportForm, reference, renameProperty } from './edits.ts';
-import { exportsAt, packageOf } from './imports.ts';
+import { inSiblingPackages, pathsNamed, pathsWithSameWords, pluginsAdding } from './elsewhere.ts';
+import { exportsAt, importSignature, packageOf } from './imports.ts';
 import { excuseForMember } from './member-excuses.ts';
+import { takesCount } from './signatures.ts';
 import { typeOf } from './type-behind.ts';
 
 /** `name` in `receiver.name`, or in `const { name } = receiver`. */
@@ -61,9 +80,8 @@ export function accessAt(checked: Checked, name: ts.Node): Access | undefined {
 }
 
 /** `a.old.name` where `name` has moved to `a.name`, to `a.new.name`, or out of `a.old` into a sibling. */
-function movedMembers(checked: Checked, { value, type, written, name }: Access, note?: string): Candidate[] {
+function movedMembers(checked: Checked, { value, type, written, name }: Access, clues: Clues): Candidate[] {
   const { checker } = checked;
-  if (!value || !ts.isPropertyAccessExpression(value)) return [];
   const inside = (owner: ts.Type, member: string) =>
     propertiesOf(checker, owner)
       .filter((property) => originOf(property) !== 'language')
@@ -75,7 +93,8 @@ function movedMembers(checked: Checked, { value, type, written, name }: Access, 
           : [];
       });
   const found: Candidate[] = [];
-  const next = ts.isPropertyAccessExpression(value.parent) ? value.parent : undefined;
+  const dotted = value && ts.isPropertyAccessExpression(value) ? value : undefined;
+  const next = dotted && ts.isPropertyAccessExpression(dotted.parent) ? dotted.parent : undefined;
   if (next) {
     const hoisted = checker.getNonNullableType(type).getProperty(next.name.text);
     if (hoisted)
@@ -83,6 +102,7 @@ function movedMembers(checked: Checked, { value, type, written, name }: Access, 
         name: hoisted.name,
         symbol: hoisted,
         score: 1.2,
+        reason: 'moved',
         changes: [{ start: name.getStart(), end: next.name.getStart(), text: '' }],
       });
     const owners = inside(type, next.name.text);
@@ -91,6 +111,7 @@ function movedMembers(checked: Checked, { value, type, written, name }: Access, 
         name: property.name,
         symbol: property,
         score: 1.1 / Math.sqrt(owners.length),
+        reason: 'members',
         changes: [replace(name, property.name)],
       });
   }
@@ -100,19 +121,21 @@ function movedMembers(checked: Checked, { value, type, written, name }: Access, 
       name: `${property.name}.${written}`,
       symbol,
       score: 0.9,
-      changes: [replace(name, `${property.name}.${written}`)],
+      reason: 'moved',
+      changes: dotted ? [replace(name, `${property.name}.${written}`)] : [],
     });
-  const above = ts.isPropertyAccessExpression(value.expression) ? value.expression : undefined;
+  const above = dotted && ts.isPropertyAccessExpression(dotted.expression) ? dotted.expression : undefined;
   const siblings = above ? inside(checker.getTypeAtLocation(above.expression), written) : [];
-  for (const { property, symbol } of siblings.slice(0, 3)) {
+  for (const { property, symbol } of siblings.length <= 3 ? siblings : []) {
     const path = `${property.name}.${written}`;
     found.push({
       name: path,
       symbol,
       score: Math.max(
         1.1 / Math.sqrt(siblings.length),
-        scoreOf(checker, path, symbol, { written: '', note }),
+        scoreOf(checker, path, symbol, { written: '', clues: fromAfar(clues) }).score,
       ),
+      reason: 'moved',
       changes: [replace(above!.name, property.name)],
     });
   }
@@ -120,18 +143,35 @@ function movedMembers(checked: Checked, { value, type, written, name }: Access, 
 }
 
 /** What the module exports that could stand where the member was wanted. */
-function exportsInstead(checked: Checked, access: Access, note?: string): Candidate[] {
+function exportsInstead(checked: Checked, access: Access, clues: Clues): Candidate[] {
   const { receiver, value, written } = access;
   const specifier = receiver && sourceModuleOf(checked, receiver);
   if (!specifier || !value || !packageOf(checked, specifier)) return [];
   const call =
     ts.isCallExpression(value.parent) && value.parent.expression === value ? value.parent : undefined;
   const direct = Boolean(importOf(checked, receiver));
-  const found = amongExports(checked, specifier, { written, note, use: direct ? value : undefined }).filter(
-    (each) => !each.onInstance,
+  // A method that became a function takes what it was called on, by name. One that takes anything proves nothing.
+  const receiverName = access.type.getNonNullableType().getSymbol()?.name ?? '';
+  const takesReceiver = ({ checker, symbol }: Found) =>
+    call &&
+    signaturesOf(checker, symbol!, '').some(
+      ({
+        signature: {
+          parameters: [first],
+        },
+      }) => first && receiverName && first.valueDeclaration?.getText().includes(receiverName),
+    );
+  const wanted = { written, clues: direct ? clues : fromAfar(clues), use: direct ? value : undefined };
+  const found = [
+    ...inSiblingPackages(checked, specifier, written),
+    ...amongExports(checked, specifier, wanted),
+  ].filter(
+    (each) =>
+      (!each.onInstance || (direct && lastPart(each.name) === written)) &&
+      (direct || (each.reason ?? 'alike') !== 'alike' || takesReceiver(each)),
   );
   return found.slice(0, 4).map((each) => {
-    const { text, changes } = reference(checked, specifier, each.name);
+    const { text, changes } = reference(checked, each.specifier, each.name);
     // A method that became a function takes its old receiver first.
     const rewrite =
       direct || !call
@@ -139,29 +179,52 @@ function exportsInstead(checked: Checked, access: Access, note?: string): Candid
         : replace(call, `${text}(${[receiver, ...call.arguments].map((part) => part.getText()).join(', ')})`);
     return {
       ...each,
-      score: each.score * (direct || each.score > 1.5 ? 0.95 : 0.6),
-      changes: [...changes, rewrite],
+      signature: importSignature(each, specifier),
+      score: each.score * (direct || each.score > 1.3 ? 0.95 : 0.6),
+      changes: each.onInstance ? [] : [...changes, rewrite],
     };
   });
 }
 
-export function replacementsForMember(checked: Checked, access: Access, note?: string): Candidate[] {
+/** Whether a member takes as many arguments as the missing one is given, or has what is read from that. */
+function isUsedLike({ checker }: Checked, member: ts.Symbol, value: Access['value']) {
+  const type = checker.getTypeOfSymbol(member).getNonNullableType();
+  const call = value && callOf(value);
+  if (call)
+    return type
+      .getCallSignatures()
+      .some((signature) => takesCount(checker, signature, call.arguments?.length ?? 0));
+  const next = value && ts.isPropertyAccessExpression(value.parent) && value.parent.name.text;
+  return next ? Boolean(checker.getApparentType(type).getProperty(next)) : !isCallableType(type);
+}
+
+export function replacementsForMember(checked: Checked, access: Access, clues: Clues): Candidate[] {
   const { checker } = checked;
   const { type, written, name, value } = access;
-  const isModule = Boolean((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Module);
+  // In a type, a namespace has no type of its own to ask.
+  const inType = ts.isQualifiedName(name.parent) && checker.getSymbolAtLocation(name.parent.left);
+  const holder = inType ? resolveAlias(checker, inType) : type.getSymbol();
   const members =
-    isModule && !value
-      ? checker.getExportsOfModule(type.getSymbol()!)
+    !value && holder && holder.flags & ts.SymbolFlags.Module
+      ? checker.getExportsOfModule(holder)
       : propertiesOf(checker, checker.getApparentType(type));
   const own = amongSymbols(
     checker,
     members.filter((member) => member.name !== written),
-    { written, use: value, note },
+    { written, use: inType ? name.parent : value, clues },
   );
   const renamed = own.map((each) => ({ ...each, changes: [renameProperty(name, each.name)] }));
   return best(
-    [...renamed, ...movedMembers(checked, access, note), ...exportsInstead(checked, access, note)],
-    12,
+    [
+      ...renamed,
+      ...pluginsAdding(checked, access),
+      ...pathsNamed(checked, access, clues),
+      ...pathsWithSameWords(checked, access),
+      ...theFewThatFit(checker, members, (member) => isUsedLike(checked, member, value)),
+      ...movedMembers(checked, access, clues),
+      ...exportsInstead(checked, access, clues),
+    ],
+    20,
   );
 }
 
@@ -177,6 +240,7 @@ function onDefaultExport(checked: Checked, { receiver, written }: Access): Draft
           name: 'default',
           symbol: member.symbol,
           score: 2,
+          reason: 'form',
           changes: changeImportForm(checked, binding.local, 'default'),
         },
       ]
@@ -239,7 +303,15 @@ export function missingMember(checked: Checked, access: Access): Draft | undefin
   const isOnInner = inner && checked.checker.getTypeOfSymbol(inner).getProperty(written);
   const excuse = excuseForMember(checked, access);
   if (excuse)
-    return excuse === 'strictness' ? undefined : { kind: excuse, node: name, symbol: written, owner };
+    return excuse === 'strictness'
+      ? undefined
+      : {
+          kind: excuse,
+          node: name,
+          symbol: written,
+          owner,
+          candidates: () => pluginsAdding(checked, access),
+        };
   return {
     about: access.receiver,
     isOwnMatter: isOfOwnData(checked, access),
@@ -249,7 +321,7 @@ export function missingMember(checked: Checked, access: Access): Draft | undefin
     symbol: written,
     owner,
     lacking,
-    candidates: (hint) => replacementsForMember(checked, access, hint),
+    candidates: (clues) => replacementsForMember(checked, access, clues),
   };
 }
 
@@ -266,6 +338,7 @@ export function calledProperty(checked: Checked, call: Call): Draft | undefined 
     name: symbol.name,
     symbol,
     score: call.arguments?.length ? 0.3 : 0.8,
+    reason: 'usage' as const,
     changes: [read],
   };
   return {
@@ -274,6 +347,6 @@ export function calledProperty(checked: Checked, call: Call): Draft | undefined 
     node: access.name,
     symbol: access.written,
     ...describeOwner(checked, access),
-    candidates: (hint) => [asProperty, ...replacementsForMember(checked, access, hint)],
+    candidates: (clues) => [asProperty, ...replacementsForMember(checked, access, clues)],
   };
 }

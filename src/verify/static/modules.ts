@@ -21,7 +21,8 @@ import {
 import { isJsx } from '../../symbols/setting/target.ts';
 import { closestEntryPoints, closestNames } from '../../symbols/similarity.ts';
 import { isValue, originOfFile } from '../../symbols/symbol-facts.ts';
-import { labelOf, type Checked, type Draft } from './draft.ts';
+import { indexOfModule } from './candidates.ts';
+import { labelOf, type Candidate, type Checked, type Draft } from './draft.ts';
 import { changeSpecifier } from './edits.ts';
 import { isInPlace, unresolvedInPlace } from './in-place.ts';
 import { mentionsIn } from './package-source.ts';
@@ -94,7 +95,7 @@ export function isFilledByCompiler({ env, target }: Checked, specifier: string) 
   });
 }
 
-function subpathCandidates({ env }: Checked, literal: ts.StringLiteralLike, entries: string[]) {
+function subpathCandidates({ env, target }: Checked, literal: ts.StringLiteralLike, entries: string[]) {
   const { name } = splitSpecifier(literal.text);
   const stem = (specifier: string) => specifier.replace(/(\/index)?\.[cm]?js$/, '');
   const folder = stem(literal.text).replace(/[^/]*$/, '');
@@ -117,7 +118,29 @@ function subpathCandidates({ env }: Checked, literal: ts.StringLiteralLike, entr
       Boolean(entry && env.runtimeFileOf(entry)) &&
       ranked.findIndex((other) => other && stem(other) === stem(entry!)) === at,
   );
-  return distinct.slice(0, 4);
+  // Code for a bundler that left the ending out wants it left out.
+  const isBare = (entry: string) =>
+    target.name !== 'node' && stem(literal.text) === literal.text && env.bundledFileOf(stem(entry));
+  return distinct.slice(0, 6).map((entry) => (isBare(entry) ? stem(entry) : entry));
+}
+
+/** Puts first the nearest subpath that exports all that the code imports by name. */
+function withImportedNames(
+  checked: Checked,
+  { parent }: ts.StringLiteralLike,
+  candidates: Candidate[],
+): Candidate[] {
+  const bindings = ts.isImportDeclaration(parent) ? parent.importClause?.namedBindings : undefined;
+  const wanted =
+    bindings && ts.isNamedImports(bindings)
+      ? bindings.elements.map((each) => (each.propertyName ?? each.name).text)
+      : [];
+  const hasAll = ({ name }: Candidate) => {
+    const exported = new Set(indexOfModule(checked, name)?.index.map((entry) => entry.name));
+    return wanted.every((each) => exported.has(each));
+  };
+  const holder = wanted.length ? candidates.find(hasAll) : undefined;
+  return candidates.map((each) => (each === holder ? { ...each, score: 1.5, reason: 'exports' } : each));
 }
 
 /** An import of one of the project's own files, or `undefined` if the file is there and the target can load it. */
@@ -235,7 +258,14 @@ function checkModule(checked: Checked, use: ModuleUse): Draft | undefined {
     owner: labelOf(env, name),
     detail: target.name === 'node' ? 'Node' : 'a bundler',
     lacking: bundled ? undefined : name,
-    candidates: offer(() => (exact ? [exact] : subpathCandidates(checked, literal, env.entryPointsOf(name)))),
+    candidates: () =>
+      exact
+        ? offer(() => [exact])().map((each) => ({ ...each, reason: 'form' }))
+        : withImportedNames(
+            checked,
+            literal,
+            offer(() => subpathCandidates(checked, literal, env.entryPointsOf(name)))(),
+          ),
     onlyInNode: bundled && (exact ? `Node needs "${exact}"` : `Node cannot ${mode} "${specifier}"`),
   };
 }

@@ -38,7 +38,13 @@ function slipsOf({ checker, nodes }: Checked, name: ts.Identifier): Candidate[] 
         !isOfPage(symbol.declarations?.[0]) ||
         /^(console|document|window)$/.test(symbol.name),
     )
-    .map((symbol) => ({ name: symbol.name, symbol, score: 1.1, changes: [replace(name, symbol.name)] }));
+    .map((symbol) => ({
+      name: symbol.name,
+      symbol,
+      score: 1.1,
+      reason: 'slip',
+      changes: [replace(name, symbol.name)],
+    }));
 }
 
 /** Whether a name is used in the way that an export of the same name would be, and so is not the user's own. */

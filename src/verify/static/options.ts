@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { cluesInNote } from '../fixes/clues.ts';
 import { nodesIn } from '../../symbols/positions.ts';
 import { deprecationOf, originOf } from '../../symbols/symbol-facts.ts';
 import { sourceModuleOf, unwrapped } from './bindings.ts';
@@ -140,7 +141,9 @@ function* checkValue(
         symbol: property.name,
         detail: note,
         candidates: () =>
-          optionCandidates(checked, name, property.name, options, note).filter(({ score }) => score > 1.2),
+          optionCandidates(checked, name, property.name, options, cluesInNote(note)).filter(
+            ({ score }) => score > 1.2,
+          ),
       };
     } else if (depth < MAX_DEPTH) {
       const inner = {

@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { wholeWord } from '../../core/text.ts';
 import { isJavaScriptFile } from '../../packages/archive.ts';
 import { readText } from '../../packages/file-view.ts';
+import { typesPackageOf } from '../../packages/names.ts';
 import { packageFolderFrom } from '../../packages/node/resolve.ts';
 import { parse } from '../../symbols/commonjs-style.ts';
 import type { Environment } from '../../symbols/environment.ts';
@@ -35,6 +36,23 @@ export const mentionsIn = (env: Environment, name: string, word: string) =>
           const text = readText(env.packages, path) ?? '';
           return text.includes(word) && pattern.test(text);
         }),
+    );
+  });
+
+/** Whether the types of a package or its dependencies hold `word`. It is `undefined` for a package with no types. */
+export const typesMention = (env: Environment, name: string, word: string) =>
+  env.memo(`typed:${name}:${word}`, () => {
+    const declarationsOf = (folder: string) =>
+      env.packages
+        .filesOf(folder)
+        .filter((file) => /\.[cm]?tsx?$/.test(file))
+        .map((file) => `${folder}/${file}`);
+    const [own, borrowed] = [foldersOf(env, name), foldersOf(env, typesPackageOf(name))];
+    if (![own[0], borrowed[0]].some((folder) => folder && declarationsOf(folder).length)) return undefined;
+    const pattern = wholeWord(word);
+    const holds = (text = '') => text.includes(word) && pattern.test(text);
+    return [...own, ...borrowed].some((folder) =>
+      declarationsOf(folder).some((path) => holds(readText(env.packages, path))),
     );
   });
 

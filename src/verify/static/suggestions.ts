@@ -1,67 +1,145 @@
-import { lastPart } from '../../core/text.ts';
+import { clip, isIdentifier, lastPart, wordsOf } from '../../core/text.ts';
 import { localNameFor } from '../../symbols/import-line.ts';
+import { entriesInManual, mentionCounts } from '../../symbols/manual/mentions.ts';
 import { printSymbol } from '../../symbols/print.ts';
-import type { Suggestion } from '../finding.ts';
+import type { Finding } from '../finding.ts';
+import { cluesInPackage, joinedClues, type Clues } from '../fixes/clues.ts';
+import { REASONS, sureness, type Reason } from '../fixes/reasons.ts';
 import type { Candidate, Change, Checked, Draft } from './draft.ts';
 import { isSlipFor } from './names.ts';
 
-const SHOWN = 4;
-const TRIED = 6;
-/** Enough to lift a fair name over a better one that does not compile, but not to lift an unrelated one. */
-const CLEARS_BONUS = 0.45;
+const SHOWN = 3;
+const QUOTE_CHARS = 180;
+const TRIED = 5;
+/** That an edit compiles says nothing of its meaning, so it only settles a close race. */
+const CLEARS_FACTOR = 1.2;
+const PROMINENCE = 0.18;
+/** Below this a mere likeness is noise, and so is one that is far behind the best. */
+const NOISE = { score: 0.4, shareOfBest: 0.35 };
 
 /** Tells whether the code with `changes` has fewer errors, or gives `undefined` when there is no time left to try. */
 export type Trial = (changes: Change[]) => boolean | undefined;
 
+/** `onClone` is one letter from `onClose`, and is no slip for it: a slip makes a word that nobody uses. */
+function makesNoWord({ env }: Checked, written: string, real: string) {
+  const odd = wordsOf(written).filter((word) => !wordsOf(real).includes(word));
+  const isWord = (word: string) => [...env.library.values()].some((text) => text.includes(` ${word} `));
+  return written.toLowerCase() === real.toLowerCase() || !odd.every(isWord);
+}
+
 /** The very name that was written, with a slip of the finger mended or imported in the form that its module has. */
-function isSameName({ kind, symbol = '', node }: Draft, { name, changes }: Candidate) {
+function isSameName(checked: Checked, { kind, symbol = '', node }: Draft, { name, changes }: Candidate) {
   if (kind === 'default-vs-named')
     return name === '*' || name === symbol || (name === 'default' && node.getText() === symbol);
   const onlyRenames = changes.every(({ start, end }) => end - start <= symbol.length + 2);
-  return /^unknown-(export|member|option|name)$/.test(kind) && onlyRenames && isSlipFor(symbol, name);
+  const isSlip = /^unknown-(export|member|option|name)$/.test(kind) && onlyRenames && isSlipFor(symbol, name);
+  return isSlip && makesNoWord(checked, symbol, name);
 }
 
-export function suggestionsFor(checked: Checked, draft: Draft, trial: Trial, hint?: string): Suggestion[] {
-  const all = (draft.candidates?.(hint) ?? []).sort((a, b) => b.score - a.score);
+function reasonFor(
+  { kind, symbol = '' }: Draft,
+  { name, reason = 'alike' }: Candidate,
+  isSame: boolean,
+): Reason {
+  if (isSame) return kind === 'default-vs-named' ? 'form' : 'slip';
+  const wordsIn = (text: string) => String(wordsOf(text.replace(/^(is|get)(?=[A-Z])/, '')).sort());
+  return reason === 'alike' && wordsIn(symbol) === wordsIn(lastPart(name)) ? 'same-words' : reason;
+}
+
+/** Only a name that is missing has a history to look into. */
+const cluesFor = ({ env }: Checked, { lacking, symbol = '' }: Draft) =>
+  lacking && isIdentifier(symbol)
+    ? {
+        ...cluesInPackage(env, lacking, symbol),
+        entryFor: (name: string) => entriesInManual(env, lacking).get(name),
+      }
+    : undefined;
+
+/** Among guesses, one that the package keeps speaking of is the better. */
+function withProminence({ env }: Checked, { lacking, kind }: Draft, candidates: Candidate[]) {
+  const guesses = candidates.filter(({ reason = 'alike' }) => !REASONS[reason][1]);
+  if (!lacking || kind === 'unknown-subpath' || guesses.length < 2) return candidates;
+  const standing = ({ name }: Candidate) =>
+    Math.log(1 + (mentionCounts(env, lacking).get(lastPart(name)) ?? 0));
+  const highest = Math.max(1, ...guesses.map(standing));
+  return candidates.map((each) =>
+    guesses.includes(each) ? { ...each, score: each.score + (PROMINENCE * standing(each)) / highest } : each,
+  );
+}
+
+/** The fixes for a finding, best first, and the package's own line on the change. `told` is from another version. */
+export function suggestionsFor(
+  checked: Checked,
+  draft: Draft,
+  trial: Trial,
+  told?: Clues,
+): Pick<Finding, 'suggestions' | 'quote'> {
+  const clues = joinedClues(cluesFor(checked, draft), told);
+  const all = withProminence(checked, draft, draft.candidates?.(clues) ?? []).sort(
+    (a, b) => b.score - a.score,
+  );
+  const floor = Math.max(NOISE.score, NOISE.shareOfBest * (all[0]?.score ?? 0));
+  const hasLikely = all.some(({ reason = 'alike' }) => REASONS[reason][1]) || floor > NOISE.score;
   // Signatures are printed first: a trial changes the programs that their symbols belong to.
-  const printed = all.slice(0, TRIED + 2).map((candidate) => ({
+  const printed = all
+    .filter(
+      ({ score, reason = 'alike' }) =>
+        score >= floor || REASONS[reason][1] || (reason === 'listed' && !hasLikely),
+    )
+    .filter(
+      ({ name, onlyIfClears }, at, ranked) =>
+        onlyIfClears ||
+        !ranked.slice(0, at).some((other) => !other.onlyIfClears && isSameFix(other.name, name)),
+    )
+    .slice(0, TRIED)
+    .map((candidate) => ({
+      ...candidate,
+      isSame: isSameName(checked, draft, candidate),
+      signature: signatureOf(checked, candidate),
+      changes: inWrittenText(checked, candidate.changes),
+    }));
+  const tried = printed.map((candidate) => ({
     ...candidate,
-    isCertain: isSameName(draft, candidate),
-    signature: signatureOf(checked, candidate),
-    changes: inWrittenText(checked, candidate.changes),
+    clears: candidate.changes.length > 0 && trial(candidate.changes),
   }));
-  const tried = printed.map((candidate, at) => ({
-    ...candidate,
-    clears: at < TRIED && candidate.changes.length > 0 && trial(candidate.changes),
-  }));
-  const strongest = tried[0]?.score ?? 0;
-  const rank = ({ score, clears }: (typeof tried)[number]) =>
-    score + (clears ? (score > 0.6 * strongest ? strongest : 0) + CLEARS_BONUS : 0);
-  const same = tried.filter(({ isCertain }) => isCertain);
+  const same = tried.filter(({ isSame }) => isSame);
   // An export of the very name that a default import was given is meant sooner than the whole namespace.
-  const certain = same.length > 1 ? same.filter(({ name }) => name !== '*') : same;
-  return tried
+  const [sole, rival] = same.length > 1 ? same.filter(({ name }) => name !== '*') : same;
+  const certain = !rival && sole?.clears ? sole : undefined;
+  const rank = (each: (typeof tried)[number]) =>
+    each === certain ? Infinity : each.score * (each.clears ? CLEARS_FACTOR : 1);
+  const shown = tried
     .filter(({ onlyIfClears, clears }) => clears || !onlyIfClears)
     .sort((a, b) => rank(b) - rank(a))
-    .filter(
-      ({ name }, at, ranked) =>
-        ranked.findIndex(
-          (other) => lastPart(other.name) === lastPart(name) && (other.name === name || !name.includes('/')),
-        ) === at,
-    )
-    .slice(0, SHOWN)
-    .map(({ name, signature, changes, clears }) => ({
-      name,
-      signature,
-      ...(changes.length > 0 && {
-        edits: changes.map(({ start, end, text }) => ({
-          ...checked.rendition.rangeInWritten(start, end),
-          text,
-        })),
-      }),
-      ...(clears && { clears }),
-      ...(clears && certain.length === 1 && certain[0]!.changes === changes && { certain: clears }),
-    }));
+    .filter(({ name }, at, ranked) => ranked.findIndex((other) => other.name === name) === at)
+    .slice(0, certain ? 1 : SHOWN);
+
+  const quote = certain ? undefined : (shown[0]?.quote ?? clues.quote);
+  return {
+    suggestions: shown.map((each) => {
+      const { name, signature, changes, clears } = each;
+      const edits = changes.map(({ start, end, text }) => ({
+        ...checked.rendition.rangeInWritten(start, end),
+        text,
+      }));
+      return {
+        name,
+        signature,
+        ...sureness(reasonFor(draft, each, each.isSame), each === certain),
+        ...(edits.length > 0 && { edits }),
+        ...(clears && { clears }),
+        ...(each === certain && { certain: true as const }),
+      };
+    }),
+    quote: quote && { ...quote, text: excerptOf(quote.text, draft.symbol) },
+  };
+}
+
+const isSameFix = (a: string, b: string) => a === b || (!b.includes('/') && lastPart(a) === lastPart(b));
+
+function excerptOf(text: string, word = '') {
+  const start = Math.max(0, text.length > QUOTE_CHARS ? text.indexOf(word) - QUOTE_CHARS / 3 : 0);
+  return (start ? '…' : '') + clip(text.slice(start), QUOTE_CHARS);
 }
 
 /** No changes at all if one of them falls in code that the user did not write. */
@@ -74,6 +152,6 @@ function inWrittenText({ rendition }: Checked, changes: Change[]) {
 }
 
 function signatureOf(checked: Checked, { name, symbol, signature, checker = checked.checker }: Candidate) {
-  const label = name === 'default' ? localNameFor(symbol?.name ?? name) : lastPart(name);
-  return signature ?? (symbol && checked.env.relative(printSymbol(checker, symbol, label, 160)));
+  const label = name === 'default' ? localNameFor(symbol?.name ?? name) : name.replace(/^default\./, '');
+  return signature ?? (symbol && checked.env.relative(printSymbol(checker, symbol, label, 140)));
 }

@@ -53,7 +53,7 @@ export function checkTemplateProps(checked: Checked): Draft[] {
           node: name,
           symbol,
           detail,
-          candidates: (hint) => optionCandidates(checked, name, symbol, props, hint),
+          candidates: (clues) => optionCandidates(checked, name, symbol, props, clues),
         };
       });
     });

@@ -3,7 +3,8 @@ import { wholeWord } from '../../core/text.ts';
 import { FETCH_OPTIONS_OF_HOSTS } from '../../symbols/setting/frameworks.ts';
 import { closestNames } from '../../symbols/similarity.ts';
 import { originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
-import { amongSymbols, best } from './candidates.ts';
+import type { Clues } from '../fixes/clues.ts';
+import { amongSymbols, best, theFewThatFit } from './candidates.ts';
 import {
   labelOf,
   packageDeclaring,
@@ -25,7 +26,7 @@ export function optionCandidates(
   name: ts.Node,
   written: string,
   options: ts.Symbol[],
-  note?: string,
+  clues: Clues,
 ): Candidate[] {
   const value =
     ts.isPropertyAssignment(name.parent) || ts.isJsxAttribute(name.parent)
@@ -35,26 +36,39 @@ export function optionCandidates(
   const fit = (option: ts.Symbol) =>
     checker.isTypeAssignableTo(given, checker.getTypeOfSymbol(option)) ? 1 : 0.7;
   const others = options.filter((option) => option.name !== written);
-  const renamed = amongSymbols(checker, others, { written, note }).map((each) => ({
+  const renamed = amongSymbols(checker, others, { written, clues }).map((each) => ({
     ...each,
-    score: each.score * fit(each.symbol),
+    // A successor may well take another sort of value.
+    score: each.score * (each.reason === 'alike' ? fit(each.symbol) : 1),
     changes: [renameProperty(name, each.name)],
   }));
-  const nested = others.flatMap((option) => {
-    const symbol = checker.getNonNullableType(checker.getTypeOfSymbol(option)).getProperty(written);
-    const changes = [replace(name.parent, `${option.name}: { ${name.parent.getText()} }`)];
-    return symbol && originOf(symbol) !== 'language'
+  const nested = others.flatMap((option): Candidate[] => {
+    const symbol = partsOf(checker.getTypeOfSymbol(option).getNonNullableType())
+      .map((part) => part.getProperty(written))
+      .find((inner) => inner && originOf(inner) !== 'language' && fit(inner) === 1);
+    const changes = ts.isJsxAttribute(name.parent)
+      ? []
+      : [replace(name.parent, `${option.name}: { ${name.parent.getText()} }`)];
+    return symbol
       ? [
-          {
-            name: `${option.name}.${written}`,
-            symbol,
-            score: 0.85,
-            changes: ts.isJsxAttribute(name.parent) ? [] : changes,
-          },
+          { name: `${option.name}.${written}`, symbol, score: 0.95, reason: 'moved', changes },
+          { name: option.name, symbol: option, score: 0.6, reason: 'holder', changes: [] },
         ]
       : [];
   });
-  return best([...renamed, ...nested.slice(0, 2)]);
+  const beside =
+    ts.isObjectLiteralExpression(name.parent.parent) || ts.isJsxAttributes(name.parent.parent)
+      ? name.parent.parent.properties
+      : [];
+  const isFree = (option: ts.Symbol) => !beside.some((other) => other.name?.getText() === option.name);
+  return best(
+    [
+      ...renamed,
+      ...nested.slice(0, 4),
+      ...theFewThatFit(checker, others, (option) => fit(option) === 1 && isFree(option)),
+    ],
+    20,
+  );
 }
 
 /** Whether the types know the name as something else's option, which explains why the package's code reads it. */
@@ -147,7 +161,7 @@ export function unknownOption(
     ...base,
     kind: 'unknown-option',
     lacking: holder,
-    candidates: (hint) => optionCandidates(checked, name, written, options, hint),
+    candidates: (clues) => optionCandidates(checked, name, written, options, clues),
   };
 }
 
