@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
-import { changesMatching, type ChangedSymbol } from '../symbols/diff.ts';
+import { changesMatching, linesMatching, type ChangedSymbol } from '../symbols/diff.ts';
 import { diffVersions } from '../workspace/diff-versions.ts';
 import { checkUpgrade } from '../workspace/upgrade.ts';
 import { fitFindings } from './fit-findings.ts';
@@ -10,7 +10,8 @@ import { maxChars, name } from './inputs.ts';
 import { defineTool } from './tool.ts';
 
 export const diff_versions = defineTool({
-  description: 'The symbols added, removed, changed and deprecated between two versions of a package.',
+  description:
+    'How to migrate between two versions of a package: what was removed and its replacement, changed, deprecated and added.',
   input: z.strictObject({
     name: name.describe('A package, or one of its subpaths'),
     from: name,
@@ -21,16 +22,23 @@ export const diff_versions = defineTool({
   readOnly: true,
   outlastsVersions: true,
   async run({ name, from, to, query = '', maxChars = LIMITS.answerChars }, { workspace, signal }) {
-    const { diff, entryPoints, ...versions } = await diffVersions(workspace, name, [from, to], signal);
-    const brief = ({ name }: ChangedSymbol) => ({ name }) as ChangedSymbol;
+    const { diff, changelog, entryPoints, ...versions } = await diffVersions(
+      workspace,
+      name,
+      [from, to],
+      signal,
+    );
+    const brief = ({ name, replacement, breaking }: ChangedSymbol) => ({ name, replacement, breaking });
+    const lines = takeWithin(linesMatching(changelog, query), maxChars / 4);
     return {
       ...versions,
       ...fitLists(
         changesMatching(diff, query),
-        maxChars * 0.9 - 500,
+        maxChars * 0.9 - 500 - JSON.stringify(lines).length,
         'pass a query or a larger maxChars',
         brief,
       ),
+      changelog: lines.length ? lines : undefined,
       entryPoints: {
         added: takeWithin(entryPoints.added, maxChars / 20),
         removed: takeWithin(entryPoints.removed, maxChars / 20),

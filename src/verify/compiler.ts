@@ -1,9 +1,12 @@
 import type { Service } from '../core/rpc.ts';
 import type { ReadBlob } from '../packages/archive.ts';
 import { createEnvironments, type EnvironmentOptions } from '../symbols/environment.ts';
-import type { StandardLibrary } from '../symbols/project.ts';
+import { changelogBetween } from '../symbols/manual/between.ts';
+import type { ProjectData, StandardLibrary } from '../symbols/project.ts';
 import { createSymbols } from '../symbols/service.ts';
+import type { Surface } from '../symbols/surface.ts';
 import { createSampleComparer } from './contracts/declared-type.ts';
+import { diffSurfaces } from './fixes/migration.ts';
 import { createChecker } from './static/check.ts';
 
 /** All that the compiler worker offers, over one set of language services. */
@@ -12,6 +15,20 @@ export function createCompiler(library: StandardLibrary, readBlob: ReadBlob, opt
   return {
     ...createSymbols(environments),
     ...createChecker(environments),
+    /** `project` has the version `to`. A changelog tells only of what came before it. */
+    migration(
+      project: ProjectData,
+      name: string,
+      [from, to]: [string, string],
+      before: Surface,
+      after: Surface,
+    ) {
+      const env = environments(project);
+      return {
+        diff: diffSurfaces(env, name, before, after),
+        changelog: changelogBetween(env, name, from, to),
+      };
+    },
     compareSamples: createSampleComparer(environments),
   };
 }

@@ -2,7 +2,6 @@ import { Failure, hasCode } from '../core/failure.ts';
 import { emptyLockfile, isWithheld } from '../packages/lockfile.ts';
 import { isPackageName } from '../packages/spec.ts';
 import { splitSpecifier } from '../packages/names.ts';
-import { diffSurfaces } from '../symbols/diff.ts';
 import type { Surface } from '../symbols/surface.ts';
 import { realExports } from '../verify/dynamic/real-exports.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';
@@ -63,7 +62,13 @@ export async function diffVersions(
     from: from.version,
     to: to.version,
     source: byTypes ? ('types' as const) : ('runtime' as const),
-    diff: diffSurfaces(await surface(from), await surface(to)),
+    ...(await compiler.migration(
+      projectOf(to.setting),
+      name,
+      [from.version, to.version],
+      await surface(from),
+      await surface(to),
+    )),
     entryPoints: {
       added: only(to.entryPoints, from.entryPoints),
       removed: only(from.entryPoints, to.entryPoints),

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { CHANGES, changesMatching } from '../../symbols/diff.ts';
+  import { plural } from '../../core/text.ts';
+  import { CHANGES, changesMatching, linesMatching } from '../../symbols/diff.ts';
   import { diffVersions } from '../../workspace/diff-versions.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
@@ -62,6 +63,7 @@
         {#each symbols.slice(0, SHOWN) as symbol (symbol.name)}
           <li>
             <code><b>{symbol.name}</b></code>
+            {#if symbol.replacement}→ <code><b>{symbol.replacement}</b></code>{/if}
             {#if symbol.was}<pre class="soft">was {symbol.was}</pre>{/if}
             {#if symbol.signature}<pre class="soft">{symbol.was ? 'now ' : ''}{symbol.signature}</pre>{/if}
             {#if symbol.note}<p>{symbol.note}</p>{/if}
@@ -71,6 +73,18 @@
       </ul>
     </details>
   {/each}
+  {const lines = $derived(linesMatching(diff.changelog, filter))}
+  {#if lines.length}
+    <details class="card">
+      <summary><b>{plural(lines.length, 'line')} of the changelog</b></summary>
+      <ul class="stack">
+        {#each lines.slice(0, SHOWN) as { version, text, breaking } (text)}
+          <li><b>{version}{breaking ? ', breaking' : ''}</b> {text}</li>
+        {/each}
+        {#if lines.length > SHOWN}<li class="soft">{lines.length - SHOWN} more: filter by name.</li>{/if}
+      </ul>
+    </details>
+  {/if}
   {#each Object.entries(diff.entryPoints).filter(([, entries]) => entries.length) as [change, entries] (change)}
     <details class="card">
       <summary><b>Entry points {change}: {entries.length}</b></summary>
