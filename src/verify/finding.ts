@@ -186,11 +186,6 @@ export const KINDS = {
     ({ detail }) => `The run needed what this runtime lacks: ${detail}. Its result may not be Node's.`,
   ),
   'needs-network': unknown(({ detail }) => `The run needed ${detail}, which the sandbox never reaches.`),
-  'made-up-reply': unknown(
-    ({ detail }) =>
-      `The run rests on replies that an agent wrote, which are no evidence of the real service: ${detail}.`,
-  ),
-  'no-tests': unknown(({ detail }) => `No test ran, so nothing was shown to work: ${detail}.`),
   'needs-input': unknown(
     ({ detail }) => `The run needed a file or a setting that the workspace lacks: ${detail}`,
   ),
@@ -204,6 +199,11 @@ export const KINDS = {
     ({ detail }) => `The component needs a provider or a plugin that the code does not give: ${detail}`,
   ),
   'unknown-prop': unknown(({ symbol, detail }) => `The prop "${symbol}" may do nothing: ${detail}`),
+  'made-up-reply': unknown(
+    ({ detail }) =>
+      `The run rests on replies that an agent wrote, which are no evidence of the real service: ${detail}.`,
+  ),
+  'no-tests': unknown(({ detail }) => `No test ran, so nothing was shown to work: ${detail}.`),
   'inconclusive-run': unknown(
     ({ owner, detail }) => `The run failed, which proves nothing because ${owner}: ${detail}`,
   ),

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group-by.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import type { RunResult } from '../../runtime/runtime.ts';
 import type { TestError, TestResult } from '../../runtime/test-results.ts';
@@ -72,7 +73,7 @@ export function findingsOfTests(
     )
     .filter((found) => !isEcho(found));
   // A hook that fails is told once, though it fails each test.
-  const distinct = Map.groupBy(all, ({ kind, path, line, facts }) =>
+  const distinct = groupBy(all, ({ kind, path, line, facts }) =>
     [kind, path, line ?? facts.detail].join(),
   );
   return [...distinct.values()]
