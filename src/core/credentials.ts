@@ -5,7 +5,7 @@ import { wordsOf } from './text.ts';
 export const REDACTED = '[redacted]';
 
 export const SECRET_PARAMETER =
-  /token(?!s)|secret|passw|key$|auth(?!or(?!iz))|credential|signature|session|assertion|^(sig|code|jwt|appid|sid)$/i;
+  /token(?!s)|secret|passw|^(pass|pwd)$|key$|auth(?!or(?!iz))|credential|signature|session|assertion|^(sig|code|jwt|appid|sid)$/i;
 
 const SECRET_FIELD =
   /(token|secret|passw(or)?d|(api|private|secret|access)[_-]?key|authorization|cookie|credentials?|jwt)$/i;
@@ -20,24 +20,34 @@ export const isSecretHeader = (name: string) =>
   SECRET_FIELD.test(name) || /(key|signature|auth)$/i.test(name);
 
 const SECRET_WORD =
-  /^(\w*(key|token|secret|password|passwd)|keys|secrets|pass|passphrase|pwd|pw|pin|pat|credentials?|private|salt|dsn|cookie|jwt|signature|webhook)$/;
+  /^(\w*(key|token|secret|password|passwd)|keys|secrets|(db|pg|sql|smtp|mail|ftp|admin|root|user)?pass|passphrase|pwd|pw|pin|pat|credentials?|private|salt|dsn|cookie|jwt|signature|webhook)$/;
 const RANDOM = /(?=[a-z]{0,30}\d)(?=\d{0,30}[a-z])[a-z\d]{16,}|[a-z\d]{24,}/gi;
 
 const isSecretName = (name: string) =>
   wordsOf(name).some((word) => SECRET_WORD.test(word)) || /auth(orization)?$/i.test(name);
+
+/** In a connection string, in JSON, and in an address without a scheme. */
+const PASSWORD_IN_TEXT = [
+  /(?:password|pwd|secret|key|token)["']?\s*[=:]\s*["']?([^;"'&\s,}]+)/gi,
+  /^[\w.-]+:(?!\/\/)([^@\s]+)@/g,
+];
+
+const passwordsIn = (text: string) =>
+  PASSWORD_IN_TEXT.flatMap((pattern) => [...text.matchAll(pattern)].map(([, secret]) => secret!));
 
 /** The parts of an environment variable's value that may be a credential. Of an address, the host is never one. */
 export function secretsInVariable(name: string, value: string): string[] {
   const address = /^[a-z][\w+.:-]*:\/\/(?:(.*)@)?[^/?#@]*([^?#]*)(?:\?([^#]*))?/i.exec(value);
   if (!address) {
     const isSecret = isSecretName(name) || value.search(RANDOM) >= 0 || /(password|pwd|key)=/i.test(value);
-    return isSecret && !/^(true|false|)$/i.test(value) ? [value] : [];
+    return isSecret && !/^(true|false|)$/i.test(value) ? [value] : passwordsIn(value);
   }
   const [, user = '', path = '', query = ''] = address;
   const inQuery = query.split('&').map((pair) => /^([^=]*)=(.*)/.exec(pair) ?? []);
   return [
     user.slice(user.indexOf(':') + 1),
     ...(isSecretName(name) ? path.split('/').filter((part) => part.length >= 8) : (path.match(RANDOM) ?? [])),
+    ...passwordsIn(/;.*/s.exec(value)?.[0] ?? ''),
     ...inQuery.flatMap(([, key = '', text = '']) => (SECRET_PARAMETER.test(key) ? text : [])),
   ].filter(Boolean);
 }
@@ -73,6 +83,12 @@ export const withoutSecrets = (text: string, secrets: string[]) =>
     ])
     .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+
+/** Keys that say what they are by how they begin, and signed tokens. */
+const SHAPED_LIKE_A_KEY =
+  /\b([sr]k[-_](live|test|proj|ant)[-_][\w-]{10,}|gh[pousr]_\w{20,}|xox[abp]-[\w-]{10,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+)/g;
+
+export const withoutKeys = (text: string) => text.replace(SHAPED_LIKE_A_KEY, REDACTED);
 
 /** A query, a form's body or a text with addresses in it, without the values that are named like credentials. */
 export const withoutSecretParameters = (text: string) =>

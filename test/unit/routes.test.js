@@ -318,3 +318,23 @@ test.each([
   ['<SecretAccessKey>abc</SecretAccessKey>', '<SecretAccessKey>[redacted]</SecretAccessKey>'],
   ['{"password":"cut sho', '{"password":"[redacted]'],
 ])('%s is listed without its credentials', (body, shown) => expect(withoutSecretFields(body)).toBe(shown));
+
+describe('credentials in less usual places', () => {
+  test.each([
+    ['DATABASE_URL', 'sqlserver://db.example.test:1433;database=app;user=sa;password=Madeup-991'],
+    ['CFG', '{"user":"a","password":"Madeup-991"}'],
+    ['DB', 'postgres://db.example.test/app?user=a&pwd=Madeup-991'],
+    ['DB', 'app:Madeup-991@tcp(db.example.test:3306)/app'],
+    ['DBPASS', 'Madeup-991'],
+  ])('%s=%s', (name, text) =>
+    expect(withStandIns({ [name]: text })[name]).toBe(text.replace('Madeup-991', '0000000000')),
+  );
+
+  test('a key is known by its shape, also in a body that is kept as base64', () => {
+    const redacted = (reply) => redactedRoute({ ...WANTED, status: 200, ...reply }, []).route;
+    expect(redacted({ json: { key: KEY } }).json).toEqual({ key: '[redacted]' });
+    expect(atob(redacted({ base64: btoa('{"access_token":"a.b"}\xff') }).base64)).toBe(
+      '{"access_token":"[redacted]"}\xff',
+    );
+  });
+});

@@ -1,6 +1,7 @@
 import {
   isSecretHeader,
   REDACTED,
+  withoutKeys,
   withoutSecretFields,
   withoutSecretParameters,
   withoutSecrets,
@@ -21,11 +22,12 @@ const redactedHeader = (name: string, value: string) =>
  */
 export function redactedRoute(route: Route, known: string[]) {
   const secrets = known.filter((secret) => !ORDINARY.test(secret));
-  const clean = (text: string) => withoutSecrets(withoutSecretParameters(text), secrets);
+  const clean = (text: string) => withoutSecrets(withoutKeys(withoutSecretParameters(text)), secrets);
   const cleanStrings = (_key: string, value: unknown) => (typeof value === 'string' ? clean(value) : value);
   const cleanHeader = (name: string, value: string) =>
     isSecretHeader(name) ? redactedHeader(name, value) : clean(value);
-  const { headers, json, text } = route;
+  const cleanBody = (body: string) => withoutSecrets(withoutKeys(withoutSecretFields(body)), secrets);
+  const { headers, json, text, base64 } = route;
   const reply = {
     headers:
       headers &&
@@ -39,11 +41,13 @@ export function redactedRoute(route: Route, known: string[]) {
       json === undefined
         ? undefined
         : (JSON.parse(printWithoutSecrets(json, new Set()), cleanStrings) as unknown),
-    text: text && withoutSecrets(withoutSecretFields(text), secrets),
+    text: text && cleanBody(text),
+    // Each byte is one character here, so whatever is not text comes through as it was.
+    base64: base64 && btoa(cleanBody(atob(base64))),
   };
   const [, scheme = '', host = '', path = ''] = /^(\w+:\/\/)?(?:[^/?#]*@)?([^/?#]*)([^?#]*)/.exec(route.url)!;
   return {
     route: { ...route, ...reply, url: scheme + host + withoutSecrets(path, secrets) },
-    isRedacted: JSON.stringify(reply) !== JSON.stringify({ headers, json, text }),
+    isRedacted: JSON.stringify(reply) !== JSON.stringify({ headers, json, text, base64 }),
   };
 }
