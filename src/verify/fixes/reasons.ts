@@ -15,6 +15,7 @@ export const REASONS = {
   'same-words': ['Nearly the same words', true],
   'same-signature': ['It came as the name went, with a like signature', false],
   twin: ['It had the same type as the name, in a version with both', false],
+  required: ['It is required, and not given', false],
   holder: ['It holds an option of that name', false],
   members: ['It has the members that the code uses', false],
   new: ['It came as the name went', false],

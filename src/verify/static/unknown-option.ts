@@ -61,8 +61,17 @@ export function optionCandidates(
       ? name.parent.parent.properties
       : [];
   const isFree = (option: ts.Symbol) => !beside.some((other) => other.name?.getText() === option.name);
+  const required = others.filter((option) => !(option.flags & ts.SymbolFlags.Optional) && isFree(option));
+  const lacking = (required.length === 1 ? required : []).map((symbol): Candidate => ({
+    name: symbol.name,
+    symbol,
+    score: 0.8,
+    reason: 'required',
+    changes: [renameProperty(name, symbol.name)],
+  }));
   return best(
     [
+      ...lacking,
       ...renamed,
       ...nested.slice(0, 4),
       ...theFewThatFit(checker, others, (option) => fit(option) === 1 && isFree(option)),
