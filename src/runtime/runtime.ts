@@ -32,7 +32,7 @@ export type UncaughtError = z.infer<typeof uncaughtError>;
 
 /**
  * Something that a run wanted and did not get: a `feature` of Node, the `network`, a `tool` such as a test runner,
- * or what a failed run had looked for: a `setting`, which is an environment variable, or an element of the page's `markup`.
+ * or what a failed run had looked for: a `setting`, which is an environment variable, or `markup` or stored data that its page lacks.
  */
 export const gap = z.object({
   kind: z.enum(['feature', 'network', 'tool', 'setting', 'markup']),

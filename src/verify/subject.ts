@@ -20,6 +20,8 @@ export interface Subject extends Setting, Pick<ProjectData, 'target' | 'fragment
   path: string;
   env?: Record<string, string>;
   routes?: RunRequest['routes'];
+  /** Another file of the same answer imports it, and gives its component what that needs. */
+  isImported?: boolean;
   /** It was cut out of a longer text, so a failed run proves nothing. */
   isExcerpt?: boolean;
   /** For a file that is in place and has changed: its earlier text. What that already hid is not held against it. */
@@ -59,6 +61,7 @@ export async function execute(
     );
   // The compiler emits its best guess for broken code. Node would refuse it, so that guess must not run.
   const refusal = syntaxError ?? (needs && `Touchstone cannot run this without ${needs}.\n`);
+  if (subject.isImported && harness?.page) harness.page.mount = undefined;
   const files = {
     ...npmFiles(installation.lockfile),
     ...compiled.files,

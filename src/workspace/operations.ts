@@ -50,8 +50,11 @@ export function operationsOn(
   async function judgeEach({ parts, notes, setUp }: Opened, how: 'check' | 'verify', options: VerifyOptions) {
     const evidence = [];
     for (const part of parts) {
-      const expectStdout = parts.length > 1 && isImported(part, parts) ? undefined : options.expectStdout;
-      evidence.push(await verifier[how](part.subject, { ...options, expectStdout }));
+      const isHelper = parts.length > 1 && isImported(part, parts);
+      const expectStdout = isHelper ? undefined : options.expectStdout;
+      evidence.push(
+        await verifier[how]({ ...part.subject, isImported: isHelper }, { ...options, expectStdout }),
+      );
     }
     return { ...judge(parts, evidence, notes, how === 'verify'), notes: setUp };
   }

@@ -53,6 +53,13 @@ test('a page with no framework', async ({ workspace }) => {
       { kind: 'runtime-error', line: 1 },
     ],
     [`import { cups } from './index.ts';\n${show('cups')}`, 'verified', 'Shop\n2'],
+    [`await new Promise((go) => setInterval(go, 50));\n${show("'woke'")}`, 'verified', 'Shop\nwoke'],
+    [
+      `${show("'<form><input name=cups value=3></form>'")}\ndocument.body.append(document.querySelector('form').elements.cups.value);`,
+      'verified',
+      'Shop\n3',
+    ],
+    ["document.title = JSON.parse(localStorage.getItem('user')).name;", 'unverified', { kind: 'needs-page' }],
     ["document.getElementById('cart').remove();", 'unverified', { kind: 'needs-page' }],
     ['window.navigator.geolocation.getCurrentPosition(() => {});', 'unverified', { kind: 'runtime-gap' }],
     [
@@ -94,6 +101,7 @@ test.describe('with real frameworks', () => {
       ],
       [app('const cart = { cups: 1 }; return <p>{cart}</p>;'), 'refuted', { kind: 'runtime-error' }],
       [app('return <p>{user.name}</p>;', '{ user }'), 'unverified', { kind: 'needs-props', symbol: 'user' }],
+      [app('return <p>{[].at(0).name}</p>;').replace(' default', ''), 'refuted', { kind: 'runtime-error' }],
       [app('return <p>{props.name}</p>;', 'props'), 'unverified', { kind: 'needs-props', symbol: 'name' }],
       [
         `${app('return <p>{React.useContext(Cart).size}</p>;')}\nconst Cart = React.createContext();`,
@@ -111,6 +119,14 @@ test.describe('with real frameworks', () => {
         { kind: 'unknown-prop', symbol: 'isActive', line: 3 },
       ],
     ]);
+    const file = (name, code) => `\`\`\`jsx\n// ${name}\n${code}\n\`\`\`\n`;
+    const answer =
+      file('Cup.jsx', 'export function Cup({ size }) { return <p>{size.length}</p>; }') +
+      file('Tray.jsx', 'import { Cup } from "./Cup.jsx";\nexport default () => <Cup size="big" />;');
+    expect(await workspace.value('verify', { code: answer })).toMatchObject({
+      verdict: 'verified',
+      run: { text: '3' },
+    });
     expect(await workspace.call('list_symbols', { module: 'react-dom' })).toMatchObject({
       code: 'NOT_INSTALLED',
     });

@@ -15,8 +15,6 @@ export interface Mount {
   framework: string;
   /** What the module exports it as. */
   name: string;
-  /** It is not the default export, so only a preview shows it. */
-  isGuess?: true;
 }
 
 export interface PageUse {
@@ -88,7 +86,7 @@ function mountOf(entry: string, text: string, { jsxSource }: Target): Mount | un
   const last = source.statements.findLast(
     (each) => hasModifier(each, ts.SyntaxKind.ExportKeyword) && isJsxComponent(each),
   );
-  return last && { framework, name: namesDeclaredBy(last)[0]!, isGuess: true };
+  return last && { framework, name: namesDeclaredBy(last)[0]! };
 }
 
 /** How the program at `entry` uses a page. It is `undefined` for one that is not written for a page. */

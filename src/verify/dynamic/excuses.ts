@@ -64,7 +64,7 @@ export function excuseFor(
   if (error && isAboutApi(error)) return undefined;
   const { gaps } = result;
   const sought = gaps.find(({ kind }) => kind === 'markup');
-  if (sought) return finding('needs-page', { symbol: `an element ${sought.what}` });
+  if (sought) return finding('needs-page', { symbol: sought.what });
 
   const { message = '', code = '' } = error ?? {};
   const inPackage = error && isThrownInPackage(error);

@@ -104,6 +104,12 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
     dependsOnUntyped(type.getNonNullableType(), written) ||
     opaque ||
     onError ||
+    // A form and its collections have their controls by name.
+    parts.some(
+      (part) =>
+        /^HTML(Form(Element|ControlsCollection)|Collection(Of)?)$/.test(part.getSymbol()?.name ?? '') &&
+        !(value && callOf(value)),
+    ) ||
     (ownShape && !onOwnModule && (!checked.hasTypes || checked.isPiece)) ||
     ((isNarrower || /\.target$/.test(receiver?.getText() ?? '')) && isPageMember(env, written)) ||
     parts.some((part) => checker.getApparentType(part).getProperty(written) ?? part.getStringIndexType()) ||

@@ -101,7 +101,7 @@ export const checkAssignedNames = (checked: Checked) =>
       (node) =>
         ts.isPropertyAccessExpression(node.parent) &&
         node.parent.expression === node &&
-        !/^(module|exports)$/.test(node.text),
+        !/^(module|exports|globalThis)$/.test(node.text),
     )
     .filter((node) => {
       const declarations = checked.checker.getSymbolAtLocation(node)?.declarations ?? [];

@@ -10,7 +10,7 @@ import { isAny } from './type-behind.ts';
 /** What a file may need from round it in order to render. */
 export interface PageNeeds {
   renders: boolean;
-  /** Those of its default export that have no default. */
+  /** Those of the component to be mounted that have no default. */
   requiredProps: string[];
   /** It has props of which no type says whether they may be left out. */
   hasUntypedProps: boolean;
@@ -31,9 +31,9 @@ function propsTypeOf({ checker, rendition }: Checked, component: ts.Type) {
   return props && checker.getTypeOfSymbol(props);
 }
 
-function propsOfDefaultExport(checked: Checked) {
+function propsOfExport(checked: Checked, exportName: string) {
   const { checker, source, rendition } = checked;
-  const exported = checker.getSymbolAtLocation(source)?.exports?.get(ts.InternalSymbolName.Default);
+  const exported = checker.getSymbolAtLocation(source)?.exports?.get(ts.escapeLeadingUnderscores(exportName));
   const component = exported && checker.getTypeOfSymbol(resolveAlias(checker, exported));
   const type = component && propsTypeOf(checked, component);
   if (!type) return { requiredProps: [], hasUntypedProps: false };
@@ -63,9 +63,7 @@ export function pageNeedsOf(checked: Checked): PageNeeds {
     env.peersOf(name).some(isUiFramework);
   return {
     renders: use?.renders ?? false,
-    ...(use?.mount && !use.mount.isGuess
-      ? propsOfDefaultExport(checked)
-      : { requiredProps: [], hasUntypedProps: false }),
+    ...(use?.mount ? propsOfExport(checked, use.mount.name) : { requiredProps: [], hasUntypedProps: false }),
     readsContext:
       /\b(use|useContext|useOutletContext|inject|getContext|consume)\s*(<.*>)?\((?!['"](2d|webgl))|\bcontextType\b/.test(
         rendition.written.replaceAll('.use(', ''),

@@ -18,6 +18,6 @@ export function allowedValue(tag: string, name: string, value: string) {
   // A link keeps its look and leads nowhere. The program's own page handles the click.
   if (tag === 'a' && name === 'href') return '#';
   if (tag === 'img' && name === 'src') return value.startsWith('data:image/') ? value : undefined;
-  if (/^(xlink:)?href$/.test(name)) return value.startsWith('#') ? value : undefined;
+  if (name === 'href') return value.startsWith('#') ? value : undefined;
   return PLAIN_NAME.test(name) && !LEFT_OUT.test(name) ? value : undefined;
 }

@@ -11,10 +11,11 @@ export function createDrawer() {
 
   function setAttributes(element: Element, { tag, attributes }: Shown) {
     const wanted = new Map(
-      Object.entries(attributes).map(([name, value]) => [
-        name.replace('xlink:', ''),
-        allowedValue(tag, name, value),
-      ]),
+      Object.entries(attributes)
+        .map(
+          ([written, value]) => [written.toLowerCase() === 'xlink:href' ? 'href' : written, value] as const,
+        )
+        .map(([name, value]) => [name, allowedValue(tag, name, value)]),
     );
     for (const name of element.getAttributeNames())
       if (wanted.get(name) === undefined) element.removeAttribute(name);

@@ -29,6 +29,19 @@ const SELECTOR_PREFIXES = {
   querySelectorAll: '',
 };
 
+/** Its own app may have stored what a component reads, so that explains an error about `null` and no other. */
+export function suspectEmptyStorage() {
+  const missed = new Set<string>();
+  const { getItem } = Storage.prototype;
+  hide(Storage.prototype, 'getItem', function (this: Storage, key: string) {
+    return getItem.call(this, key) ?? (missed.add(key), null);
+  });
+  process.on('uncaughtExceptionMonitor', (error) => {
+    if (error instanceof TypeError && /\bnull\b/.test(error.message))
+      for (const key of missed) suspectGap(`"${key}" in its storage`, 'markup');
+  });
+}
+
 /** An element that the program looks for and does not find may be in markup that was not given. */
 export function suspectMissingElements() {
   for (const [name, prefix] of Object.entries(SELECTOR_PREFIXES)) {
@@ -37,7 +50,8 @@ export function suspectMissingElements() {
       const found = find.call(document, wanted) as Element | NodeList | null;
       const isMiss = !found || (!(found instanceof Element) && !found.length);
       const caller = isMiss && new Error().stack!.split('\n')[2];
-      if (caller && /\/workspace\/(?!.*node_modules\/)/.test(caller)) suspectGap(prefix + wanted, 'markup');
+      if (caller && /\/workspace\/(?!.*node_modules\/)/.test(caller))
+        suspectGap(`an element ${prefix}${wanted}`, 'markup');
       return found;
     });
   }

@@ -1,8 +1,9 @@
 import { LIMITS } from '../../../../core/limits.ts';
+import { keepAlive } from '../event-loop.ts';
 import { host } from '../host.ts';
 import { importPath } from '../modules/esm.ts';
 import { noteLackBehind } from './lacks.ts';
-import { suspectMissingElements, writeMarkup } from './markup.ts';
+import { suspectEmptyStorage, suspectMissingElements, writeMarkup } from './markup.ts';
 import { mirrorPage } from './mirror/mirror.ts';
 import { mount, watchCustomElements } from './mount.ts';
 import { endWhenSettled } from './settle.ts';
@@ -25,6 +26,7 @@ export async function runPage(entry: string) {
   const containers = ['root', 'app'].map((id) => document.getElementById(id)!);
   const untouched = stateOf(containers);
   suspectMissingElements();
+  suspectEmptyStorage();
   watchCustomElements();
   watchWarnings();
   let isMounted = false;
@@ -34,18 +36,21 @@ export async function runPage(entry: string) {
   );
   const mirror = isLive ? mirrorPage(window, host.view!) : undefined;
 
+  // What the program awaits at its top level may be a timer that would not keep the page open.
+  keepAlive(containers, true);
   try {
     const exports = await importPath(entry);
     document.dispatchEvent(new Event('DOMContentLoaded', { bubbles: true }));
     dispatchEvent(new Event('load'));
     const component = harness!.page!.mount;
-    if (component && (isLive || !component.isGuess)) {
+    if (component) {
       await nextTurn();
       isMounted = stateOf(containers) === untouched;
       if (isMounted) await mount(component, exports, containers[0]!);
     }
     clock?.startClock();
   } finally {
+    keepAlive(containers, false);
     void nextTurn().then(nextTurn).then(mirror?.start);
   }
 }
