@@ -120,7 +120,7 @@ function movedMembers(checked: Checked, { value, type, written, name }: Access, 
     found.push({
       name: `${property.name}.${written}`,
       symbol,
-      score: 0.9,
+      score: 1.1,
       reason: 'moved',
       changes: dotted ? [replace(name, `${property.name}.${written}`)] : [],
     });

@@ -15,7 +15,7 @@ const TRIED = 5;
 const CLEARS_FACTOR = 1.2;
 const PROMINENCE = 0.18;
 /** Below this a mere likeness is noise, and so is one that is far behind the best. */
-const NOISE = { score: 0.4, shareOfBest: 0.35 };
+const NOISE = { score: 0.4, ifOnlyNew: 0.55, shareOfBest: 0.35 };
 
 /** Tells whether the code with `changes` has fewer errors, or gives `undefined` when there is no time left to try. */
 export type Trial = (changes: Change[]) => boolean | undefined;
@@ -82,6 +82,12 @@ export function suggestionsFor(
   const hasLikely = all.some(({ reason = 'alike' }) => REASONS[reason][1]) || floor > NOISE.score;
   // Signatures are printed first: a trial changes the programs that their symbols belong to.
   const printed = all
+    // Docs that are written to a pattern resemble many others, and a name may be new for any reason.
+    .filter(
+      ({ reason, score }, at) =>
+        !(reason === 'same-docs' && at > 0 && score < 0.8 * all[0]!.score) &&
+        !(reason === 'new' && score < NOISE.ifOnlyNew),
+    )
     .filter(
       ({ score, reason = 'alike' }) =>
         score >= floor || REASONS[reason][1] || (reason === 'listed' && !hasLikely),

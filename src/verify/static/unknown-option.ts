@@ -62,7 +62,12 @@ export function optionCandidates(
       : [];
   const isFree = (option: ts.Symbol) => !beside.some((other) => other.name?.getText() === option.name);
   const required = others.filter((option) => !(option.flags & ts.SymbolFlags.Optional) && isFree(option));
-  const lacking = (required.length === 1 ? required : []).map((symbol): Candidate => ({
+  // What one branch of a union requires, another does without.
+  const isOneOfSeveral = checker
+    .getContextualType(name.parent.parent as ts.Expression)
+    ?.getNonNullableType()
+    .isUnion();
+  const lacking = (required.length === 1 && !isOneOfSeveral ? required : []).map((symbol): Candidate => ({
     name: symbol.name,
     symbol,
     score: 0.8,
