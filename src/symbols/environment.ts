@@ -18,7 +18,7 @@ import { tarballKeyOf, tarballProject } from './tarball-project.ts';
 const ENVIRONMENTS_KEPT = 3;
 
 /** Each purpose has its own language service, so that one does not discard another's program. */
-export type Purpose = 'code' | 'lookup' | 'trial' | 'amended' | 'loose';
+export type Purpose = 'code' | 'lookup' | 'search' | 'trial' | 'amended' | 'loose';
 
 /** One file in its program. */
 export interface Analysis {
@@ -65,7 +65,7 @@ export class Environment {
     if (!this.#services.has(purpose)) {
       const roots = this.project.program?.roots ?? [];
       // One name can be looked up without the files that its own does not import.
-      const needed = purpose === 'lookup' ? roots.filter(isDeclarationFile) : roots;
+      const needed = purpose === 'lookup' || purpose === 'search' ? roots.filter(isDeclarationFile) : roots;
       this.#services.set(purpose, createService(this, this.documents, needed));
     }
     const { use, analysisOf, isOwn } = this.#services.get(purpose)!;

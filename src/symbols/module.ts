@@ -89,22 +89,27 @@ function missingModule(env: Environment, specifier: string) {
   });
 }
 
-/** A module as an ESM file in the workspace would import it. */
+/** A module as an ESM file in the workspace would import it. For a search, the file goes on to import `alongside`. */
 export function openModule(
   env: Environment,
   files: ProjectData['files'],
   written: string,
-  { plugins = false } = {},
+  { plugins = false, alongside }: { plugins?: boolean; alongside?: string[] } = {},
 ): OpenModule {
   const specifier = env.has(files)(written) && /\.\w+$/.test(written) ? `./${written}` : written;
   const augmenting = plugins ? augmentationsOf(env, specifier) : new Map<string, string>();
   const lookup = [
     ...[...augmenting.keys()].map((file) => `/// <reference path=${JSON.stringify(file)} />`),
     `import * as module from ${JSON.stringify(specifier)};`,
+    ...(alongside ?? []).map((other, at) => `import * as other${at} from ${JSON.stringify(other)};`),
   ];
   const visibleFiles = isRelative(specifier) ? files : {};
   const path = isRelative(specifier) ? LOOKUP_FILE : env.atHome(LOOKUP_FILE);
-  const analysis = env.open('lookup', { ...visibleFiles, [path]: lookup.join('\n') }, path);
+  const analysis = env.open(
+    alongside ? 'search' : 'lookup',
+    { ...visibleFiles, [path]: lookup.join('\n') },
+    path,
+  );
   const { moduleSpecifier } = analysis.source.statements[0] as ts.ImportDeclaration;
   const module = analysis.checker.getSymbolAtLocation(moduleSpecifier);
 
