@@ -53,7 +53,7 @@ async function embedScript() {
   return output[0].code;
 }
 
-/** The in-tab model's engine, the tooling of Vue and Svelte and the sandbox's page are large, so each is kept only once it has been used. */
+/** Few need the models' engines, the search library, the tooling of Vue and Svelte or the sandbox's page, so each is kept only once it has been used. */
 function serviceWorker(built: string[]) {
   const files = [
     './',
@@ -64,7 +64,9 @@ function serviceWorker(built: string[]) {
     'knock.js',
     'icon.svg',
     ...built.filter((name) =>
-      /^assets\/(?!wllama.*wasm|(vue|svelte)-tooling|guest-(harness|page|view))/.test(name),
+      /^assets\/(?!wllama.*wasm|ort[-.]|embedder-|lexical-|(vue|svelte)-tooling|guest-(harness|page|view))/.test(
+        name,
+      ),
     ),
   ];
   const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 12);

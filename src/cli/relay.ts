@@ -2,11 +2,15 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { hasCode, messageOf } from '../core/failure.ts';
 import type { Registries } from '../disk/registries.ts';
+import type { ReadModelFile } from '../symbols/search/model-files.ts';
+import { MODEL_PREFIX, modelRelay } from './model-relay.ts';
 
 const PREFIX = '/registry/';
 
-/** Passes GET and HEAD under /registry/ to the user's registries, and tells the page so in /config.json. */
-export function registryRelay(registries: Registries) {
+/** Passes GET and HEAD under /registry/ to the user's registries, serves the search model, and tells the page so in /config.json. */
+export function registryRelay(registries: Registries, modelFiles?: ReadModelFile) {
+  const relayModel = modelRelay(modelFiles);
+
   async function relay(request: IncomingMessage, response: ServerResponse) {
     if (request.method !== 'GET' && request.method !== 'HEAD')
       return void response.writeHead(405, { allow: 'GET, HEAD' }).end();
@@ -35,9 +39,11 @@ export function registryRelay(registries: Registries) {
           JSON.stringify({
             registry: PREFIX,
             relayed: true,
+            searchModel: modelFiles ? MODEL_PREFIX : false,
             ...(registries.legacyPeerDeps && { legacyPeerDeps: true }),
           }),
         );
+    if (request.url?.startsWith(MODEL_PREFIX)) return relayModel(request, response);
     if (!request.url?.startsWith(PREFIX)) return next();
     relay(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();

@@ -7,9 +7,11 @@ import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { z } from 'zod';
 import { registriesFor, type Registries } from '../disk/registries.ts';
+import type { ReadModelFile } from '../symbols/search/model-files.ts';
 import { headersFor } from './headers.ts';
 import { Problem } from './problem.ts';
 import { registryRelay } from './relay.ts';
+import { modelFilesOnNode } from './search-model.ts';
 
 const DEFAULT_PORT = 4173;
 
@@ -20,8 +22,13 @@ export const isOwnPage = ({ headers: { host = '', origin } }: IncomingMessage) =
 /** A page that frames the embed can call its tools, and so read what the relay reads. */
 const LOOPBACK_FRAMERS = 'frame-ancestors http://127.0.0.1:* http://localhost:*';
 
-export async function serve(options: { folder: string; port: number; upstream?: Registries }) {
-  const relay = options.upstream && registryRelay(options.upstream);
+export async function serve(options: {
+  folder: string;
+  port: number;
+  upstream?: Registries;
+  modelFiles?: ReadModelFile;
+}) {
+  const relay = options.upstream && registryRelay(options.upstream, options.modelFiles);
   const addresses = new WeakMap<Blob, string>();
   const shared = new Map<string, WeakRef<Blob>>();
   const files = sirv(options.folder, {
@@ -58,13 +65,16 @@ export async function serve(options: { folder: string; port: number; upstream?: 
 
 /** The app that was built beside this file. */
 export const serveApp = (port: number, upstream?: Registries) =>
-  serve({ folder: fileURLToPath(new URL('../app', import.meta.url)), port, upstream }).catch(
-    ({ code, message }: NodeJS.ErrnoException) => {
-      throw new Problem(
-        `Port ${port} ${code === 'EADDRINUSE' ? 'is taken' : `cannot be used (${message})`}. Choose another with --port or PORT.`,
-      );
-    },
-  );
+  serve({
+    folder: fileURLToPath(new URL('../app', import.meta.url)),
+    port,
+    upstream,
+    modelFiles: modelFilesOnNode(),
+  }).catch(({ code, message }: NodeJS.ErrnoException) => {
+    throw new Problem(
+      `Port ${port} ${code === 'EADDRINUSE' ? 'is taken' : `cannot be used (${message})`}. Choose another with --port or PORT.`,
+    );
+  });
 
 export async function serveCommand(given = process.env.PORT || String(DEFAULT_PORT)) {
   const port = z.coerce.number().int().min(0).max(65535).safeParse(given).data;

@@ -1,6 +1,6 @@
 import type ts from 'typescript';
 import { lastPart } from '../core/text.ts';
-import { pageOf, type Listing, type ListRequest } from './listing.ts';
+import { pageOf, type ListedSymbol, type Listing, type ListRequest } from './listing.ts';
 import type { Export, OpenModule } from './module.ts';
 import { printSymbol } from './print.ts';
 import { search, type Searchable } from './search.ts';
@@ -61,20 +61,30 @@ function byUsefulness(checker: ts.TypeChecker, exports: Export[]) {
     .sort((a, b) => b.weight - a.weight || lastPart(a.name).localeCompare(lastPart(b.name), 'en'));
 }
 
-export function listSymbols(module: OpenModule, exports: Export[], request: ListRequest): Listing {
-  const { checker, specifier, version } = module;
-  const ranked = request.query
-    ? search(indexOf(module, exports), request.query)
-    : byUsefulness(checker, exports);
-  const page = pageOf<Export>(ranked, request, ({ name, symbol }, detailed) => ({
+/** One name as a listing shows it. */
+export function rowOf(
+  { checker, pluginFor }: OpenModule,
+  { name, symbol, module }: Export & { module?: string },
+  detailed: boolean,
+): ListedSymbol {
+  return {
     name,
+    ...(module && { module }),
     kind: kindOf(checker, symbol),
     ...(deprecationOf(checker, symbol) !== undefined && { deprecated: true }),
     ...(detailed && {
       signature: printSymbol(checker, symbol, lastPart(name), 140),
       summary: summaryOf(checker, symbol, 100) || undefined,
-      addedBy: module.pluginFor(symbol),
+      addedBy: pluginFor(symbol),
     }),
-  }));
+  };
+}
+
+export function listSymbols(module: OpenModule, exports: Export[], request: ListRequest): Listing {
+  const { checker, specifier, version } = module;
+  const ranked = request.query
+    ? search(indexOf(module, exports), request.query)
+    : byUsefulness(checker, exports);
+  const page = pageOf<Export>(ranked, request, (entry, detailed) => rowOf(module, entry, detailed));
   return { module: specifier, version, ...page };
 }

@@ -10,6 +10,8 @@ export interface ListRequest {
 
 export interface ListedSymbol {
   name: string;
+  /** The subpath to import it from, where that is not the module that was searched. */
+  module?: string;
   kind: string;
   signature?: string;
   summary?: string;
@@ -25,10 +27,18 @@ export interface Listing {
   symbols: ListedSymbol[];
   /** `runtime` when there are no types, and the names are those of the loaded module. */
   source?: 'runtime';
+  /** For a query in plain words: `meaning` with the model, `words` without it, `names` without the index too. */
+  searchedBy?: 'meaning' | 'words' | 'names';
+  /** Why the search was not by meaning. */
+  note?: string;
   more?: string;
 }
 
-const DEFAULT_MATCHES = 12;
+/** Several words describe something. One word is a name, or the start of one. */
+export const isPlainWords = (query = '') => /\S\s+\S/.test(query);
+
+/** A description always has something near it, so its list would be full every time. */
+const [NAME_MATCHES, DESCRIPTION_MATCHES] = [12, 8];
 const ENVELOPE_CHARS = 400;
 
 /**
@@ -40,7 +50,8 @@ export function pageOf<T>(
   { query, limit, offset = 0 }: ListRequest,
   show: (entry: T, detailed: boolean) => ListedSymbol,
 ) {
-  const wanted = entries.slice(offset, offset + (limit ?? (query ? DEFAULT_MATCHES : entries.length)));
+  const matches = isPlainWords(query) ? DESCRIPTION_MATCHES : NAME_MATCHES;
+  const wanted = entries.slice(offset, offset + (limit ?? (query ? matches : entries.length)));
   function* shown(detailed: boolean) {
     for (const entry of wanted) yield show(entry, detailed);
   }

@@ -14,6 +14,8 @@ import { stemsOf } from './words.ts';
 const [EXPORTS, METHODS, SIGNATURE_CHARS, SUMMARY_CHARS, NAMES_CHARS] = [3, 4, 110, 70, 200];
 /** Reading the members of more exports than this costs more time than it is worth. */
 const SHORTLIST = 40;
+/** How many of a search's results count. */
+const LEADS = 5;
 
 export function readmeOf({ env, specifier }: OpenModule) {
   const names = ['README.md', 'readme.md', 'Readme.md', 'README.markdown'];
@@ -24,11 +26,19 @@ export function readmeOf({ env, specifier }: OpenModule) {
 
 /**
  * The few exports and methods that bear most on a task, as lines of text. Unlike a search it always has an answer:
- * where no word of the task matches, it gives what the package's README uses most.
+ * where no word of the task matches, it gives what the package's README uses most. `found` has the paths that a
+ * search for the task gave, best first.
  */
-export function outlineOf(module: OpenModule, exports: Export[], task: string, readme: string) {
+export function outlineOf(
+  module: OpenModule,
+  exports: Export[],
+  task: string,
+  readme: string,
+  found: string[],
+) {
   const { checker, specifier } = module;
   const words = [...new Set(stemsOf(task))].filter((word) => /^([a-z]{3}|\d$)/.test(word));
+  const leads = found.slice(0, LEADS);
   const isOffered = ({ name, symbol }: Export) =>
     facts.isValue(checker, symbol) &&
     !/(^|\.)[_~]/.test(name) &&
@@ -42,7 +52,10 @@ export function outlineOf(module: OpenModule, exports: Export[], task: string, r
       0,
     );
     const uses = readme.match(new RegExp(`${wholeWord(lastPart(name)).source}[(.]`, 'g'))?.length ?? 0;
-    return matched * (0.5 + coverage(own, words) / 2) + Math.log2(1 + uses) / 4;
+    const place = leads.findIndex((path) => lastPart(path) === lastPart(name));
+    return (
+      matched * (0.5 + coverage(own, words) / 2) + Math.log2(1 + uses) / 4 + (place < 0 ? 0 : 2 / (place + 2))
+    );
   }
   const ranked = (entries: Export[]) =>
     entries
@@ -130,12 +143,12 @@ export function outlineOf(module: OpenModule, exports: Export[], task: string, r
       ...methods.slice(0, at ? 2 : METHODS).map((method) => print(method.symbol, method.name)),
     ].join('\n');
   });
-  // A method that a word of the task names may be two calls away from any export.
+  // A method that the task names or describes may be two calls away from any export.
   const shown = chosen.flatMap(({ label, methods }) => [label, ...methods.map(({ name }) => lastPart(name))]);
   const isNamed = ({ name, symbol }: Export) =>
     name.includes('.') &&
     !shown.includes(lastPart(name)) &&
-    stemsOf(lastPart(name)).every((stem) => words.includes(stem)) &&
+    (name === leads[0] || stemsOf(lastPart(name)).every((stem) => words.includes(stem))) &&
     isCallable(symbol);
   const further = [
     ...groupBy(ranked(indexOf(module, exports).filter(isNamed)), ({ name }) => lastPart(name)).values(),

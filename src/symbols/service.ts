@@ -15,6 +15,8 @@ import { importsAfterMove, type NamedModules } from './move-files.ts';
 import { outlineOf, readmeOf } from './outline.ts';
 import type { Position, ProjectData } from './project.ts';
 import { loadComponentTools } from './renditions/components.ts';
+import { candidatesIn, createFinder, loadLexical } from './search/finder.ts';
+import { rankByWords } from './search/ranking.ts';
 import { pageUseOf } from './setting/page.ts';
 import { targetOf } from './setting/target.ts';
 import { surfaceOf } from './surface.ts';
@@ -40,6 +42,7 @@ export function createSymbols(environments: Environments) {
         ? listSymbols(module, module.exports, request)
         : { untyped: true as const, version: module.version };
     },
+    ...createFinder(environments),
     describe(project: ProjectData, specifier: string, path: string, maxChars?: number) {
       const module = openModule(environments(project), project.files, specifier, { plugins: true });
       return module.exports
@@ -47,11 +50,21 @@ export function createSymbols(environments: Environments) {
         : { untyped: true as const, version: module.version };
     },
     /** For briefing a model. A module without types has no `entries`. */
-    outline(project: ProjectData, specifier: string, task: string) {
+    async outline(project: ProjectData, specifier: string, task: string) {
+      const lexical = await loadLexical();
       const module = openModule(environments(project), {}, specifier);
       const readme = readmeOf(module);
+      // By words alone, so that no task waits for the model's download.
+      const found = lexical && module.exports ? rankByWords(candidatesIn(module, task, lexical)) : [];
       return {
-        ...(module.exports && outlineOf(module, module.exports, task, readme)),
+        ...(module.exports &&
+          outlineOf(
+            module,
+            module.exports,
+            task,
+            readme,
+            found.map(({ name }) => name),
+          )),
         version: module.version,
         readme,
       };

@@ -1,6 +1,7 @@
 import brotliUrl from 'brotli-wasm/web.wasm?url';
 import guestUrls from 'virtual:guest';
 import compilerUrl from '../../../workers/compiler.ts?worker&url';
+import EmbedderWorker from '../../../workers/embedder.ts?worker';
 import PackagesWorker from '../../../workers/packages.ts?worker';
 import TransformerWorker from '../../../workers/transformer.ts?worker';
 import { lazily } from '../../core/async.ts';
@@ -14,6 +15,8 @@ import { createTransformCache } from '../../runtime/sandbox/transforms/cache.ts'
 import type { Transformer } from '../../runtime/sandbox/transforms/transformer.ts';
 import { createBoot } from '../../runtime/webcontainer/boot.ts';
 import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontainer.ts';
+import type { Embedder } from '../../symbols/search/embedder.ts';
+import { createMeaning } from '../../symbols/search/meaning.ts';
 import type { Compiler } from '../../verify/compiler.ts';
 import { createDriftFinder, createHistorian } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/services.ts';
@@ -21,6 +24,7 @@ import { whyNoModelInTab } from './in-tab-needs.ts';
 import { isAnswering } from './knock.ts';
 import { lastingWorker } from './lasting-worker.ts';
 import { registryAddress } from './registry-address.ts';
+import { searchModelAddress } from './search-model-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
 import { workerService } from './worker-service.ts';
 
@@ -40,6 +44,10 @@ export function createServices(
     outlastsReload ? lastingWorker(compilerUrl, isSound) : startCompiler(),
   );
   const historian = workerService<Compiler>('compiler', startCompiler);
+  const embedder = workerService<Embedder>(
+    'search model',
+    async () => new EmbedderWorker({ name: await searchModelAddress() }),
+  );
   const warmCompiler = lazily(() => compiler.warmUp());
   const loadGuest = lazily(async () => (await (await fetch(guestUrls.core)).json()) as GuestCode);
   const packFrom = (url: string) => lazily(async () => (await (await fetch(url)).json()) as Chunks);
@@ -71,6 +79,7 @@ export function createServices(
     packages,
     compiler,
     findDrift: createDriftFinder(createHistorian(packages, historian)),
+    meaning: createMeaning(embedder, Date.now),
     sandbox,
     boot,
     webcontainer: createWebContainerRuntime(boot),

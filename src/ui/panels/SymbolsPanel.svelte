@@ -1,7 +1,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { sleep } from '../../core/async.ts';
   import type { Description } from '../../symbols/description.ts';
-  import type { Listing, ListRequest } from '../../symbols/listing.ts';
+  import { isPlainWords, type Listing, type ListRequest } from '../../symbols/listing.ts';
   import { projectOf } from '../../verify/subject.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
@@ -10,6 +11,13 @@
   import SymbolDetails from './SymbolDetails.svelte';
 
   const PAGE = 100;
+  /** A search in plain words takes seconds, so it waits for a pause in the typing. */
+  const PAUSE_MS = 400;
+  const SEARCHED_BY = {
+    meaning: 'Ranked by meaning.',
+    words: 'Ranked by words.',
+    names: 'Ranked by names and summaries, because the search library could not be loaded.',
+  };
 
   let { playground }: { playground: Playground } = $props();
   const installation = $derived(playground.setting.installation);
@@ -37,6 +45,8 @@
   /** Listing a package without types runs it, and what came from someone else runs nothing without a click. */
   async function list(request: ListRequest, mustAsk: boolean, signal: AbortSignal) {
     const { compiler } = playground.workspace.services;
+    if (isPlainWords(request.query)) await sleep(PAUSE_MS);
+    signal.throwIfAborted();
     if (mustAsk && 'untyped' in (await compiler.list(projectOf({ installation, files: {} }), request)))
       return null;
     return playground.call('list_symbols', request, { signal });
@@ -55,9 +65,9 @@
     });
   });
 
-  const describe = (symbol: string) =>
+  const describe = (symbol: string, from = module!) =>
     described.start((signal) =>
-      playground.call('describe_symbol', { module: module!, symbol, ...WHOLE }, { signal }),
+      playground.call('describe_symbol', { module: from, symbol, ...WHOLE }, { signal }),
     );
 </script>
 
@@ -74,7 +84,7 @@
     <input
       type="search"
       aria-label="Search symbols"
-      placeholder="Search names and docs"
+      placeholder="A name, or what it does"
       bind:value={query}
       oninput={() => (offset = 0)}
     />
@@ -96,14 +106,22 @@
   {:else if listing.busy && !listing.value}
     <p class="soft" role="status">Reading {module}…</p>
   {:else if listing.value}
-    {const { symbols, total } = $derived(listing.value)}
+    {const { symbols, total, searchedBy, note } = $derived(listing.value)}
+    {#if listing.busy && isPlainWords(query)}
+      <p class="soft" role="status">
+        Searching… The first time, this downloads a model and its engine (39 MB).
+      </p>
+    {:else if searchedBy}
+      <p class="soft" role="status">{SEARCHED_BY[searchedBy]} {note}</p>
+    {/if}
     <ul>
-      {#each symbols as { name, kind, deprecated }, at (at)}
+      {#each symbols as { name, module: subpath, kind, deprecated }, at (at)}
         <li>
-          <button class="row" onclick={() => describe(name)}>
+          <button class="row" onclick={() => describe(name, subpath)}>
             <code class={['grow clipped', { deprecated }]} title={name}>{name}</code><span class="soft">
               {kind}
             </span>
+            {#if subpath}<span class="soft clipped subpath" title={subpath}>from {subpath}</span>{/if}
           </button>
         </li>
       {:else}
@@ -143,6 +161,13 @@
   }
   li button:hover {
     background: var(--line);
+  }
+  .subpath {
+    flex-basis: 100%;
+  }
+  li button:has(.subpath) {
+    flex-wrap: wrap;
+    row-gap: 0;
   }
   .deprecated {
     text-decoration: line-through;
