@@ -43,6 +43,7 @@ export default defineConfig(({ isSsrBuild, mode }) =>
                 main: 'src/cli/main.ts',
                 library: 'src/cli/library.ts',
                 'historian-worker': 'src/cli/historian-worker.ts',
+                'embedder-worker': 'src/cli/embedder-worker.ts',
               },
               // Beside the entries, so that each finds the app at the same place.
               output: { chunkFileNames: '[name]-[hash].js' },

@@ -14,6 +14,7 @@ import { callTool } from '../tools/table.ts';
 import { createDriftFinder } from '../verify/drift.ts';
 import { type Policy } from '../workspace/policy.ts';
 import { createWorkspace } from '../workspace/workspace.ts';
+import { meaningOnNode } from './embedder.ts';
 import { createHeadless } from './headless.ts';
 import { startHistorian } from './historian.ts';
 import { startMachine } from './machine.ts';
@@ -56,6 +57,7 @@ export function openWorkspace(machine: Machine, options: NodeWorkspaceOptions) {
       compiler,
       folder: root === undefined ? undefined : machine.folderAt(root, options),
       findDrift: createDriftFinder(history.historian),
+      meaning: meaningOnNode,
       sandbox,
       webcontainer: sandbox,
       boot: createBoot({ isIsolated: false, load: () => Promise.reject(new Error('There is no page.')) }),

@@ -2,15 +2,17 @@ import { Failure } from '../core/failure.ts';
 import type { Packages } from '../packages/service.ts';
 import { parseSpec } from '../packages/spec.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import type { ListRequest } from '../symbols/listing.ts';
+import { isPlainWords, type Listing, type ListRequest } from '../symbols/listing.ts';
 import { describeUntyped, listUntyped } from '../verify/dynamic/real-exports.ts';
 import { judge } from '../verify/judgement.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';
 import { createVerifier, type VerifierParts, type VerifyOptions } from '../verify/verifier.ts';
 import { createLender } from './companions.ts';
 import type { Contents } from './contents.ts';
+import { findSymbols } from './find-symbols.ts';
 import type { Folder } from './folder.ts';
 import { createSourceOpener, isImported, soleSubjectOf, type Opened, type Source } from './open-source.ts';
+import type { Services } from './services.ts';
 
 const partAt = ({ parts }: Opened, line = 1) =>
   parts.findLast(({ spans }) => spans.some(([first, last]) => line >= first && line <= last)) ?? parts[0]!;
@@ -26,7 +28,7 @@ export interface Reach {
 /** What the tools ask of some contents. */
 export function operationsOn(
   contents: Contents,
-  parts: Omit<VerifierParts, 'runtime'> & { folder?: Folder },
+  parts: Omit<VerifierParts, 'runtime'> & Pick<Services, 'meaning'> & { folder?: Folder },
   { install, runtime, byAgent }: Reach,
 ) {
   const { compiler, folder } = parts;
@@ -113,11 +115,21 @@ export function operationsOn(
       return judgeEach(opened, 'verify', options);
     },
 
-    async listSymbols(request: ListRequest, signal?: AbortSignal) {
+    async listSymbols(request: ListRequest, signal?: AbortSignal): Promise<Listing> {
       const setting = await settingFor(request.module);
-      const listing = await compiler.list(projectOf(setting), request);
-      if (!('untyped' in listing)) return listing;
-      return listUntyped(verifier.sandboxFor(setting, signal), request, listing.version);
+      const [project, run, { query = '' }] = [
+        projectOf(setting),
+        verifier.sandboxFor(setting, signal),
+        request,
+      ];
+      const found =
+        isPlainWords(query) && (await findSymbols(parts, project, { ...request, query }, run, signal));
+      if (found) return found;
+      const listing = await compiler.list(project, request);
+      return {
+        ...('untyped' in listing ? await listUntyped(run, request, listing.version) : listing),
+        ...(isPlainWords(query) && { searchedBy: 'names' }),
+      };
     },
 
     /** Whether the project on disk, if there is one, has such a package. */

@@ -1,5 +1,6 @@
 import type { Packages } from '../packages/service.ts';
 import type { Runtimes } from '../runtime/choose.ts';
+import type { Meaning } from '../symbols/search/meaning.ts';
 import type { Compiler } from '../verify/compiler.ts';
 import type { DriftFinder } from '../verify/drift.ts';
 import type { Folder } from './folder.ts';
@@ -17,6 +18,8 @@ export interface Services extends Runtimes {
   packages: Packages;
   compiler: Compiler;
   findDrift: DriftFinder;
+  /** The embedding model. Without it, a search in plain words goes by the words alone. */
+  meaning?: Meaning;
   /** On Node, the project that the workspace is on. */
   folder?: Folder;
   fetch: typeof fetch;

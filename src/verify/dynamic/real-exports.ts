@@ -49,7 +49,11 @@ export async function listUntyped(
   version: string,
 ): Promise<Listing> {
   const all = await realExports(run, request.module);
-  const page = pageOf(request.query ? search(all, request.query) : all, request, (member, detailed) => ({
+  return listingOfMembers(request.query ? search(all, request.query) : all, request, version);
+}
+
+export function listingOfMembers(members: RealMember[], request: ListRequest, version: string): Listing {
+  const page = pageOf(members, request, (member, detailed) => ({
     name: member.name,
     kind: member.kind,
     ...(detailed &&
