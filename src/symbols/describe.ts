@@ -2,8 +2,10 @@ import ts from 'typescript';
 import { LIMITS } from '../core/limits.ts';
 import { clip, lastPart, oneLine, takeWithin } from '../core/text.ts';
 import { symbolNotFound, type Description } from './description.ts';
+import { branchesOf, fieldsOf, plainField, printField, type Field } from './fields.ts';
 import { importLine, localNameFor } from './import-line.ts';
 import { indexOf } from './list.ts';
+import { exampleInManual } from './manual-example.ts';
 import type { Export, OpenModule } from './module.ts';
 import { rangeOf } from './positions.ts';
 import { printSignature, printSymbol, printType, signaturesOf } from './print.ts';
@@ -11,18 +13,34 @@ import { search } from './search.ts';
 import { closestNames } from './similarity.ts';
 import * as facts from './symbol-facts.ts';
 
+/** The compiler lists only what all the branches of a union have. For any other type its list is kept. */
+function acrossBranches(checker: ts.TypeChecker, type: ts.Type | undefined, common: ts.Symbol[]) {
+  const branches = type ? branchesOf(checker, type) : [];
+  if (branches.length < 2) return common.map(plainField);
+  const fields = fieldsOf(checker, branches);
+  const names = new Set(fields.map(({ symbol }) => symbol.name));
+  return [...fields, ...common.filter(({ name }) => !names.has(name)).map(plainField)];
+}
+
 function membersOf(checker: ts.TypeChecker, symbol: ts.Symbol) {
-  const statics = facts.staticMembersOf(checker, symbol);
-  const instance = facts.instanceMembersOf(checker, symbol);
-  return { statics, instance, all: [...statics, ...instance] };
+  const target = facts.resolveAlias(checker, symbol);
+  const ofValue = facts.isValue(checker, target) ? checker.getTypeOfSymbol(target) : undefined;
+  const declared =
+    target.flags & ts.SymbolFlags.TypeAlias ? checker.getDeclaredTypeOfSymbol(target) : undefined;
+  return {
+    statics: acrossBranches(checker, ofValue, facts.staticMembersOf(checker, symbol)),
+    instance: acrossBranches(checker, declared, facts.instanceMembersOf(checker, symbol)),
+  };
 }
 
 /** A path may also step into what a function returns, as `string.min` does for `string().min`. */
 function reachableFrom(checker: ts.TypeChecker, symbol: ts.Symbol) {
-  const returned = signaturesOf(checker, symbol, '').flatMap(({ signature }) =>
-    facts.propertiesOf(checker, signature.getReturnType()),
-  );
-  return [...membersOf(checker, symbol).all, ...returned];
+  const returned = signaturesOf(checker, symbol, '').flatMap(({ signature }) => {
+    const type = signature.getReturnType();
+    return acrossBranches(checker, type, facts.propertiesOf(checker, type));
+  });
+  const { statics, instance } = membersOf(checker, symbol);
+  return [...statics, ...instance, ...returned];
 }
 
 function find(module: OpenModule, exports: Export[], path: string) {
@@ -37,7 +55,7 @@ function find(module: OpenModule, exports: Export[], path: string) {
   )
     parts[0] = 'default';
   const top = exported(parts[0]!) ?? exported(`default.${parts[0]}`);
-  let found = top;
+  let found: (Export & { field?: Field }) | undefined = top;
   let nearest = top
     ? []
     : closestNames(
@@ -48,13 +66,13 @@ function find(module: OpenModule, exports: Export[], path: string) {
     if (!found) break;
     const owner: string = found.name;
     const members = reachableFrom(module.checker, found.symbol);
-    const symbol = members.find(({ name }) => name === part);
-    if (!symbol)
+    const field = members.find(({ symbol }) => symbol.name === part);
+    if (!field)
       nearest = closestNames(
         part,
-        members.map(({ name }) => name),
+        members.map(({ symbol }) => symbol.name),
       ).map((name) => `${owner}.${name}`);
-    found = symbol && { name: `${owner}.${part}`, symbol };
+    found = field && { name: `${owner}.${part}`, symbol: field.symbol, field };
   }
   if (top && found) return { top, ...found };
   const elsewhere = search(indexOf(module, exports), parts.at(-1)!)
@@ -72,37 +90,35 @@ const LEVELS = [
 ];
 type Level = (typeof LEVELS)[number];
 
-function printMember(checker: ts.TypeChecker, member: ts.Symbol, level: Level) {
-  const deprecated = facts.deprecationOf(checker, member) === undefined ? '' : ' (deprecated)';
-  const docs = level.docs ? facts.summaryOf(checker, member, level.docs) : '';
+function printMember(checker: ts.TypeChecker, member: Field, level: Level) {
+  const { symbol } = member;
+  const deprecated = facts.deprecationOf(checker, symbol) === undefined ? '' : ' (deprecated)';
+  const docs = level.docs ? facts.summaryOf(checker, symbol, level.docs) : '';
   return (
-    (level.printed ? printSymbol(checker, member, member.name, 140) : member.name) +
-    deprecated +
-    (docs && ` // ${docs}`)
+    (level.printed ? printField(checker, member, 140) : symbol.name) + deprecated + (docs && ` // ${docs}`)
   );
 }
 
-/** The properties of a parameter that is a bag of options, and not an instance of some class. */
-export function optionsOf(checker: ts.TypeChecker, type: ts.Type) {
-  const constraint = checker.getBaseConstraintOfType(type) ?? type;
-  const bags = (constraint.isUnion() ? constraint.types : [constraint]).filter(
-    (part) =>
-      part.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection) &&
-      !part.getCallSignatures().length &&
-      !((part.getSymbol()?.flags ?? 0) & (ts.SymbolFlags.Class | ts.SymbolFlags.Variable)),
+function optionFieldsOf(checker: ts.TypeChecker, type: ts.Type) {
+  const bags = branchesOf(checker, type).filter(
+    (branch) =>
+      !branch.getCallSignatures().length &&
+      !checker.isArrayLikeType(branch) &&
+      !((branch.getSymbol()?.flags ?? 0) & (ts.SymbolFlags.Class | ts.SymbolFlags.Variable)),
   );
-  const options = bags
-    .flatMap((bag) => facts.propertiesOf(checker, bag))
-    .filter((option) => facts.originOf(option) !== 'language');
-  return [...new Map(options.map((option) => [option.name, option])).values()];
+  return fieldsOf(checker, bags);
 }
+
+/** The properties of a parameter that is a bag of options, and not an instance of some class. */
+export const optionsOf = (checker: ts.TypeChecker, type: ts.Type) =>
+  optionFieldsOf(checker, type).map(({ symbol }) => symbol);
 
 function parametersOf(checker: ts.TypeChecker, signature: ts.Signature, level: Level) {
   return signature.parameters.map((parameter) => {
     const declaration = parameter.valueDeclaration;
     const optional = declaration && ts.isParameter(declaration) && checker.isOptionalParameter(declaration);
     const type = checker.getTypeOfSymbol(parameter);
-    const options = optionsOf(checker, type).map((option) => printMember(checker, option, level));
+    const options = optionFieldsOf(checker, type).map((option) => printMember(checker, option, level));
     return {
       name: parameter.name,
       type: printType(checker, type, 120).replace(/ \| undefined$/, ''),
@@ -122,14 +138,19 @@ export function describeSymbol(
   maxChars: number = LIMITS.answerChars,
 ): Description {
   const { checker, env, specifier, version } = module;
-  const { top, name, symbol } = find(module, exports, path);
+  const { top, name, symbol, field } = find(module, exports, path);
   const target = facts.resolveAlias(checker, symbol);
   const label = name === 'default' ? localNameFor(specifier) : lastPart(name);
   const deprecated = facts.deprecationOf(checker, symbol);
-  const overloads = signaturesOf(checker, symbol, label).map((overload) => ({
-    ...overload,
-    note: overload.signature.declaration && facts.deprecationNote(overload.signature.declaration),
-  }));
+  const variants = new Map(
+    (field?.variants ?? [symbol]).map((each) => [printSymbol(checker, each, label, 1000), each]),
+  );
+  const overloads = [...variants.values()]
+    .flatMap((variant) => signaturesOf(checker, variant, label))
+    .map((overload) => ({
+      ...overload,
+      note: overload.signature.declaration && facts.deprecationNote(overload.signature.declaration),
+    }));
   const current = overloads.filter(({ note }) => note === undefined);
   const richest = (current.length ? current : overloads).toSorted(
     (a, b) => b.signature.parameters.length - a.signature.parameters.length,
@@ -148,9 +169,9 @@ export function describeSymbol(
           note === undefined || deprecated !== undefined ? '' : ` // deprecated: ${clip(note, 120)}`;
         return printSignature(checker, head, signature, level.text) + remark;
       });
-    const visible = (members: ts.Symbol[]) => members.filter((member) => !/^[_~]/.test(member.name));
+    const visible = (members: Field[]) => members.filter((member) => !/^[_~]/.test(member.symbol.name));
     // What a class inherits from Node's, such as EventEmitter's many members, goes after its own.
-    const isInherited = (member: ts.Symbol) => Number(facts.originOf(member) === 'node');
+    const isInherited = (member: Field) => Number(facts.originOf(member.symbol) === 'node');
     const members = visible([...statics, ...instance])
       .sort((a, b) => isInherited(a) - isInherited(b))
       .map(
@@ -168,7 +189,9 @@ export function describeSymbol(
       import: importLine(specifier, top.name, !facts.isValue(checker, top.symbol)),
       addedBy: module.pluginFor(symbol),
       deprecated: deprecated === undefined ? undefined : clip(deprecated, 300) || 'No reason is given.',
-      signatures: signatures.length ? signatures : [printSymbol(checker, symbol, label, level.text)],
+      signatures: signatures.length
+        ? signatures
+        : [field ? printField(checker, field, level.text) : printSymbol(checker, symbol, label, level.text)],
       docs: clip(docs, level.text) || firstText((of) => facts.docsOf(checker, of)),
       parameters: richest?.signature.parameters.length
         ? parametersOf(checker, richest.signature, level)
@@ -186,9 +209,21 @@ export function describeSymbol(
     };
   }
 
+  const fits = (description: Description) => JSON.stringify(description).length <= maxChars;
+
+  /** An example from the package's pages never costs the declarations any of their room. */
+  function withExample(description: Description) {
+    if (description.example || description.docs?.includes('```')) return description;
+    const owner = name
+      .replace(/^default\./, '')
+      .split('.')
+      .at(-2);
+    const fuller = { ...description, ...exampleInManual(module, label, owner) };
+    return fits(fuller) ? fuller : description;
+  }
+
   let description!: Description;
-  for (const level of LEVELS)
-    if (JSON.stringify((description = render(level))).length <= maxChars) return description;
+  for (const level of LEVELS) if (fits((description = render(level)))) return withExample(description);
   return cutLists(description, maxChars);
 }
 

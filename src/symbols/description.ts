@@ -14,6 +14,8 @@ export interface Description {
   parameters?: { name: string; type: string; optional?: true; docs?: string; options?: string[] }[];
   members?: string[];
   example?: string;
+  /** The page of the package that the example is from, if it is not from the doc comment. */
+  exampleFrom?: string;
   definedAt?: { path: string; line: number };
   source?: 'runtime';
   more?: string;

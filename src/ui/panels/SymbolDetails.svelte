@@ -7,7 +7,8 @@
   import type { Playground } from '../state/playground.svelte.ts';
 
   let { description, playground }: { description: Description; playground: Playground } = $props();
-  const { name, deprecated, signatures, docs, parameters, members, example } = $derived(description);
+  const { name, deprecated, signatures, docs, parameters, members, example, exampleFrom } =
+    $derived(description);
   const inserting = new Operation<string>();
 
   const insert = () =>
@@ -54,5 +55,8 @@
     )}{/each}
   {@render lines('Members', members)}
   {#if example}<h3>Example</h3>
-    <Markdown text={example.includes('```') ? example : `~~~\n${example}\n~~~`} />{/if}
+    {#if exampleFrom}<p class="soft">From the package's {exampleFrom}</p>
+      <pre>{example}</pre>{:else}<Markdown
+        text={example.includes('```') ? example : `~~~\n${example}\n~~~`}
+      />{/if}{/if}
 </article>
