@@ -26,8 +26,9 @@ function membersOf(checker: ts.TypeChecker, { symbol, depth, isReachedByValue }:
   const isContainer =
     target.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface | ts.SymbolFlags.Module);
   if (onlyOwn && !isContainer) return [];
-  // Asking for the type of every field is slow, and those of a type lead only to more fields.
-  if (depth > 0 && !isContainer && !isReachedByValue) return [];
+  // Asking for the type of every member is slow. A method leads nowhere, and a type's field only to more fields.
+  const isMethod = target.flags & (ts.SymbolFlags.Function | ts.SymbolFlags.Method);
+  if (depth > 0 && !isContainer && (isMethod || !isReachedByValue)) return [];
   const members = [...facts.staticMembersOf(checker, symbol), ...facts.instanceMembersOf(checker, symbol)];
   if (onlyOwn) return members.filter(isOwn);
   const result = depth === 0 && signaturesOf(checker, symbol, '')[0]?.signature.getReturnType();

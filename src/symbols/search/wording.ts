@@ -36,7 +36,14 @@ export function passageOf({ name, label, module, docs, told, around }: Card) {
 }
 
 /** People mostly ask for something to call. */
-const KIND_ODDS: Record<string, number> = { function: 0, method: 0, property: -3, interface: -4, type: -4 };
+const KIND_ODDS: Record<string, number> = {
+  function: 0,
+  method: 0,
+  class: -1,
+  property: -3,
+  interface: -4,
+  type: -4,
+};
 const OTHER_KINDS = -2;
 
 /** The log odds that a name is wanted, whatever the query: less for a distant or deprecated one, more for one that the README uses. */
