@@ -37,8 +37,8 @@ export interface Listing {
 /** Several words describe something. One word is a name, or the start of one. */
 export const isPlainWords = (query = '') => /\S\s+\S/.test(query);
 
-/** A description always has something near it, so its list would be full every time. */
-const [NAME_MATCHES, DESCRIPTION_MATCHES] = [12, 8];
+/** A description always has something near it, so a longer list would be full every time, and seldom of more use. */
+const [NAME_MATCHES, DESCRIPTION_MATCHES] = [12, 5];
 const ENVELOPE_CHARS = 400;
 
 /**
