@@ -1,5 +1,4 @@
 import MiniSearch from 'minisearch';
-import { wordsOf } from '../../core/text.ts';
 import { SYNONYM_GROUPS } from '../synonyms.ts';
 import { stemsOf } from '../words.ts';
 import type { Card } from './catalogue.ts';
