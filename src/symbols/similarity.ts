@@ -23,6 +23,8 @@ export function nameSimilarity(written: string, real: string) {
     Math.max(
       spelling >= 0.7 ? spelling : 0.6 * spelling,
       parts + 0.08 * spelling * (1 - parts),
+      // Stems hide that `refill` has `fill` in it.
+      Math.min(a.length, b.length) >= 4 && spelling >= 0.6 && (a.includes(b) || b.includes(a)) ? 0.6 : 0,
       whole >= 0.7 && realWords.length === 1 ? 0.7 : 0,
     )
   );
