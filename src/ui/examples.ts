@@ -56,8 +56,8 @@ console.log(paramCase('Hello Big World'));
   {
     title: 'A component, with a preview',
     packages: ['react@19.1.0', 'react-dom@19.1.0', 'zustand@5.0.3'],
-    code: `// Verify mounts it. Open Preview to click it.
-import { create } from 'zustand';
+    code: `// Verify it, take the fix, and open Preview to click it.
+import create from 'zustand';
 
 const useCups = create(() => ({ cups: 0 }));
 const pour = () => useCups.setState(({ cups }) => ({ cups: cups + 1 }));

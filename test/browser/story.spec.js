@@ -31,7 +31,14 @@ test('a person sees an invented method refuted, then verified on the version tha
 
 test('each example is refuted in one click', async ({ app, page }) => {
   await app.open();
-  for (const [at, symbol] of ['toJSONSchema', 'maximumDigits', 'words', 'paramCase', 'minimatch'].entries()) {
+  for (const [at, symbol] of [
+    'toJSONSchema',
+    'maximumDigits',
+    'words',
+    'paramCase',
+    'zustand',
+    'minimatch',
+  ].entries()) {
     if (at) await page.getByLabel('Examples').selectOption(String(at));
     await expect(page.locator('.view-lines')).toContainText(symbol);
     await page.getByRole('button', { name: 'Verify', exact: true }).click();

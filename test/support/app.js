@@ -48,6 +48,8 @@ export const test = base.extend({
   },
 
   async workspace({ app, page }, use) {
+    // A test of the tools has no use for the editor, which takes seconds to start. Its request is left waiting.
+    await page.route('**/assets/create-editor-*.js', () => {});
     await app.open();
     await use(await workspaceIn(page));
   },
