@@ -73,9 +73,7 @@ export function findingsOfTests(
     )
     .filter((found) => !isEcho(found));
   // A hook that fails is told once, though it fails each test.
-  const distinct = groupBy(all, ({ kind, path, line, facts }) =>
-    [kind, path, line ?? facts.detail].join(),
-  );
+  const distinct = groupBy(all, ({ kind, path, line, facts }) => [kind, path, line ?? facts.detail].join());
   return [...distinct.values()]
     .map(([first]) => first!)
     .sort((a, b) => Number(isError(b)) - Number(isError(a)))
