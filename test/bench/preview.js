@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { add, confine, press, previewIn, typeCode } from '../support/page.js';
+import { add, confine, paste, press, previewIn, selectCode } from '../support/page.js';
 import { realProject } from '../support/real-node.js';
 import { median } from './workloads.js';
 
@@ -45,12 +45,13 @@ export async function preview(browser, url, { rounds }) {
   // The first edit is each side's first, and is shown apart.
   for (let edit = 0; edit <= rounds; edit++) {
     local.write({ ...AROUND_IT, 'App.tsx': component(edit) });
+    await selectCode(page);
     runs.push({
       vite: await timed(() =>
         execFileSync(join(local.cwd, 'node_modules/.bin/vite'), ['build'], { cwd: local.cwd }),
       ),
       preview: await timed(async () => {
-        await typeCode(page, component(edit));
+        await paste(page, component(edit));
         // Playwright's own waiting backs off to half a second.
         while (
           !(await previewIn(page)

@@ -30,9 +30,17 @@ export async function add(page, wanted) {
   await page.keyboard.press('Enter');
 }
 
-export async function typeCode(page, code) {
+export async function selectCode(page) {
   await page.locator('.view-line').first().click();
   await page.keyboard.press('ControlOrMeta+a');
+}
+
+export async function typeCode(page, code) {
+  await selectCode(page);
+  await paste(page, code);
+}
+
+export async function paste(page, code) {
   await page.evaluate((text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData('text/plain', text);

@@ -1,5 +1,7 @@
 // Runs in the sandbox beside a snippet or a module, and reports what their values really hold.
-import { writeSync } from 'node:fs';
+
+// It goes past a console or a stream that the program has replaced, and spares the sandbox the download of `fs`.
+const { _rawDebug: writeLine } = process;
 
 const MAX_MEMBERS = 1500;
 const BUILT_IN = [Object.prototype, Function.prototype];
@@ -34,7 +36,7 @@ export function membersOf(value) {
 export const describeValue = (name, value) => describe(name, () => value);
 
 /** On a line of its own, among whatever the program prints to the same stream. */
-export const report = (data) => writeSync(2, `\n@@touchstone ${JSON.stringify(data)}\n`);
+export const report = (data) => writeLine('%s', `\n@@touchstone ${JSON.stringify(data)}`);
 
 const seen = new Set();
 

@@ -110,6 +110,8 @@ const process = Object.assign(new EventEmitter(), {
   debugPort: 9229,
   report: { getReport: () => ({ header: {}, sharedObjects: [] }) },
   exit,
+  _rawDebug: (...args: unknown[]) =>
+    write('stderr', `${host.builtin<typeof import('node:util')>('util').format(...args)}\n`),
   reallyExit: exit,
   nextTick,
   emitWarning,
