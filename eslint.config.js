@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 
 /** A folder imports only those before it. */
 const LAYERS =
-  'core packages pasted symbols runtime verify workspace tools agent session embed remote ui disk cli'.split(
+  'core packages pasted symbols runtime verify python workspace tools agent session embed remote ui disk cli'.split(
     ' ',
   );
 
