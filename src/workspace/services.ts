@@ -1,4 +1,5 @@
 import type { Packages } from '../packages/service.ts';
+import type { PythonServices } from '../python/services.ts';
 import type { Runtimes } from '../runtime/choose.ts';
 import type { Meaning } from '../symbols/search/meaning.ts';
 import type { Compiler } from '../verify/compiler.ts';
@@ -18,6 +19,7 @@ export interface Services extends Runtimes {
   packages: Packages;
   compiler: Compiler;
   findDrift: DriftFinder;
+  python: PythonServices;
   /** The embedding model. Without it, a search in plain words goes by the words alone. */
   meaning?: Meaning;
   /** On Node, the project that the workspace is on. */

@@ -23,6 +23,7 @@ import type { Services } from '../../workspace/services.ts';
 import { whyNoModelInTab } from './in-tab-needs.ts';
 import { isAnswering } from './knock.ts';
 import { lastingWorker } from './lasting-worker.ts';
+import { createPythonServices } from './python.ts';
 import { registryAddress } from './registry-address.ts';
 import { searchModelAddress } from './search-model-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
@@ -79,6 +80,7 @@ export function createServices(
     packages,
     compiler,
     findDrift: createDriftFinder(createHistorian(packages, historian)),
+    python: createPythonServices(),
     meaning: createMeaning(embedder, Date.now),
     sandbox,
     boot,
