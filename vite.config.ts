@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { defineConfig } from 'vite';
 import { generatedAssets } from './build/generated-asset.ts';
 import { BROTLI_FOLDER, bundleGuest } from './build/guest.ts';
+import { readKnownNames } from './build/python-names.ts';
 import { registryConfig } from './build/registry-config.ts';
 import { readStandardLibrary } from './build/standard-library.ts';
 import { staticSite } from './build/static-site.ts';
@@ -10,6 +11,8 @@ import manifest from './package.json' with { type: 'json' };
 
 const standardLibrary = () =>
   generatedAssets('standard-library', async () => ({ types: readStandardLibrary() }));
+
+const pythonNames = () => generatedAssets('python-names', async () => ({ known: readKnownNames() }));
 
 export default defineConfig(({ isSsrBuild, mode }) =>
   mode === 'page'
@@ -25,7 +28,7 @@ export default defineConfig(({ isSsrBuild, mode }) =>
     : isSsrBuild
       ? {
           publicDir: false,
-          plugins: [standardLibrary()],
+          plugins: [standardLibrary(), pythonNames()],
           // The compiler asks where its own file is, as CommonJS can.
           define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
           // This one's main file loads its parts in a way that no bundler can follow.
@@ -55,11 +58,12 @@ export default defineConfig(({ isSsrBuild, mode }) =>
           plugins: [
             svelte(),
             standardLibrary(),
+            pythonNames(),
             generatedAssets('guest', bundleGuest),
             registryConfig(),
             staticSite(),
           ],
-          worker: { format: 'es', plugins: () => [standardLibrary()] },
+          worker: { format: 'es', plugins: () => [standardLibrary(), pythonNames()] },
           resolve: {
             alias: [
               // Svelte's tooling is written for Node.

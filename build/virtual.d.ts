@@ -12,3 +12,8 @@ declare module 'virtual:absent-from-page' {
   const names: string[];
   export default names;
 }
+
+declare module 'virtual:python-names' {
+  const urls: { known: string };
+  export default urls;
+}

@@ -6,11 +6,12 @@ import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
 import { z } from 'zod';
+import { lazily } from '../core/async.ts';
 import { registriesFor, type Registries } from '../disk/registries.ts';
 import type { ReadModelFile } from '../symbols/search/model-files.ts';
 import { headersFor } from './headers.ts';
 import { Problem } from './problem.ts';
-import { registryRelay } from './relay.ts';
+import { registryRelay, type LoadIndexes } from './relay.ts';
 import { modelFilesOnNode } from './search-model.ts';
 
 const DEFAULT_PORT = 4173;
@@ -27,8 +28,9 @@ export async function serve(options: {
   port: number;
   upstream?: Registries;
   modelFiles?: ReadModelFile;
+  loadIndexes?: LoadIndexes;
 }) {
-  const relay = options.upstream && registryRelay(options.upstream, options.modelFiles);
+  const relay = options.upstream && registryRelay(options.upstream, options.modelFiles, options.loadIndexes);
   const addresses = new WeakMap<Blob, string>();
   const shared = new Map<string, WeakRef<Blob>>();
   const files = sirv(options.folder, {
@@ -70,6 +72,7 @@ export const serveApp = (port: number, upstream?: Registries) =>
     port,
     upstream,
     modelFiles: modelFilesOnNode(),
+    loadIndexes: lazily(async () => (await import('../disk/python/indexes.ts')).indexesFor()),
   }).catch(({ code, message }: NodeJS.ErrnoException) => {
     throw new Problem(
       `Port ${port} ${code === 'EADDRINUSE' ? 'is taken' : `cannot be used (${message})`}. Choose another with --port or PORT.`,

@@ -6,6 +6,7 @@ export const LIMITS = {
   unpackedBytes: 400 * MB,
   filesInPackage: 100_000,
   packagesInTree: 2_000,
+  resolverTries: 5_000,
   fileChars: 1_000_000,
   workspaceFiles: 200,
   importedFiles: 1_000,

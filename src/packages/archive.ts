@@ -51,7 +51,12 @@ export const isDeclarationFile = (path: string) => /\.d\.[cm]?ts$/.test(path);
 export const isJavaScriptFile = (path: string) => /\.[cm]?js$/.test(path);
 
 const isManifest = (path: string) => /(^|\/)package\.json$/.test(path);
-const sectionOf = (path: string) => (isDeclarationFile(path) ? 1 : isJavaScriptFile(path) ? 2 : 3);
+const sectionOf = (path: string) =>
+  isDeclarationFile(path) || /(\.pyi|py\.typed)$/.test(path)
+    ? 1
+    : isJavaScriptFile(path) || path.endsWith('.py')
+      ? 2
+      : 3;
 
 /** The bytes of an archive, and where its sections end. */
 export function packBytes(files: Map<string, Uint8Array>) {

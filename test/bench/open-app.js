@@ -1,5 +1,6 @@
 import { chromium } from '@playwright/test';
 import { launchOptions } from '../../scripts/chromium.js';
+import { indexesFor } from '../../src/disk/python/indexes.ts';
 import { registriesFor } from '../../src/disk/registries.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { NODE_VERSION } from '../../src/core/limits.ts';
@@ -18,7 +19,13 @@ export async function openApp(origins = []) {
   const major = NODE_VERSION.split('.')[0];
   if (!process.version.startsWith(`v${major}.`))
     throw new Error(`The truth is what Node ${major} does, so run this with it.`);
-  const server = await serve({ folder: 'dist/app', port: 0, upstream: await registriesFor() });
+  const indexes = indexesFor();
+  const server = await serve({
+    folder: 'dist/app',
+    port: 0,
+    upstream: await registriesFor(),
+    loadIndexes: () => indexes,
+  });
   const browser = await launch([EAGER_MEMORY], { resolvesNames: origins.length > 0 });
   const context = await browser.newContext();
   await confine(context, new Set([server.url, ...origins]));

@@ -1,9 +1,11 @@
 import { test as base } from '@playwright/test';
+import { indexesFor, indexesOf } from '../../src/disk/python/indexes.ts';
 import { registriesFor, registriesOf } from '../../src/disk/registries.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { add, confine, workspaceIn } from './page.js';
 import { startRegistry } from './registry.js';
 import { RELEASES } from './releases.js';
+import { startIndex } from './wheels.js';
 
 export { expect } from '@playwright/test';
 
@@ -18,9 +20,18 @@ export const test = base.extend({
     registry.close();
   },
 
-  async app({ context, page, registry, realPackages }, use) {
+  /** A Python package index, which is empty until a test publishes to it. */
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async index({}, use) {
+    const index = await startIndex([]);
+    await use(index);
+    index.close();
+  },
+
+  async app({ context, page, registry, index, realPackages }, use) {
     const upstream = realPackages ? await registriesFor() : registriesOf({ registry: registry.url });
-    const server = await serve({ folder: 'dist/app', port: 0, upstream });
+    const indexes = realPackages ? indexesFor() : indexesOf({ urls: [index.simple] });
+    const server = await serve({ folder: 'dist/app', port: 0, upstream, loadIndexes: () => indexes });
     const origins = new Set([server.url]);
     const closers = [server.close];
     await confine(context, origins);

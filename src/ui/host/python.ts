@@ -1,13 +1,21 @@
+import PythonPackagesWorker from '../../../workers/python-packages.ts?worker';
 import { Failure } from '../../core/failure.ts';
 import { lazyService } from '../../core/async.ts';
 import type { PythonServices } from '../../python/services.ts';
+import { pythonIndexAddress } from './registry-address.ts';
+import { workerService } from './worker-service.ts';
 
 const absent = () =>
-  lazyService(() => Promise.reject(new Failure('RUNTIME_UNAVAILABLE', 'Python is not in this build.'))) as never;
+  lazyService(() =>
+    Promise.reject(new Failure('RUNTIME_UNAVAILABLE', 'Python is not in this build.')),
+  ) as never;
 
 /** Python in a tab. Each part is fetched by the first call to it. */
 export function createPythonServices(): PythonServices {
-  const packages = absent();
+  const packages = workerService<PythonServices['packages']>(
+    'Python installer',
+    async () => new PythonPackagesWorker({ name: JSON.stringify(await pythonIndexAddress()) }),
+  );
 
   const checker = absent();
   const historian = checker;

@@ -1,0 +1,120 @@
+import { LRUCache } from 'lru-cache';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { unescape } from 'node:querystring';
+import { Failure } from '../../core/failure.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { readCapped } from '../../core/read-capped.ts';
+import { normalizedName } from '../../python/environment.ts';
+import {
+  LISTING_TYPES,
+  metadataAddress,
+  readListing,
+  type ListedFile,
+} from '../../python/packages/index/listing.ts';
+import { indexConfigFor, type IndexConfig } from './index-config.ts';
+import { fetchFor, splitCredentials, type IndexRequest } from './index-fetch.ts';
+
+/** The user's Python package indexes, seen as one. Their credentials and the addresses of their files stay in here. */
+export interface Indexes {
+  /** The default one. It ends in a slash, and holds no credentials. */
+  url: string;
+  /** Differs for another set of indexes. */
+  id: string;
+  /**
+   * Answers as an index does: `name/` with a listing in JSON, and `name/file` with a file that is listed there. No
+   * other address can be reached through it. An answer that is an error has no body.
+   */
+  request(path: string, init: IndexRequest): Promise<Response>;
+}
+
+type Files = Map<string, { file: ListedFile; index: string }>;
+
+const PATH = /^([a-z\d][\w.-]*)\/(?:([\w.!+%-]+\.whl)(\.metadata)?)?$/i;
+/** An index may sign the addresses of its files, for a short time. */
+const ADDRESS_TTL_MS = 60_000;
+const KEPT_FILES = 100_000;
+
+function folderAddress(written: string) {
+  if (URL.canParse(written)) return written.replace(/\/?$/, '/');
+  throw new Failure(
+    'REGISTRY_REFUSED',
+    "An index in pip's or uv's configuration is not an address. Mend it.",
+  );
+}
+
+export function indexesOf({ urls, merges, assigned, local = [], certificates }: IndexConfig): Indexes {
+  const ca =
+    certificates && existsSync(certificates) && statSync(certificates).isFile()
+      ? readFileSync(certificates)
+      : undefined;
+  const listed = new LRUCache<string, Files>({
+    ttl: ADDRESS_TTL_MS,
+    maxSize: KEPT_FILES,
+    sizeCalculation: ({ size }) => size + 1,
+  });
+
+  /** The files of a distribution, or the status of an index that did not give them. */
+  async function list(name: string, signal?: AbortSignal): Promise<Files | number> {
+    const files: Files = new Map();
+    for (const index of (assigned?.has(name) ? [assigned.get(name)!] : urls).map(folderAddress)) {
+      const { status, body, url } = await fetchFor(
+        index,
+        `${index}${name}/`,
+        { accept: LISTING_TYPES, signal },
+        ca,
+      );
+      if (status === 404) continue;
+      // To go on to the next index would hand a private name to whoever registers it there.
+      if (!body) return status === 401 ? 403 : status < 400 ? 502 : status;
+      const found = readListing(
+        await readCapped(body, LIMITS.tarballBytes, `The listing of ${name} is too large.`),
+        url,
+      );
+      if (!found) return 502;
+      for (const file of found) if (!files.has(file.filename)) files.set(file.filename, { file, index });
+      if (files.size && !merges) break;
+    }
+    listed.set(name, files);
+    return files.size ? files : 404;
+  }
+
+  return {
+    url: splitCredentials(folderAddress(urls.at(-1)!)).url.href,
+    id: createHash('sha256')
+      .update(JSON.stringify([urls, [...(assigned ?? [])]]))
+      .digest('hex')
+      .slice(0, 16),
+    async request(path, { method, signal }) {
+      const [, written, wheel, isMetadata] = PATH.exec(path) ?? [];
+      if (!written) return new Response(null, { status: 400 });
+      const name = normalizedName(written);
+      if (local.includes(name))
+        throw new Failure(
+          'POLICY_DENIED',
+          `"${name}" is a package of this project, so no index is asked about it.`,
+        );
+      const files = (wheel && listed.get(name)) || (await list(name, signal));
+      if (typeof files === 'number') return new Response(null, { status: files });
+      if (!wheel) {
+        const relative = [...files.values()].map(({ file }) => ({
+          ...file,
+          url: encodeURIComponent(file.filename),
+        }));
+        return Response.json({ meta: { 'api-version': '1.0' }, name, files: relative });
+      }
+      const { file, index } = files.get(unescape(wheel)) ?? {};
+      if (!file) return new Response(null, { status: 404 });
+      const { status, body } = await fetchFor(
+        index!,
+        isMetadata ? metadataAddress(file.url) : file.url,
+        { method, signal },
+        ca,
+      );
+      return new Response(body, { status: status === 401 ? 403 : status });
+    },
+  };
+}
+
+/** The indexes that uv or pip would use in a folder. */
+export const indexesFor = (folder = '.') => indexesOf(indexConfigFor(folder));
