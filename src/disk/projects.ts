@@ -2,13 +2,18 @@ import { existsSync, statSync } from 'node:fs';
 import { Failure } from '../core/failure.ts';
 import { createDisk, type Disk } from './disk.ts';
 import { foldersFrom, realFolder } from './paths.ts';
+import { pythonHomeOf, pythonRepositoryOf } from './python/homes.ts';
 import { homeOf, repositoryOf } from './repository.ts';
 
 /** The folder of the repository that `folder` is in, or that folder itself if it is in none. */
 export function repositoryRootOf(disk: Disk, folder: string) {
   const home = homeOf(disk, folder);
-  return home ? repositoryOf(disk, home).root.folder : folder;
+  return home ? repositoryOf(disk, home).root.folder : (pythonRepositoryOf(disk, folder) ?? folder);
 }
+
+/** The package or the Python project that `folder` is in. */
+export const projectFolderOf = (disk: Disk, folder: string) =>
+  homeOf(disk, folder)?.folder ?? pythonHomeOf(disk, folder);
 
 /** The top of the Git checkout that `folder` is in. */
 export const checkoutOf = (disk: Disk, folder: string) =>
@@ -20,7 +25,7 @@ export function projectAt(given: string) {
     throw new Failure('INVALID_INPUT', `There is no folder ${given}. Check the path.`);
   const disk = createDisk();
   const root = realFolder(given);
-  return { root, home: homeOf(disk, root)?.folder, boundary: repositoryRootOf(disk, root) };
+  return { root, home: projectFolderOf(disk, root), boundary: repositoryRootOf(disk, root) };
 }
 
 export type ProjectPlace = ReturnType<typeof projectAt>;

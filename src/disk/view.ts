@@ -14,12 +14,12 @@ interface Folder {
 }
 
 /** A change to one of these can change what an import means, and not just what a file says. */
-const SHAPES_PROJECT = /\.(jsonc?|ya?ml|lock|d\.[cm]?ts)$|\/\.gitignore$|\/node_modules\//;
+const SHAPES_PROJECT = /\.(jsonc?|ya?ml|lock|toml|pth|d\.[cm]?ts)$|\/\.gitignore$|\/node_modules\//;
 /** Editors and builds leave other files about, which no program is made of. */
-const MATTERS = /^[^.]+$|\.([cm]?[jt]sx?|vue|svelte|json|mdx?)$/;
+const MATTERS = /^[^.]+$|\.([cm]?[jt]sx?|vue|svelte|json|mdx?|pyi?|pth|(dist|egg)-info)$/;
 /** Where credentials are kept. */
 const SECRET =
-  /\/(\.git|\.npmrc|\.yarnrc(\.yml)?|bunfig\.toml|\.env(?!\.(example|sample|template)$)(\.[^/]*)?)(\/|$)/;
+  /\/(\.git|\.npmrc|\.pypirc|\.netrc|pip\.(conf|ini)|uv\.toml|\.yarnrc(\.yml)?|bunfig\.toml|\.env(?!\.(example|sample|template)$)(\.[^/]*)?)(\/|$)/;
 
 /** What cannot be read is as good as absent. A file that the user named is read apart, with a message. */
 function attempt<T>(read: () => T) {
@@ -82,12 +82,12 @@ export function createDiskView(boundary?: string) {
     if (!entries.has(name)) entries.set(name, probe(`${parent.real}/${name}`));
     const entry = entries.get(name);
     const isPackage = /\/node_modules(\/@[^/]+)?$/.test(parent.real) || name === 'node_modules';
-    if (boundary && isPackage && entry?.kind === 'directory' && isOpen(parent.real)) admit(entry.real);
+    if (boundary && isPackage && entry?.kind === 'directory' && isOpen(parent.real)) admitPackage(entry.real);
     return entry?.kind === 'file' && !isOpen(entry.real) ? undefined : entry;
   }
 
   /** A package in a store has its dependencies beside it. */
-  function admit(real: string) {
+  function admitPackage(real: string) {
     const store = /^.*\/node_modules(?=\/|$)/.exec(real)?.[0];
     if (store ?? probe(`${real}/package.json`)) open.add(store ?? real);
   }
@@ -121,6 +121,13 @@ export function createDiskView(boundary?: string) {
     versionOf,
     kind: (path: string) => entryAt(path)?.kind,
     realPathOf: (path: string) => entryAt(path)?.real,
+
+    /** Lets the files in a folder be seen though it lies beyond the boundary, because they are installed packages. */
+    admit(real: string) {
+      if (!boundary || open.has(real)) return;
+      open.add(real);
+      resolved = new Map();
+    },
 
     read(path: string) {
       const entry = entryAt(path);

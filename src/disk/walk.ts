@@ -2,9 +2,11 @@ import ignore from 'ignore';
 import { readText } from '../packages/file-view.ts';
 import type { Disk } from './disk.ts';
 import { foldersFrom } from './paths.ts';
+import { isEnvironment } from './python/homes.ts';
 
 /** What package managers and Git keep in a project. */
-const NEVER_OWN = /^(node_modules|\.git|\.yarn|\.pnpm-store|\.pnp\..*)$/;
+const NEVER_OWN =
+  /^(node_modules|\.git|\.yarn|\.pnpm-store|\.pnp\..*|__pycache__|__pypackages__|site-packages|\.[tn]ox|\.eggs)$/;
 
 /** The rules that hold in a folder, the nearest first. Those above a Git repository do not reach into it. */
 function rulesFor(disk: Disk, folder: string): { folder: string; rules: ignore.Ignore }[] {
@@ -36,7 +38,9 @@ export function ownFilesIn(disk: Disk, top: string): string[] {
       const path = `${folder}/${name}`;
       if (NEVER_OWN.test(name)) return [];
       if (view.kind(path) !== 'directory') return isLeftOut(path) ? [] : [path];
-      return view.realPathOf(path) !== path || isLeftOut(`${path}/`) ? [] : filesIn(path);
+      return view.realPathOf(path) !== path || isLeftOut(`${path}/`) || isEnvironment(view.list(path))
+        ? []
+        : filesIn(path);
     });
   return disk.memo(`files:${top}`, () => filesIn(top));
 }

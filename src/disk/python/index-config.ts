@@ -46,7 +46,6 @@ const uvFile = uvSettings.extend({
   sources: z.record(z.string(), z.union([z.array(source), source])).optional(),
 });
 const pyproject = z.object({
-  project: z.object({ name: z.string().optional() }).optional(),
   tool: z.object({ uv: uvFile.optional() }).optional(),
 });
 const pipFile = z.record(z.string(), z.record(z.string(), z.unknown()).catch({}));
@@ -109,7 +108,7 @@ function pipSettings(env: Env, home: string) {
     settings.findLast(([written]) => normalizedName(written) === key)?.[1]?.toString();
 }
 
-/** uv's files, from the nearest project's to the system's, and the names of the projects on the way. */
+/** uv's files, from the nearest project's to the system's. */
 function uvFiles(folder: string, env: Env, home: string) {
   const readUv = (path: string) => read(path, (text) => uvFile.parse(parseToml(text)));
   const above = [...foldersFrom(realFolder(folder))].map(toDisk);
@@ -127,10 +126,7 @@ function uvFiles(folder: string, env: Env, home: string) {
     : /^(1|true)$/i.test(env.UV_NO_CONFIG ?? '')
       ? []
       : found;
-  return {
-    files: files.filter((file) => file !== undefined),
-    names: projects.flatMap((each) => each?.project?.name ?? []),
-  };
+  return files.filter((file) => file !== undefined);
 }
 
 /** uv takes the credentials of a named index from variables. */
@@ -148,7 +144,7 @@ function withCredentials({ url, name = '' }: { url: string; name?: string }, env
 /** The indexes that uv would use in a folder if it is set up to use any, and else pip's. Those on disk are passed over. */
 export function indexConfigFor(folder: string, env: Env = process.env, home = homedir()): IndexConfig {
   const pip = pipSettings(env, home);
-  const { files, names } = uvFiles(folder, env, home);
+  const files = uvFiles(folder, env, home);
   const named = (text: string) => ({
     name: /^([\w.-]+)=/.exec(text)?.[1],
     url: text.replace(/^[\w.-]+=/, ''),
@@ -195,10 +191,7 @@ export function indexConfigFor(folder: string, env: Env = process.env, home = ho
           .map(({ url }) => [name, url] as const),
       ),
     ),
-    local: [
-      ...names.map(normalizedName),
-      ...sources.filter((each) => 'workspace' in each || 'path' in each).map(({ name }) => name),
-    ],
+    local: sources.filter((each) => 'workspace' in each || 'path' in each).map(({ name }) => name),
     certificates: pip('cert') || env.SSL_CERT_FILE || undefined,
   };
 }
