@@ -1,11 +1,10 @@
 import { applyChanges } from '../core/text.ts';
-import { isDataFile, nameInComment, nameOfBlock } from './file-names.ts';
+import { isDataFile, TYPESCRIPT_NAMES, type FileNames } from './file-names.ts';
 import { specifiersAt } from './imports.ts';
-import { fencedBlocks, normalized, type Block } from './markdown.ts';
+import { COMPONENT_LABEL, languageOfBlock, TYPESCRIPT_LABEL } from './language.ts';
+import { fencedBlocks, normalized, wholeBlock, withoutQuotedLines, type Block } from './markdown.ts';
 import { legacyFlagIn, specsInCommand } from './package-specs.ts';
 
-const CODE_LANGUAGE = /^([cm]?[jt]sx?|javascript(react)?|typescript(react)?|node|nodejs|react)$/;
-const COMPONENT_LANGUAGE = /^(vue|svelte)$/;
 /** A declaration, or a line that starts with a call. */
 const LOOKS_LIKE_CODE =
   /^\s*(import|export|const|let|var|function|class|await|console\.)\b|\brequire\(|^\s*[a-z_$][\w$]*\(|^\s*[\w$]+(\.[\w$]+)+\(/m;
@@ -29,6 +28,8 @@ export interface Piece {
   name?: string;
   /** The text offers it in place of the block before. */
   isAlternative?: boolean;
+  /** It is a transcript that shows a traceback, so its code is meant to fail. */
+  showsFailure?: boolean;
 }
 
 export interface PastedCode {
@@ -46,14 +47,8 @@ export interface PastedCode {
   legacyPeerDeps?: boolean;
 }
 
-/** Blanks comments and template literals, in which a fence or a command is only text. */
-const withoutQuotedLines = (text: string) =>
-  text.replace(/^[ \t]*\/\*[^]*?\*\/|(?<=[=(,:\w][ \t]*)(?<!`)`(?!``)(?:\\[^]|[^\\`])*`/gm, (quoted) =>
-    quoted.replace(/[^\n]/g, ' '),
-  );
-
 /** A diff is read as the code that it leaves. */
-function afterChanges(block: Block): Block {
+export function afterChanges(block: Block): Block {
   if (block.language !== 'diff') return block;
   const indent = Math.min(...block.lines.map((line) => line.search(/\S|$/) + (line.trim() ? 0 : 1000)));
   const lines = block.lines.map((line) =>
@@ -82,19 +77,20 @@ function codeBlocksAmong(blocks: Block[], leadOf: (block: Block) => string) {
   const isOutput = (block: Block) => block !== blocks[0] && ANNOUNCES_OUTPUT.test(leadOf(block));
   function isCode(block: Block) {
     const { language, lines } = block;
-    if (COMPONENT_LANGUAGE.test(language)) return /^\s*[<{]|^\s*import\b/m.test(block.value);
+    if (COMPONENT_LABEL.test(language)) return /^\s*[<{]|^\s*import\b/m.test(block.value);
     if (language === 'html') return /^<script setup\b|^<template>[^]*^<script/m.test(block.value);
     return LOOKS_LIKE_CODE.test(lines.join('\n'))
-      ? !language || language === 'diff' || CODE_LANGUAGE.test(language)
-      : CODE_LANGUAGE.test(language) && !isOutput(block);
+      ? !language || language === 'diff' || TYPESCRIPT_LABEL.test(language)
+      : TYPESCRIPT_LABEL.test(language) && !isOutput(block);
   }
   return blocks.some(isCode) ? blocks.filter(isCode) : blocks.filter(({ language }) => !language).slice(0, 1);
 }
 
 /** One piece for each line of the block that names a file. */
-function piecesOf({ start, lines, language, meta }: Block, name: string | undefined): Piece[] {
+export function piecesIn(block: Block, lead: string, names: FileNames): Piece[] {
+  const { start, lines, language, meta } = block;
   const margin = lines.find((line) => line.trim())?.search(/\S/) ?? 0;
-  const named = lines.flatMap((line, at) => (line.search(/\S/) <= margin && nameInComment(line) ? at : []));
+  const named = lines.flatMap((line, at) => (line.search(/\S/) <= margin && names.inComment(line) ? at : []));
   const opensWithName = named.length > 0 && !lines.slice(0, named[0]).join('').trim();
   const starts = opensWithName ? [0, ...named.slice(1)] : [0, ...named];
   return starts.map((from, at) => {
@@ -106,7 +102,8 @@ function piecesOf({ start, lines, language, meta }: Block, name: string | undefi
       text: own.join('\n'),
       language,
       meta,
-      name: comment ? nameInComment(comment) : name,
+      name: comment ? names.inComment(comment) : names.ofBlock(block, lead),
+      isAlternative: at === 0 && OFFERS_ALTERNATIVE.test(lead),
     };
   });
 }
@@ -142,24 +139,21 @@ function joined(pieces: Piece[], length: number) {
   return lines.join('\n');
 }
 
+/** Gives the last line of text before a block. */
+export const leadsIn = (lines: string[]) => (block: Block) =>
+  lines.slice(Math.max(block.start - 4, 0), Math.max(block.start - 1, 0)).findLast((line) => line.trim()) ?? '';
+
 /** Reads code as people paste it: alone, after an install line, or in the fences of a whole chat answer. */
 export function readPastedCode(pasted: string): PastedCode {
   const text = normalized(pasted);
   const lines = text.split('\n');
   const isMarkdown = fencedBlocks(withoutQuotedLines(text)).length > 0;
-  const whole: Block = {
-    language: '',
-    meta: '',
-    start: 0,
-    end: lines.length,
-    lines,
-    value: text,
-    offsets: [0, text.length],
-  };
-  const all = isMarkdown ? fencedBlocks(text).map(afterChanges) : [whole];
-  const leadOf = (block: Block) =>
-    lines.slice(Math.max(block.start - 4, 0), Math.max(block.start - 1, 0)).findLast((line) => line.trim()) ??
-    '';
+  const all = isMarkdown
+    ? fencedBlocks(text)
+        .filter((block) => languageOfBlock(block) !== 'python')
+        .map(afterChanges)
+    : [wholeBlock(text)];
+  const leadOf = leadsIn(lines);
   const chosen = isMarkdown ? codeBlocksAmong(all, leadOf) : all;
 
   const prose = [...lines];
@@ -169,11 +163,7 @@ export function readPastedCode(pasted: string): PastedCode {
     .filter((line) => specsInCommand(line));
   const specs = commands.flatMap((command) => specsInCommand(command)!);
 
-  const split = (block: Block) =>
-    piecesOf(block, nameOfBlock(block, leadOf(block))).map((piece, at) => ({
-      ...piece,
-      isAlternative: at === 0 && OFFERS_ALTERNATIVE.test(leadOf(block)),
-    }));
+  const split = (block: Block) => piecesIn(block, leadOf(block), TYPESCRIPT_NAMES);
   const inCode = chosen.flatMap((block) => split(withoutInstalls(withoutPrompts(block), specs, commands)));
   const isData = ({ name = '', text }: Piece) => isDataFile(name) && !LOOKS_LIKE_CODE.test(text);
   const pieces = inCode

@@ -26,6 +26,18 @@ const codeIn = (node: Node): Extract<Node, { type: 'code' }>[] =>
 
 export const normalized = (text: string) => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
+/** Blanks comments and template literals, in which a fence or a command is only text. */
+export const withoutQuotedLines = (text: string) =>
+  text.replace(/^[ \t]*\/\*[^]*?\*\/|(?<=[=(,:\w][ \t]*)(?<!`)`(?!``)(?:\\[^]|[^\\`])*`/gm, (quoted) =>
+    quoted.replace(/[^\n]/g, ' '),
+  );
+
+/** A text that has no fences, as one block. */
+export function wholeBlock(text: string): Block {
+  const lines = text.split('\n');
+  return { language: '', meta: '', start: 0, end: lines.length, lines, value: text, offsets: [0, text.length] };
+}
+
 export function fencedBlocks(text: string): Block[] {
   if (!/```|~~~/.test(text)) return [];
   const written = text.split(/\r\n?|\n/);
