@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { messageOf } from '../core/failure.ts';
-import { pinOf } from '../packages/lockfile.ts';
 import type { Finding, Verdict } from '../verify/finding.ts';
+import { allPackagesIn, pinOfPackage } from '../workspace/packages.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { brief } from './briefing.ts';
 import { answerOf, newId, ofType, tasksIn, type AgentEvent, type AnswerBlock } from './events.ts';
 import { groundAnswer } from './grounding.ts';
+import { languageAskedFor } from './language.ts';
 import { ModelError } from './models/errors.ts';
 import { askSettings, type AskOptions } from './options.ts';
 import { perform } from './perform.ts';
@@ -90,14 +91,15 @@ export async function ask(workspace: Workspace, text: string, options: AskOption
   if (error) return refusal(explainSettings(error), options?.history);
   const task = openTask(workspace, newId(16), settings, options);
   const { model, strategy } = settings;
-  const { dependencies } = workspace.contents.get().installation;
-  const installed = dependencies.map(pinOf);
+  const holdings = workspace.contents.get();
+  const installed = allPackagesIn(holdings).map(pinOfPackage);
   task.record({
     type: 'task',
     text: settings.task,
     model: model.name,
     style: styleOf(settings),
     strategy,
+    ...(languageAskedFor(settings.task, task.log, holdings) === 'python' && { language: 'python' }),
     installed,
   });
   return finish(task);

@@ -1,13 +1,12 @@
 import { abortable } from '../core/async.ts';
-import { pinOf } from '../packages/lockfile.ts';
-import { printSpec } from '../packages/spec.ts';
-import { isMetBy } from '../workspace/open-source.ts';
+import { allPackagesIn, moduleOf, pinOfPackage } from '../workspace/packages.ts';
 import { apiSheet } from './api-sheet.ts';
 import { newId, ofType } from './events.ts';
+import { languageOfTask, READERS } from './language.ts';
 import { contextOf } from './models/settings.ts';
-import { packagesNamedIn } from './named-packages.ts';
 import { installByLoop } from './perform.ts';
 import type { Task } from './task.ts';
+import { versionsOf } from './versions.ts';
 
 const MOST_PACKAGES = 4;
 /** For all packages together. A small context has room for fewer. */
@@ -19,31 +18,28 @@ export async function brief(task: Task) {
   const events = task.events();
   if (events.some(({ type }) => type === 'reply' || type === 'briefing')) return;
   const { text, installed = [] } = ofType(events, 'task')[0]!;
-  const dependencies = () => workspace.contents.get().installation.dependencies;
+  const language = languageOfTask(events);
+  const reader = READERS[language];
+  const dependencies = () => allPackagesIn(workspace.contents.get()).filter((each) => each.language === language);
   await abortable(workspace.contents.settled(), task.signal);
-  const named = (
-    await packagesNamedIn(
-      text,
-      dependencies().map(({ name }) => name),
-    )
-  ).slice(0, MOST_PACKAGES);
+  const named = (await reader.packagesNamedIn(workspace, text)).slice(0, MOST_PACKAGES);
 
   const failures: string[] = [];
   const onDisk: string[] = [];
-  for (const { name, range = '*' } of named) {
-    const spec = range === '*' ? name : printSpec({ alias: name, name, range });
-    if (await workspace.projectHas(spec)) {
-      onDisk.push(name);
+  for (const { name, spec, isMet } of named) {
+    const inProject = await reader.moduleInProject(workspace, { name, spec });
+    if (inProject) {
+      onDisk.push(inProject);
       continue;
     }
     const had = dependencies().find((each) => each.name === name);
-    if (had?.private || isMetBy(workspace.contents.get().installation, spec)) continue;
-    const question = `The task names ${spec}. Install it in place of your ${name}@${had?.version}?`;
+    if (had?.private || isMet) continue;
+    const question = `The task names ${spec}. Install it in place of your ${had && pinOfPackage(had)}?`;
     if (had && !(await task.approve({ kind: 'install', question }))) {
-      failures.push(`The task names ${spec}, but ${name}@${had.version} is installed.`);
+      failures.push(`The task names ${spec}, but ${pinOfPackage(had)} is installed.`);
       continue;
     }
-    const observation = await installByLoop(task, spec);
+    const observation = await installByLoop(task, spec, language);
     if (!observation.ok) failures.push(`${spec} could not be installed: ${observation.message}`);
   }
 
@@ -52,20 +48,20 @@ export async function brief(task: Task) {
   const about = dependencies().filter(({ name, version }) =>
     named.length
       ? named.some((each) => each.name === name)
-      : isFirst && installed.length <= MOST_PACKAGES && installed.includes(pinOf({ name, version })),
+      : isFirst && installed.length <= MOST_PACKAGES && installed.includes(pinOfPackage({ name, version, language })),
   );
-  const names = [...new Set([...about.map(({ name }) => name), ...onDisk])];
+  const names = [...new Set([...about.map(moduleOf), ...onDisk])];
   if (!names.length && !failures.length) return;
   task.hooks.onActivity?.({ doing: 'briefing' });
   const chars = Math.min(MOST_CHARS, contextOf(settings.model) / 4) / names.length;
   const { value: sheets = [], span } = await task.timed(settings.maxToolMs, () =>
-    Promise.all(names.map((name) => apiSheet(workspace, name, text, chars))),
+    Promise.all(names.map((name) => apiSheet(workspace, name, text, chars, language))),
   );
   task.record({
     type: 'briefing',
     spanId: newId(8),
     ...span,
     text: [...failures, ...sheets].filter(Boolean).join('\n\n'),
-    versions: Object.fromEntries(about.map(({ name, version }) => [name, version])),
+    versions: versionsOf(about),
   });
 }

@@ -1,14 +1,16 @@
 import { fromBase64 } from '../core/base64.ts';
 import { Failure } from '../core/failure.ts';
 import { toolNamed } from '../tools/table.ts';
-import type { Setting } from '../verify/subject.ts';
+import type { Holdings } from '../workspace/contents.ts';
+import { allPackagesIn, packagesOf } from '../workspace/packages.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { ofType, type Action, type AgentEvent, type Change } from './events.ts';
 
 /** A file's text, or what `install` takes after a package's name. */
-function stateOf({ files, installation }: Setting, { what, name }: Pick<Change, 'what' | 'name'>) {
+function stateOf(holdings: Holdings, { what, name, language }: Pick<Change, 'what' | 'name' | 'language'>) {
+  const { files } = holdings;
   if (what === 'file') return Object.hasOwn(files, name) ? files[name] : undefined;
-  const found = installation.dependencies.find((dependency) => dependency.name === name);
+  const found = packagesOf(holdings, language ?? 'typescript').dependencies.find((dependency) => dependency.name === name);
   return found?.aliasOf ? `npm:${found.aliasOf}@${found.version}` : found?.version;
 }
 
@@ -22,15 +24,14 @@ export function watchChanges({ contents }: Workspace, { tool, input }: Action) {
   return () => {
     const after = contents.get();
     const path = traits?.changesFile?.(input ?? {})?.path;
-    const packages = traits?.changesPackages
-      ? [before, after].flatMap(({ installation }) => installation.dependencies)
-      : [];
+    const packages = traits?.changesPackages ? [before, after].flatMap(allPackagesIn) : [];
+    const distinct = new Map(packages.map((each) => [`${each.language} ${each.name}`, each]));
     const changes = [
       ...(path ? [{ what: 'file' as const, name: path }] : []),
-      ...[...new Set(packages.map(({ name }) => name))].map((name) => ({
+      ...[...distinct.values()].map(({ name, language }) => ({
         what: 'package' as const,
         name,
-        integrity: integrityOf(name),
+        ...(language === 'python' ? { language } : { integrity: integrityOf(name) }),
       })),
     ]
       .map((thing) => ({ ...thing, before: stateOf(before, thing), after: stateOf(after, thing) }))
@@ -44,7 +45,7 @@ export function changesIn(events: AgentEvent[]) {
   const net = new Map<string, Change>();
   const standing = events.slice(events.findLastIndex(({ type }) => type === 'undo') + 1);
   for (const change of ofType(standing, 'call').flatMap(({ changes = [] }) => changes)) {
-    const key = `${change.what} ${change.name}`;
+    const key = `${change.what} ${change.language} ${change.name}`;
     net.set(key, { ...(net.get(key) ?? change), after: change.after });
   }
   return [...net.values()].filter(({ before, after }) => before !== after);
@@ -63,7 +64,8 @@ export async function undoTask(
   await contents.settled();
   const changes = changesIn(events);
   const kept = changes.filter((change) => !isAsLeft(change)).map(({ name }) => name);
-  const packages = changes.filter((change) => change.what === 'package' && isAsLeft(change));
+  const undone = changes.filter((change) => change.what === 'package' && isAsLeft(change));
+  const [packages, ofPython] = [undone.filter(({ language }) => !language), undone.filter(({ language }) => language)];
   function tarballOf({ name, integrity }: Change) {
     if (integrity && !Object.hasOwn(tarballs, integrity))
       throw new Failure(
@@ -80,6 +82,11 @@ export async function undoTask(
         .map(({ name, before }) => `${name}@${before}`),
       tarballs: packages.flatMap((change) => tarballOf(change) || []).map(fromBase64),
       remove: packages.flatMap(({ name, before }) => (before ? [] : name)),
+    });
+  if (ofPython.length)
+    await contents.changePython({
+      add: ofPython.flatMap(({ name, before }) => (before ? `${name}==${before}` : [])),
+      remove: ofPython.flatMap(({ name, before }) => (before ? [] : name)),
     });
   for (const { name, before } of changes.filter((change) => change.what === 'file' && isAsLeft(change))) {
     if (before === undefined) contents.delete(name);

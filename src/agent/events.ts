@@ -33,6 +33,8 @@ const observation = z.union([
 const change = z.object({
   what: z.enum(['file', 'package']),
   name: z.string(),
+  /** Of a package. Left out, it is npm's. */
+  language: z.literal('python').optional(),
   before: z.string().optional(),
   after: z.string().optional(),
   /** Of a private package that was there before. It is found again by this, and never by its name. */
@@ -62,7 +64,9 @@ export const agentEvent = z.discriminatedUnion('type', [
     model: z.string(),
     style: z.enum(STYLES),
     strategy: z.enum(STRATEGIES),
-    /** As `name@version`, when the task began. */
+    /** What it is to be answered in. Left out, it is TypeScript. */
+    language: z.literal('python').optional(),
+    /** As `name@version` or `name==version`, when the task began. */
     installed: z.array(z.string()).optional(),
   }),
   z.object({

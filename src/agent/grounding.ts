@@ -1,20 +1,16 @@
-import { pinOf } from '../packages/lockfile.ts';
-import { splitSpecifier } from '../packages/names.ts';
-import { isBuiltin } from '../packages/node/builtin-names.ts';
-import { isPopular } from '../packages/reputation.ts';
-import { splitAtVersion } from '../packages/spec.ts';
-import { readPastedCode, type PastedCode } from '../pasted/code.ts';
-import { specifiersIn } from '../pasted/imports.ts';
+import type { Language } from '../core/language.ts';
+import type { PastedCode } from '../pasted/code.ts';
+import { languagesIn } from '../pasted/language.ts';
 import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
 import { finding, isError, worded, worstOf, type Finding } from '../verify/finding.ts';
 import { storedFinding } from '../verify/stored-finding.ts';
 import { coverageOf } from './coverage/coverage.ts';
 import { newId } from './events.ts';
+import { languageOfTask, READERS } from './language.ts';
 import { installByLoop } from './perform.ts';
 import { withCertainEdit, withRewrites } from './rewrites.ts';
 import type { Task } from './task.ts';
 
-const STATEMENT = /^[ \t>]*(import\b.*['"]|(const|let|var) .*=|console\.\w+\()/;
 const MOST_EDITS = 4;
 const TOLD_UNCHECKED = 5;
 
@@ -29,10 +25,23 @@ const notRun = (detail: string): Result => ({
   parts: undefined,
 });
 
-/** Text without a fence is prose, unless it begins as code does. */
-function readAnswer(answer: string): PastedCode {
-  const pasted = readPastedCode(answer);
-  return pasted.isMarkdown || STATEMENT.test(pasted.code.trimStart()) ? pasted : { ...pasted, pieces: [] };
+/** Those that the answer shows code in, or else the one that was asked for. */
+function languagesOfAnswer(task: Task, answer: string): Language[] {
+  const shown = languagesIn(answer);
+  return shown.length ? shown : [languageOfTask(task.events())];
+}
+
+/** The code of all its languages together. No line has more than one. */
+async function readAnswer(task: Task, answer: string): Promise<PastedCode> {
+  const all = await Promise.all(languagesOfAnswer(task, answer).map((each) => READERS[each].readAnswer(answer)));
+  const lines = all.map(({ code }) => code.split('\n'));
+  return {
+    ...all[0]!,
+    code: lines[0]!.map((_line, at) => lines.map((each) => each[at]).join('')).join('\n'),
+    pieces: all.flatMap(({ pieces }) => pieces).sort((a, b) => a.start - b.start),
+    data: Object.assign({}, ...all.map(({ data }) => data)),
+    specs: all.flatMap(({ specs }) => specs),
+  };
 }
 
 const codeIn = ({ pieces, code }: PastedCode) =>
@@ -42,26 +51,15 @@ const codeIn = ({ pieces, code }: PastedCode) =>
     .join('\n\n')
     .trim();
 
-const modulesIn = ({ pieces }: PastedCode) => [...new Set(pieces.flatMap(({ text }) => specifiersIn(text)))];
-
 /** A well-known package costs the model no turn. Any other it must ask for by name, since it may have invented it. */
-async function installImports(task: Task, pasted: PastedCode) {
-  const there = [
-    ...task.workspace.contents.get().installation.dependencies.map(({ name }) => name),
-    ...pasted.specs.map((spec) => splitAtVersion(spec)[0]),
-  ];
-  for (const name of new Set(modulesIn(pasted).map((specifier) => splitSpecifier(specifier).name)))
-    if (
-      !there.includes(name) &&
-      !isBuiltin(name) &&
-      (await isPopular(name)) &&
-      !(await task.workspace.projectHas(name))
-    )
-      await installByLoop(task, name);
+async function installImports(task: Task, answer: string) {
+  for (const language of languagesOfAnswer(task, answer))
+    for (const name of await READERS[language].lackingFor(task.workspace, answer))
+      await installByLoop(task, name, language);
 }
 
 async function verifyAnswer(task: Task, code: string, signal: AbortSignal): Promise<Result> {
-  const options = { signal, byAgent: true, approve: task.approve };
+  const options = { signal, byAgent: true, approve: task.approve, usualLanguage: languageOfTask(task.events()) };
   const input = { code, maxChars: 100_000 };
   const observation = (await callTool(task.workspace, 'verify', input, options)) as Observation<Result>;
   if (!observation.ok) return notRun(observation.message);
@@ -84,25 +82,14 @@ async function mendAndVerify(task: Task, given: string, signal: AbortSignal) {
 }
 
 async function judgeAnswer(task: Task, given: string, signal: AbortSignal) {
-  const { answer, result, mended } = codeIn(readAnswer(given))
+  const { answer, result, mended } = codeIn(await readAnswer(task, given))
     ? await mendAndVerify(task, given, signal)
-    : { answer: given, result: notRun('the answer has no block of TypeScript or JavaScript.'), mended: [] };
-  const pasted = readAnswer(answer);
-  const installed = task.workspace.contents.get().installation.dependencies;
-  // A package that was borrowed at another version cannot be asked.
-  const modules = modulesIn(pasted).filter((specifier) =>
-    installed.some(
-      (each) => each.name === splitSpecifier(specifier).name && result.versions.includes(pinOf(each)),
-    ),
-  );
+    : { answer: given, result: notRun(`the answer has no block of ${languageOfTask(task.events()) === 'python' ? 'Python' : 'TypeScript or JavaScript'}.`), mended: [] };
+  const pasted = await readAnswer(task, answer);
   async function isReal(path: string) {
-    // The first name may be the one that the code gave to the module.
-    const [first, ...rest] = path.split('.');
-    const isOwn =
-      rest.length > 0 && new RegExp(`(import|as) ${first!.replaceAll('$', '\\$')} from`).test(pasted.code);
-    for (const module of modules)
-      for (const symbol of isOwn ? [rest.join('.'), `default.${rest.join('.')}`] : [path])
-        if ((await callTool(task.workspace, 'describe_symbol', { module, symbol }, { signal })).ok)
+    for (const language of languagesOfAnswer(task, answer))
+      for (const [module, symbol] of await READERS[language].placesOf(task.workspace, answer, result.versions, path))
+        if ((await callTool(task.workspace, 'describe_symbol', { module, symbol, language }, { signal })).ok)
           return true;
     return false;
   }
@@ -126,7 +113,7 @@ async function judgeAnswer(task: Task, given: string, signal: AbortSignal) {
 
 /** Records the verdict on the code in an answer, whatever the model says of it. */
 export async function groundAnswer(task: Task, given: string) {
-  await installImports(task, readAnswer(given));
+  await installImports(task, given);
   task.hooks.onActivity?.({ doing: 'verifying' });
   const { value, span } = await task.timed(task.settings.maxToolMs, (signal) =>
     judgeAnswer(task, given, signal),
@@ -138,7 +125,7 @@ export async function groundAnswer(task: Task, given: string) {
     blocks,
     unchecked = [],
   } = value ?? {};
-  const code = codeIn(readAnswer(answer));
+  const code = codeIn(await readAnswer(task, answer));
   // A good block must not vouch for code elsewhere in the answer.
   const gaps = (code ? unchecked : [])
     .slice(0, TOLD_UNCHECKED)

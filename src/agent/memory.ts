@@ -1,13 +1,15 @@
 import type { ModelMessage } from 'ai';
 import { clip } from '../core/text.ts';
-import type { Dependency } from '../packages/installer.ts';
+import { pinOfPackage, type Package } from '../workspace/packages.ts';
 import { answerOf, callsOf, ofType, tasksIn, type AgentEvent, type EventOf } from './events.ts';
 import { COMPACT_CHARS, type Memory } from './fit-memories.ts';
+import { languageOfTask } from './language.ts';
 import type { Fit } from './models/fit.ts';
 import { isSmall } from './offered-tools.ts';
 import { isSentBack } from './progress.ts';
-import { afterPlan, asked, lesson, outdated, sendingBack, standing, undone, wasCut } from './prompts.ts';
+import { afterPlan, asked, inOtherLanguage, lesson, outdated, sendingBack, standing, undone, wasCut, WORDS } from './prompts.ts';
 import type { Style } from './styles/style.ts';
+import { pinsAmong } from './versions.ts';
 
 /** So that a turn costs the same however long the conversation has been. Events are let go in batches of this many. */
 const RECALLED_EVENTS = 80;
@@ -15,7 +17,7 @@ const RECALLED_EVENTS = 80;
 export interface Recalling {
   style: Style;
   fit: Fit;
-  dependencies: Dependency[];
+  dependencies: Package[];
 }
 
 export const user = (content: string): ModelMessage => ({ role: 'user', content });
@@ -43,9 +45,9 @@ const reasoningOf = ({ reasoning }: EventOf<'reply'>, chars: number) =>
 
 /** The log as the model is told it. */
 export function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: Recalling) {
-  const now = new Map(dependencies.map(({ name, version }) => [name, version]));
-  const changed = (versions: string[][]) =>
-    versions.find(([name, version]) => now.get(name!) !== version)?.join('@');
+  const now = new Set(dependencies.map(pinOfPackage));
+  const changed = (pins: string[]) => pins.find((pin) => !now.has(pin));
+  const usual = languageOfTask(ofType(whole, 'task').slice(0, 1));
   const { task: current, events: own } = tasksIn(whole).at(-1)!;
   const plan = ofType(own, 'reply').findLast(({ purpose, isCut }) => purpose === 'plan' && !isCut);
   const pinned: unknown[] = [current, plan, ofType(own, 'briefing')[0]];
@@ -58,7 +60,7 @@ export function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: Re
   });
 
   function observed({ observation, versions }: EventOf<'call'>, chars: number) {
-    const old = changed(Object.entries(versions));
+    const old = changed(pinsAmong(versions));
     return old ? outdated(old) : clip(JSON.stringify(observation, forModel), chars);
   }
 
@@ -83,11 +85,12 @@ export function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: Re
     const reply = ofType(log.slice(0, log.indexOf(verdict)), 'reply').at(-1);
     if (!reply) return undefined;
     const text = answerOf(log, verdict);
-    const old = changed(verdict.versions.map((spec) => spec.split(/(?!^)@/)));
+    const old = changed(verdict.versions);
     const ofTask = whole.filter(({ traceId }) => traceId === verdict.traceId);
+    const language = languageOfTask(ofTask);
     const wasSentBack =
       isSentBack(ofTask, verdict) && (ofTask[0] === current || verdict !== ofType(ofTask, 'verdict').at(-1));
-    const note = wasSentBack ? sendingBack(text, verdict) : old ? outdated(old) : standing(verdict);
+    const note = wasSentBack ? sendingBack(text, verdict, language) : old ? outdated(old) : standing(verdict);
     const isRepeated = ofType(ofTask, 'verdict').find(({ code }) => code === verdict.code) !== verdict;
     if (
       wasSentBack &&
@@ -97,7 +100,7 @@ export function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: Re
     )
       return { recall: (chars) => [user(clip(lesson(verdict.findings, current.text), chars))] };
     // The prose around refuted code is wrong too, and a model that reads it again tends to repeat it.
-    const shown = wasSentBack && verdict.code ? `\`\`\`ts\n${verdict.code}\n\`\`\`` : text;
+    const shown = wasSentBack && verdict.code ? `${WORDS[language].fence}\n${verdict.code}\n\`\`\`` : text;
     return {
       recall: (chars) => [
         ...style.recall({ ...said(reply, clip(shown, chars * 2), chars), actions: [] }, []),
@@ -108,13 +111,16 @@ export function memoriesOf(whole: AgentEvent[], { style, fit, dependencies }: Re
 
   function memoryOf(event: AgentEvent): Memory | undefined {
     const share = (size: number) => (pinned.includes(event) ? size : undefined);
-    if (event.type === 'task')
+    if (event.type === 'task') {
+      const language = languageOfTask([event]);
+      const reminder = language === usual ? [] : [user(inOtherLanguage(language))];
       return {
-        recall: (chars) => [user(asked(clip(event.text, chars * 2), event.installed))],
+        recall: (chars) => [user(asked(clip(event.text, chars * 2), event.installed)), ...reminder],
         pinned: share(0.15),
       };
+    }
     if (event.type === 'briefing') {
-      const old = changed(Object.entries(event.versions));
+      const old = changed(pinsAmong(event.versions));
       return { recall: (chars) => [user(old ? outdated(old) : clip(event.text, chars))], pinned: share(0.4) };
     }
     if (event === plan)

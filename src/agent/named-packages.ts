@@ -22,22 +22,24 @@ const LIKELY_AFTER = /^[`'"]? (package|library|module)\b/i;
 const FUNCTION_WORD =
   /^(an?|the|it|is|to|of|for|in|on|as|at|and|or|with|so|that|this|my|only|any|some|node|npm|typescript|javascript)$/;
 
+/** What is known of a registry's names, and the packages, with any range, that a task's code and commands name. */
+interface Known {
+  installed: string[];
+  isPopular(name: string): Promise<boolean>;
+  isBuiltin(name: string): boolean;
+  inCode: [name: string, range?: string][];
+}
+
 /**
  * The packages that a task names, with the range that it gives for each. A plain word counts only if it is a
  * well-known package's name and stands where a name would. Where it is unclear which version is wanted,
  * the one that is installed stays, and none is added.
  */
-export async function packagesNamedIn(task: string, installed: string[]) {
+export async function packagesMentionedIn(task: string, { installed, isPopular, isBuiltin, inCode }: Known) {
   const named = new Map<string, Set<string>>();
   const add = (name: string, range?: string) =>
     isPackageName(name) && named.set(name, new Set([...(named.get(name) ?? []), ...(range ? [range] : [])]));
-  const pasted = readPastedCode(task);
-  const inSpans = (task.match(/(?<=`)[^`\n]+(?=`)/g) ?? []).flatMap((span) => specsInCommand(span) ?? []);
-  for (const spec of [...pasted.specs, ...inSpans]) add(...splitAtVersion(spec));
-  for (const specifier of pasted.pieces.flatMap(({ text }) => specifiersIn(text))) {
-    const { name } = splitSpecifier(specifier);
-    if (!isBuiltin(name) && (installed.includes(name) || (await isPopular(name)))) add(name);
-  }
+  for (const each of inCode) add(...each);
   const unclear = new Set<string>();
   for (const { groups, index, 0: whole } of task.matchAll(MENTION)) {
     const { name = '', pinned, spoken, doubtful } = groups!;
@@ -59,4 +61,16 @@ export async function packagesNamedIn(task: string, installed: string[]) {
     if (ranges.size < 2 && !unclear.has(name)) return { name, range: [...ranges][0] };
     return installed.includes(name) ? { name, range: undefined } : [];
   });
+}
+
+/** The same for npm. */
+export async function packagesNamedIn(task: string, installed: string[]) {
+  const pasted = readPastedCode(task);
+  const inSpans = (task.match(/(?<=`)[^`\n]+(?=`)/g) ?? []).flatMap((span) => specsInCommand(span) ?? []);
+  const inCode: Known['inCode'] = [...pasted.specs, ...inSpans].map(splitAtVersion);
+  for (const specifier of pasted.pieces.flatMap(({ text }) => specifiersIn(text))) {
+    const { name } = splitSpecifier(specifier);
+    if (!isBuiltin(name) && (installed.includes(name) || (await isPopular(name)))) inCode.push([name]);
+  }
+  return packagesMentionedIn(task, { installed, isPopular, isBuiltin, inCode });
 }

@@ -1,6 +1,7 @@
 import type { ModelMessage } from 'ai';
-import type { AgentEvent } from './events.ts';
+import { ofType, type AgentEvent } from './events.ts';
 import { fittedTo } from './fit-memories.ts';
+import { languageOfTask } from './language.ts';
 import { memoriesOf, user, type Recalling } from './memory.ts';
 import type { Provider } from './models/settings.ts';
 import { offeredTools } from './offered-tools.ts';
@@ -32,7 +33,7 @@ export function promptFor(log: AgentEvent[], options: PromptOptions) {
   const { contextTokens } = fit;
   const offered = offeredTools(contextTokens);
   const { instructions: usage, ...offer } = style.offer(offered, provider);
-  const system = [instructions, usage].filter(Boolean).join('\n');
+  const system = [instructions(languageOfTask(ofType(log, 'task').slice(0, 1))), usage].filter(Boolean).join('\n');
   const last = purpose === 'plan' ? [user(askForPlan(log))] : [];
   const fixed = estimateTokens([system, last, offer.tools && offered]);
   const room = Math.min(MOST_TOKENS, contextTokens - Math.min(fit.outputTokens, contextTokens >> 2) - fixed);

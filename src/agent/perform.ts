@@ -1,12 +1,17 @@
 import { Failure } from '../core/failure.ts';
+import type { Language } from '../core/language.ts';
+import { languageOfCode } from '../pasted/language.ts';
 import { callTool, failed, parseInput, toolNamed, type Observation } from '../tools/table.ts';
+import { allPackagesIn } from '../workspace/packages.ts';
 import { watchChanges } from './changes.ts';
 import { runCodeAction } from './code-action.ts';
 import { BY_LOOP, newId, ofType, type Action } from './events.ts';
+import { languageOfTask } from './language.ts';
 import { ASK_USER, CODE_ACTION } from './offered-tools.ts';
 import { sinceLastEnd } from './progress.ts';
 import { styleOf } from './styles/styles.ts';
 import type { Task } from './task.ts';
+import { versionsOf } from './versions.ts';
 
 const SAME_CALLS = 2;
 
@@ -54,9 +59,12 @@ async function observe(
     const { code } = parseInput(tool, CODE_ACTION.input, input);
     const call = (inner: string, given: unknown) =>
       perform(task, { id: '', tool: inner, input: given }, spanId, signal);
+    // Python cannot call the tools, but a model that tries something out in it is shown what it prints.
+    if (languageOfCode(code) === 'python') return call('run', { code, language: 'python' });
     return { ok: true, value: await runCodeAction(task.workspace, code, call, signal) };
   }
-  return callTool(task.workspace, tool, input, { signal, byAgent: true, approve: task.approve });
+  const usualLanguage = languageOfTask(task.events());
+  return callTool(task.workspace, tool, input, { signal, byAgent: true, approve: task.approve, usualLanguage });
 }
 
 /** The installed packages that a call is about: those that it names, or all of them if it names a file. */
@@ -64,12 +72,13 @@ function versionsBehind({ workspace }: Task, { tool, input }: Action) {
   if (tool === 'ask_user' || toolNamed(tool)?.outlastsVersions) return {};
   const text = JSON.stringify(input ?? '');
   const words = new Set(text.replaceAll('node_modules/', '').match(/(@[\w.-]+\/)?[\w.-]+/g));
-  const about = workspace.contents
-    .get()
-    .installation.dependencies.filter(
-      ({ name }) => words.has(name) || (tool !== 'read_file' && text.includes('"path":')),
-    );
-  return Object.fromEntries(about.map(({ name, version }) => [name, version]));
+  const isImported = (module: string) => [...words].some((word) => `${word}.`.startsWith(`${module}.`));
+  return versionsOf(
+    allPackagesIn(workspace.contents.get()).filter(
+      ({ name, modules = [] }) =>
+        words.has(name) || modules.some(isImported) || (tool !== 'read_file' && text.includes('"path":')),
+    ),
+  );
 }
 
 /** Makes a call exactly as it was asked for, and records what came of it. */
@@ -101,5 +110,7 @@ export async function perform(task: Task, action: Action, parentId: string, oute
 }
 
 /** An install that the loop makes of its own accord, and that is not counted among the model's calls. */
-export const installByLoop = (task: Task, spec: string) =>
-  perform(task, { id: '', tool: 'install', input: { packages: [spec] } }, BY_LOOP);
+export function installByLoop(task: Task, spec: string, language: Language) {
+  const isUsual = language === 'typescript' && languageOfTask(task.events()) === language;
+  return perform(task, { id: '', tool: 'install', input: { packages: [spec], ...(!isUsual && { language }) } }, BY_LOOP);
+}

@@ -1,6 +1,7 @@
 import { abortable, lazily, sleep } from '../core/async.ts';
 import { backoffMs } from '../core/breaker.ts';
 import { clip } from '../core/text.ts';
+import { allPackagesIn } from '../workspace/packages.ts';
 import { newId } from './events.ts';
 import { breakerFor } from './models/breakers.ts';
 import { connectModel } from './models/connect.ts';
@@ -34,7 +35,7 @@ export function createTurns(task: Task) {
   let sent = { input: 0, output: 0 };
 
   async function attempt(purpose: 'act' | 'plan') {
-    const { dependencies } = workspace.contents.get().installation;
+    const dependencies = allPackagesIn(workspace.contents.get());
     const prompt = promptFor(task.log, {
       purpose,
       style,

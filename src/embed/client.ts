@@ -1,3 +1,4 @@
+import type { Language } from '../core/language.ts';
 import type { Session } from '../session/format.ts';
 import type { ApprovalRequest } from '../tools/approvals.ts';
 import type { InputOf, Observation, ToolName, ValueOf } from '../tools/table.ts';
@@ -14,10 +15,14 @@ export interface EmbedOptions extends ViewOptions {
   code?: string;
   files?: Record<string, string>;
   packages?: string[];
+  /** Of `code` and `packages`. By default it is told from a class such as `language-python`, or from the code. */
+  language?: Language;
   policy?: Policy;
   /** In pixels. Without it, the height follows the content. */
   height?: number;
 }
+
+const PYTHON_CLASS = '.language-python,.language-py,.language-pycon';
 
 const DISPOSED = { ok: false, code: 'DISPOSED', message: 'This embed was destroyed.', retryable: false };
 /** Reads as the answer to either kind of call. */
@@ -40,6 +45,7 @@ export function embed(block: HTMLElement, options: EmbedOptions) {
     code = dedented(block.textContent ?? ''),
     files,
     packages = [],
+    language = block.closest(PYTHON_CLASS) || block.querySelector(PYTHON_CLASS) ? 'python' : undefined,
     policy,
     height,
     autoRun = true,
@@ -77,8 +83,9 @@ export function embed(block: HTMLElement, options: EmbedOptions) {
     const { port1, port2 } = new MessageChannel();
     const message: Connect = {
       type: 'touchstone:connect',
-      files: { ...(code && { 'main.ts': code }), ...files },
+      files: { ...(code && { [language === 'python' ? 'main.py' : 'main.ts']: code }), ...files },
       packages,
+      language,
       policy,
       autoHeight: !height,
     };

@@ -28,9 +28,11 @@ export function defineElement(app: string) {
           theme: text('theme'),
           panes: text('panes'),
           runtime: text('runtime'),
+          language: text('language'),
         } as Partial<EmbedOptions>),
         app: text('app') ?? app,
-        packages: text('packages')?.match(/[^\s,]+/g) ?? [],
+        // The comma of `name[a,b]>=1,<2` separates nothing.
+        packages: text('packages')?.match(/(\[.*?\]|,(?=[<>=!])|[^\s,])+/g) ?? [],
         height: Number(text('height')) || undefined,
         readOnly: flag('read-only'),
         clickToLoad: flag('click-to-load'),

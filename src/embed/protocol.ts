@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LANGUAGES } from '../core/language.ts';
 import type { ValueOf } from '../tools/table.ts';
 import { policySchema } from '../workspace/policy.ts';
 
@@ -24,6 +25,8 @@ export const connect = z.object({
   type: z.literal('touchstone:connect'),
   files: z.record(z.string(), z.string()),
   packages: z.array(z.string()),
+  /** That of the packages whose spelling does not tell. */
+  language: z.enum(LANGUAGES).optional(),
   policy: policySchema.optional(),
   autoHeight: z.boolean(),
 });

@@ -15,7 +15,7 @@ const PYTHON_LINE = new RegExp(
   'm',
 );
 const TYPESCRIPT_LINE =
-  /^[ \t]*(?:(?:const|let|var) [\w${[]|export (?:default|const|function|class|async|type|interface|[{*])|(?:async )?function[ *]|import[ {*][^#\n]*['"]|(?:\} *)?from *['"]|console\.log\(|\/\/)/m;
+  /^[ \t]*(?:(?:const|let|var) (?:[\w$]+ *[=:;]|[{[])|export (?:default|const|function|class|async|type|interface|[{*])|(?:async )?function\*? [\w$]+ ?[(<]|import[ {*][^#;\n]*['"]|(?:\} *)?from *['"]|console\.log\(|\/\/)/m;
 
 const REQUIREMENT =
   /(?:^|[\s'"`,])[a-z\d][\w.-]*(?:\[[\w\s,.-]+\]|(?: *(?:===?|~=|!=)|[<>]=?) *v?\d)/i;
@@ -28,12 +28,14 @@ export const withoutDocstrings = (text: string) =>
 export function languageOfCode(code: string): Language | undefined {
   const bare = withoutQuotedLines(withoutDocstrings(code));
   if (TYPESCRIPT_LINE.test(bare)) return 'typescript';
-  return PYTHON_LINE.test(bare) ? 'python' : undefined;
+  if (PYTHON_LINE.test(bare)) return 'python';
+  return /\); *$|\) => /m.test(bare) ? 'typescript' : undefined;
 }
 
 export function languageOfBlock({ language, lines }: Block): Language | undefined {
   if (PYTHON_LABEL.test(language)) return 'python';
   if (TYPESCRIPT_LABEL.test(language) || COMPONENT_LABEL.test(language)) return 'typescript';
+  if (language === 'html' && lines.some((line) => /^\s*<(script setup|template>)/.test(line))) return 'typescript';
   if (language === 'diff') return languageOfCode(lines.join('\n').replace(/^[ \t]*[+-]/gm, ''));
   return language ? undefined : languageOfCode(lines.join('\n'));
 }

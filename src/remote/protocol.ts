@@ -4,6 +4,7 @@ import type { Lockfile } from '../packages/lockfile.ts';
 import { lockfileSchema } from '../packages/lockfile.ts';
 import { route } from '../runtime/routes.ts';
 import type { Compiled } from '../symbols/emit.ts';
+import { wantedLock } from '../workspace/python-lock.ts';
 
 // Between the command line and the tab that works for it, as JSON on a WebSocket. Each request gets one reply.
 
@@ -12,7 +13,7 @@ export const project = z.object({ packages: z.array(z.string()), pins: z.array(z
 export type Project = z.infer<typeof project>;
 
 /** All that a new tab needs to take the place of one that died. */
-export const state = z.object({ files: z.record(z.string(), z.string()), lockfile: lockfileSchema });
+export const state = z.object({ files: z.record(z.string(), z.string()), lockfile: lockfileSchema, python: wantedLock.optional() });
 export type State = z.infer<typeof state>;
 
 export const request = z.discriminatedUnion('method', [

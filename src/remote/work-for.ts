@@ -50,7 +50,7 @@ export function workFor(
     const setting = desk?.workspace.contents.get();
     const state =
       setting && setting !== reported
-        ? { files: setting.files, lockfile: setting.installation.lockfile }
+        ? { files: setting.files, lockfile: setting.installation.lockfile, python: setting.python?.lock }
         : undefined;
     reported = setting;
     socket.send(JSON.stringify({ id, value, state }));

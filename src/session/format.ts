@@ -9,6 +9,7 @@ import { TARGET_CHOICES } from '../symbols/project.ts';
 import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 import { assertFits } from '../workspace/contents.ts';
 import { freePath, writablePath } from '../workspace/paths.ts';
+import { wantedLock } from '../workspace/python-lock.ts';
 
 // What users keep. Every version of this format must open in every later release: add fields, or add a version with a
 // migration, and keep a sample of it in test/fixtures.
@@ -20,7 +21,7 @@ export const recordedResult = z.object({
   verdict: storedVerdict,
   findings: z.array(storedFinding),
   stdout: z.string().optional(),
-  /** The packages that the code stood on, as `name@version`. */
+  /** The packages that the code stood on, as `name@version` or `name==version`. */
   versions: z.array(z.string()).optional(),
   /** It was reached in this browser. Left out, that holds unless the session is `foreign`. */
   isOwn: z.boolean().optional(),
@@ -39,6 +40,8 @@ const sessionSchema = z.object({
   env: z.record(z.string(), z.string()).optional(),
   routes: z.array(route).max(LIMITS.routes).optional(),
   lockfile: lockfileSchema,
+  /** Its Python packages, if it has any. */
+  python: wantedLock.optional(),
   /** Private packages in base64, by integrity. */
   tarballs: z.record(z.string(), z.base64()).default({}),
   events: z.array(agentEvent).default([]),
@@ -117,5 +120,8 @@ export const newSession = (
   tarballs: {},
   events: [],
 });
+
+export const withPython = (session: Session, requirements: string[], pins?: string[]): Session =>
+  requirements.length ? { ...session, python: { requirements, wheels: [], ...(pins?.length && { pins }) } } : session;
 
 export const printSession = (session: Session) => `${JSON.stringify(session, null, 1)}\n`;

@@ -6,6 +6,7 @@ import { inflateCapped } from '../core/read-capped.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, manifestsIn, pinOf, pinsIn, placesIn, treeSettings } from '../packages/lockfile.ts';
 import { printSpec } from '../packages/spec.ts';
+import { pinsOf } from '../workspace/python-lock.ts';
 import {
   asForeign,
   FORMAT_VERSION,
@@ -35,6 +36,7 @@ const payload = treeSettings.extend({
   nested: z.record(z.string(), z.string()).optional(),
   /** Named only. They are never looked up, or a stranger's package of that name would take their place. */
   private: z.array(z.string()).optional(),
+  python: z.unknown().optional(),
   env: z.unknown().optional(),
   routes: z.unknown().optional(),
   recorded: z.unknown().optional(),
@@ -50,7 +52,7 @@ function inBrief({ path, verdict, versions, findings, stdout }: RecordedResult) 
 
 /** The part of a link from its `#` on. */
 export async function writeFragment(session: Session, { transcript = false } = {}) {
-  const { name, files, open, target, lockfile, tarballs, env, routes, recorded, events } =
+  const { name, files, open, target, lockfile, python, tarballs, env, routes, recorded, events } =
     withoutSecretVariables(session);
   const own = [...manifestsIn(lockfile).values()]
     .filter(({ integrity }) => Object.hasOwn(tarballs, integrity))
@@ -69,6 +71,10 @@ export async function writeFragment(session: Session, { transcript = false } = {
     overrides: lockfile.overrides,
     legacyPeerDeps: lockfile.legacyPeerDeps || undefined,
     private: withheld.length ? withheld : undefined,
+    python: python && {
+      requirements: python.requirements,
+      pins: pinsOf(python).filter((pin) => !python.requirements.includes(pin)),
+    },
     env,
     routes,
     recorded: recorded && inBrief(recorded),
@@ -121,6 +127,7 @@ export async function readFragment(fragment: string) {
         lockfile: { ...lockfile, expected: { pins, places }, withheld: link.private },
         open: open ?? Object.keys(files)[0],
         target,
+        ...(link.python !== undefined && { python: link.python }),
         ...(env !== undefined && { env }),
         routes,
         recorded,

@@ -3,7 +3,9 @@ import { hasCode, onScreen } from '../core/failure.ts';
 import { emptyInstallation, type InstallRequest } from '../packages/installer.ts';
 import { declaredIn, manifestsIn } from '../packages/lockfile.ts';
 import { parseSpec, printSpec, type Spec } from '../packages/spec.ts';
+import { nameInRequirement } from '../python/environment.ts';
 import type { InstallOptions } from '../workspace/contents.ts';
+import { awaitingInstall, requestFor } from '../workspace/python-lock.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Session } from './format.ts';
 
@@ -29,10 +31,11 @@ async function unavailable(
 }
 
 /** The lockfile is there before its packages are, so that a failed install loses none of it. */
-export const loadInto = ({ contents }: Workspace, { files, lockfile, env, routes }: Session) =>
+export const loadInto = ({ contents }: Workspace, { files, lockfile, python, env, routes }: Session) =>
   contents.replace({
     files,
     installation: { ...emptyInstallation(), lockfile },
+    ...(python?.requirements.length && { python: awaitingInstall(python) }),
     ...((env || routes) && { surroundings: { env: env ?? {}, routes: routes ?? [] } }),
   });
 
@@ -71,5 +74,27 @@ export const restorePackages = (
       });
       const reasons = leftOut.map(({ spec, error: why }) => `Left out ${spec.alias}: ${onScreen(why)}`);
       return { warnings: [...reasons, ...warnings] };
+    });
+  }, options);
+
+/** The same for its Python packages. A link or a project goes on without those that cannot be had. */
+export const restorePython = (workspace: Workspace, options: InstallOptions = {}) =>
+  workspace.contents.withPython(async (changePython) => {
+    const { lock } = workspace.contents.get().python ?? {};
+    if (!lock) return { warnings: [] };
+    return changePython({}).catch(async (error: unknown) => {
+      if (!isForGood(error) || lock.wheels.length || hasCode(error, 'POLICY_DENIED')) throw error;
+      const alone = lock.requirements.map((requirement) =>
+        workspace
+          .installPython(requestFor({ ...lock, requirements: [requirement] }, {}), undefined, options.signal)
+          .then(
+            () => [],
+            (why: unknown) => (isForGood(why) ? [{ name: nameInRequirement(requirement), why }] : []),
+          ),
+      );
+      const leftOut = (await Promise.all(alone)).flat();
+      if (!leftOut.length) throw error;
+      const { warnings } = await changePython({ remove: leftOut.map(({ name }) => name) });
+      return { warnings: [...leftOut.map(({ name, why }) => `Left out ${name}: ${onScreen(why)}`), ...warnings] };
     });
   }, options);

@@ -1,6 +1,7 @@
 import { strToU8, zipSync } from 'fflate';
 import { fromBase64 } from '../core/base64.ts';
-import { isWithheld, manifestsIn, npmProject } from '../packages/lockfile.ts';
+import { emptyInstallation } from '../packages/installer.ts';
+import { declaredIn, isWithheld, manifestsIn, npmProject } from '../packages/lockfile.ts';
 import { parseSpec } from '../packages/spec.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { isDataFile } from '../pasted/file-names.ts';
@@ -8,6 +9,7 @@ import { specifiersIn } from '../pasted/imports.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import { ASSET, isAsset } from '../symbols/setting/specifiers.ts';
 import { projectOf } from '../verify/subject.ts';
+import { languageOfPath, languagesOf } from '../workspace/languages.ts';
 import { isMetBy } from '../workspace/open-source.ts';
 import type { Services } from '../workspace/services.ts';
 import { createWorkspace } from '../workspace/workspace.ts';
@@ -47,8 +49,8 @@ async function installFor({ lockfile, files }: Session, paths: string[], { insta
   return install({ lockfile: own.lockfile, add, legacyPeerDeps });
 }
 
-/** A zip of a project that runs with `npm ci && npm start`, on exactly the session's versions. */
-export async function projectZip(session: Session, services: Services) {
+/** A project that runs with `npm ci && npm start`, on exactly the session's versions. */
+async function npmProjectFiles(session: Session, services: Services) {
   const sources = Object.keys(session.files).filter(isSourceFile);
   const mayStart = [session.open, session.recorded?.path, ...sources, ...Object.keys(session.files)];
   const hasCode = (path = '') =>
@@ -104,11 +106,31 @@ export async function projectZip(session: Session, services: Services) {
   const isPlain = /^\w[\w./-]*$/.test(entry);
   if (!isPlain) files['__start__.ts'] = strToU8(`import ${JSON.stringify(`./${entry}`)};\n`);
   const scripts = { start: [...command, isPlain ? entry : '__start__.ts'].join(' ') };
-  return zipSync({
+  return {
     ...files,
     'package.json': json({ ...manifest, ...root, scripts }),
     'package-lock.json': json(lockfile),
     // As in the workspace, no install script runs.
     '.npmrc': strToU8(`ignore-scripts=true\n${npmrc}`),
+  };
+}
+
+/** A zip of the session as a project of npm's, of pip's or of both. */
+export async function projectZip(session: Session, services: Services) {
+  const { files, python, lockfile } = session;
+  const setting = { files, installation: emptyInstallation() };
+  const code = Object.keys(files).filter((path) => languageOfPath(path) || (path === session.open && !isDataFile(path)));
+  const inPython = code.filter((path) => languagesOf(setting, { path }).includes('python'));
+  if (!python && !inPython.length) return zipSync(await npmProjectFiles(session, services));
+
+  const inTypeScript = code.filter((path) => files[path]!.trim() && languagesOf(setting, { path }).includes('typescript'));
+  const rest = Object.entries(files).filter(([path]) => !inPython.includes(path) || inTypeScript.includes(path));
+  const { pythonProjectFiles } = await import('./python-project.ts');
+  const encoded = (texts: [string, string][]) => Object.fromEntries(texts.map(([path, text]) => [path, strToU8(text)]));
+  return zipSync({
+    ...(inTypeScript.length || declaredIn(lockfile).length
+      ? await npmProjectFiles({ ...session, files: Object.fromEntries(rest) }, services)
+      : encoded(rest)),
+    ...encoded(Object.entries(await pythonProjectFiles(session, inPython, services))),
   });
 }

@@ -1,9 +1,7 @@
 import { Failure } from '../core/failure.ts';
-import type { Installation } from '../packages/installer.ts';
-import { declaredIn } from '../packages/lockfile.ts';
-import { parseSpec } from '../packages/spec.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { guardedInstallers } from './install-approvals.ts';
 import type { FileChange } from './tool.ts';
 
 export interface ApprovalRequest {
@@ -18,34 +16,6 @@ export type Approve = (request: ApprovalRequest) => Promise<boolean>;
 /** By path, what an agent last left in a file. The file is the agent's own for as long as it still says that. */
 const leftByAgent = new WeakMap<Workspace['contents'], Map<string, string | undefined>>();
 
-interface OwnPackages {
-  /** Those that an agent added to the workspace, for as long as nobody else has changed them. */
-  names: Set<string>;
-  /** What an agent's install would add. A tree that was only borrowed never becomes the workspace's. */
-  proposed: WeakMap<Installation, string[]>;
-}
-const addedByAgent = new WeakMap<Workspace['contents'], OwnPackages>();
-
-function ownPackagesIn(contents: Workspace['contents']) {
-  if (addedByAgent.has(contents)) return addedByAgent.get(contents)!;
-  const own: OwnPackages = { names: new Set(), proposed: new WeakMap() };
-  const versionIn = ({ dependencies }: Installation, name: string) =>
-    dependencies.find((each) => each.name === name)?.version;
-  let before = contents.get().installation;
-  contents.subscribe(({ installation }) => {
-    const added = own.proposed.get(installation);
-    own.proposed.delete(installation);
-    for (const name of own.names) {
-      const version = versionIn(installation, name);
-      if (!version || (!added && version !== versionIn(before, name))) own.names.delete(name);
-    }
-    for (const name of added ?? []) own.names.add(name);
-    before = installation;
-  });
-  addedByAgent.set(contents, own);
-  return own;
-}
-
 /**
  * The workspace as an agent may use it. Whatever way a tool reaches the installer, the files or a runtime, the
  * user is asked first where that could do harm.
@@ -54,7 +24,6 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
   const { contents } = workspace;
   const own = leftByAgent.get(contents) ?? new Map<string, string | undefined>();
   leftByAgent.set(contents, own);
-  const packages = ownPackagesIn(contents);
 
   async function need(request: ApprovalRequest) {
     if (!(await approve(request)))
@@ -63,31 +32,6 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
         `The user did not approve, so go on without it. They were asked: ${request.question}`,
       );
   }
-
-  // Installing only computes a new tree, so the question can come after it, when the warnings are known.
-  const install: Workspace['install'] = async (request, onProgress, signal) => {
-    for (const name of request.remove?.filter((each) => !packages.names.has(each)) ?? [])
-      await need({ kind: 'delete', question: `Remove your package ${name}?` });
-    const installation = await workspace.install(request, onProgress, signal);
-    const asked = (request.add ?? []).map((spec) => parseSpec(spec).alias);
-    const had = contents.get().installation.dependencies;
-    for (const { name, version, aliasOf, flagged, warnings } of installation.dependencies) {
-      const isNew = !had.some(
-        (old) => old.name === name && old.version === version && old.aliasOf === aliasOf,
-      );
-      if (flagged && isNew && asked.includes(name))
-        await need({
-          kind: 'install',
-          question: `Install ${aliasOf ?? name}@${version}? ${warnings!.join(' ')}`,
-        });
-    }
-    const wanted = declaredIn(request.lockfile).map(({ alias }) => alias);
-    packages.proposed.set(
-      installation,
-      asked.filter((name) => !wanted.includes(name)),
-    );
-    return installation;
-  };
 
   const runtime: Runtime = {
     async run(request) {
@@ -100,7 +44,7 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
   };
 
   return {
-    workspace: { ...workspace, ...workspace.with({ install, runtime, byAgent: true }) },
+    workspace: { ...workspace, ...workspace.with({ ...guardedInstallers(workspace, need), runtime, byAgent: true }) },
 
     /** Does `work`, which makes that change. */
     async changing<T>({ kind, path }: FileChange, work: () => Promise<T>) {

@@ -4,7 +4,6 @@ import { LIMITS } from '../core/limits.ts';
 import { givenRoute } from '../runtime/routes.ts';
 import { TARGET_CHOICES } from '../symbols/project.ts';
 import { isError, worded, type Finding } from '../verify/finding.ts';
-import { projectOf } from '../verify/subject.ts';
 import { workspacePath } from '../workspace/paths.ts';
 import { fitFindings } from './fit-findings.ts';
 import { fitRun, roomWantedBy } from './fit-run.ts';
@@ -57,33 +56,30 @@ export const check = defineTool({
     typeErrors: z.boolean().optional().describe("For a file on disk: also errors in the project's own types"),
   }),
   readOnly: true,
-  async run(input, { workspace, signal }) {
+  async run(input, { workspace, signal, usualLanguage }) {
     const { path, typeErrors } = input;
     // A project has a compiler of its own for its other errors, and its files are too large to try each fix on.
     const isOfProject = path !== undefined && workspace.services.folder?.has(workspacePath(path)) === true;
     const scope = { apisOnly: isOfProject && !typeErrors, quick: isOfProject };
-    const { findings, target, versions, notes } = await workspace.check(
-      { ...input, ...scope },
+    const { findings, target, language, versions, notes } = await workspace.check(
+      { ...input, ...scope, usualLanguage },
       { ...input, ...scope, signal },
     );
-    return fitted(findings, { target, versions, notes }, input.maxChars);
+    return fitted(findings, { target, language, versions, notes }, input.maxChars);
   },
 });
 
 export const run = defineTool({
   description:
-    'Run code with the installed packages: a program as Node would, a component or page for its text, a *.test.* file as tests. Lists its HTTP requests.',
+    'Run code with the installed packages: a program as Node or Python would, a component or page for its text, a *.test.* file as tests. Lists its HTTP requests.',
   input: withSource({ ...setting, timeoutMs, maxChars }),
   readOnly: true,
-  async run(input, { workspace, signal }) {
-    const { subject, notes } = await workspace.open(input, signal);
+  async run(input, { workspace, signal, usualLanguage }) {
+    const { program, notes } = await workspace.openProgram({ ...input, usualLanguage }, signal);
     const refusal = notes.find(isError);
     if (refusal) throw new Failure('NOT_INSTALLED', worded(refusal).message);
-    const result = await workspace.verifier.run(subject, { ...input, signal });
-    return {
-      ...fitRun(result, input.maxChars ?? LIMITS.answerChars),
-      target: await workspace.services.compiler.targetName(projectOf(subject), subject.path),
-    };
+    const { result, ...judgedAs } = await program.run({ ...input, signal });
+    return { ...fitRun(result, input.maxChars ?? LIMITS.answerChars), ...judgedAs };
   },
 });
 
@@ -98,8 +94,8 @@ export const verify = defineTool({
     driftWaitMs,
   }),
   readOnly: true,
-  async run(input, { workspace, signal }) {
-    const { verdict, findings, run, ...rest } = await workspace.verify(input, { ...input, signal });
+  async run(input, { workspace, signal, usualLanguage }) {
+    const { verdict, findings, run, ...rest } = await workspace.verify({ ...input, usualLanguage }, { ...input, signal });
     const { maxChars = LIMITS.answerChars } = input;
     // The findings come first, but leave the run up to half of the answer.
     const keptForRun = Math.min(run ? roomWantedBy(run) : 0, maxChars / 2);

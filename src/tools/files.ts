@@ -3,19 +3,24 @@ import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
 import { npmFiles } from '../packages/lockfile.ts';
 import { markedAsAgents } from '../verify/contracts/fixture.ts';
-import { projectOf, type Setting } from '../verify/subject.ts';
-import { fileNotFound } from '../workspace/contents.ts';
+import { projectOf } from '../verify/subject.ts';
+import { fileNotFound, type Holdings } from '../workspace/contents.ts';
 import type { Folder } from '../workspace/folder.ts';
-import { workspacePath } from '../workspace/paths.ts';
+import { REQUIREMENTS_FILE, workspacePath } from '../workspace/paths.ts';
+import { requirementsText } from '../workspace/python-lock.ts';
 import { maxChars, name } from './inputs.ts';
 import { defineTool } from './tool.ts';
 
 const ENVELOPE_CHARS = 400;
 const offset = z.int().min(0).optional();
 
-/** A project's own package.json comes before ours. */
-const allFiles = ({ files, installation }: Setting, folder?: Folder) =>
-  new Map(Object.entries({ ...files, ...(!folder?.has('package.json') && npmFiles(installation.lockfile)) }));
+/** A project's own package.json or requirements.txt comes before ours. */
+function allFiles({ files, installation, python }: Holdings, folder?: Folder) {
+  const all = new Map(Object.entries({ ...files, ...(!folder?.has('package.json') && npmFiles(installation.lockfile)) }));
+  if (python && !all.has(REQUIREMENTS_FILE) && !folder?.has(REQUIREMENTS_FILE))
+    all.set(REQUIREMENTS_FILE, requirementsText(python.lock));
+  return all;
+}
 
 export const list_files = defineTool({
   description: "List the workspace's files.",

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import { LANGUAGES } from '../core/language.ts';
 import { LIMITS } from '../core/limits.ts';
 
 export const name = z.string().trim().min(1).max(500);
+
+export const language = z.enum(LANGUAGES).optional();
 
 export const timeoutMs = z.int().min(1).max(LIMITS.timeoutMs).optional();
 
@@ -11,8 +14,9 @@ export const maxChars = z.int().min(1000).max(LIMITS.fileChars).optional().descr
 export const withSource = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z
     .strictObject({
-      code: z.string().optional().describe('TypeScript, as an ES module'),
+      code: z.string().optional().describe('TypeScript, as an ES module, or Python'),
       path: name.optional().describe('A file of the workspace or its project, instead of code'),
+      language,
       ...shape,
     })
     .refine(

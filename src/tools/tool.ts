@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Language } from '../core/language.ts';
 import type { InstallOptions } from '../workspace/contents.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Approve } from './approvals.ts';
@@ -8,6 +9,8 @@ export interface CallOptions extends InstallOptions {
   byAgent?: boolean;
   /** Asks the user about an agent's call. Without it, the answer is no. */
   approve?: Approve;
+  /** The language of an input that does not tell its own. Left out, it is TypeScript. */
+  usualLanguage?: Language;
 }
 
 export interface ToolContext extends CallOptions {

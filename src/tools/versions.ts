@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { takeWithin } from '../core/text.ts';
 import { changesMatching, linesMatching, type ChangedSymbol } from '../symbols/diff.ts';
-import { diffVersions } from '../workspace/diff-versions.ts';
-import { checkUpgrade } from '../workspace/upgrade.ts';
 import { fitFindings } from './fit-findings.ts';
 import { fitLists } from './fit-lists.ts';
-import { maxChars, name } from './inputs.ts';
+import { language, maxChars, name } from './inputs.ts';
+import { toolsFor } from './language.ts';
 import { defineTool } from './tool.ts';
 
 export const diff_versions = defineTool({
@@ -16,13 +15,16 @@ export const diff_versions = defineTool({
     name: name.describe('A package, or one of its subpaths'),
     from: name,
     to: name,
+    language,
     query: z.string().max(200).optional().describe('Only names that contain this'),
     maxChars,
   }),
   readOnly: true,
   outlastsVersions: true,
-  async run({ name, from, to, query = '', maxChars = LIMITS.answerChars }, { workspace, signal }) {
-    const { diff, changelog, entryPoints, ...versions } = await diffVersions(
+  async run({ name, from, to, language, query = '', maxChars = LIMITS.answerChars }, context) {
+    const { workspace, signal } = context;
+    const tools = await toolsFor(name, language, context);
+    const { diff, changelog, entryPoints, ...versions } = await tools.diffVersions(
       workspace,
       name,
       [from, to],
@@ -49,10 +51,12 @@ export const diff_versions = defineTool({
 
 export const check_upgrade = defineTool({
   description: 'The uses in all files that would break on another version of a package. Changes nothing.',
-  input: z.strictObject({ package: name.describe('Such as "name@2"'), maxChars }),
+  input: z.strictObject({ package: name.describe('Such as "name@2" or "name==2.1"'), language, maxChars }),
   readOnly: true,
-  async run(input, { workspace, signal }) {
-    const { findings, paths, ...rest } = await checkUpgrade(workspace, input.package, { signal });
+  async run(input, context) {
+    const { workspace, signal } = context;
+    const tools = await toolsFor(input.package, input.language, context);
+    const { findings, paths, ...rest } = await tools.checkUpgrade(workspace, input.package, { signal });
     return { ...rest, filesChecked: paths.length, ...fitFindings(findings, input.maxChars) };
   },
 });

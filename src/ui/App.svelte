@@ -16,6 +16,7 @@
   const { choice, policy } = $derived(playground.workspace);
   const bootState = $derived(playground.workspace.services.boot.state);
   const inContainer = $derived(
+    playground.language !== 'python' &&
     !deniedBuiltins($policy).length &&
       ($choice === 'webcontainer' || ($choice === 'auto' && $bootState.phase === 'ready')),
   );

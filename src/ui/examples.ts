@@ -1,4 +1,4 @@
-import { newSession } from '../session/format.ts';
+import { sessionFromExample } from '../session/from-example.ts';
 
 export interface Example {
   title: string;
@@ -7,7 +7,7 @@ export interface Example {
 }
 
 export const sessionOf = ({ title, code, packages }: Example) =>
-  newSession(title, { 'main.ts': code }, packages);
+  sessionFromExample(title, { 'main.ts': code }, packages);
 
 export const EXAMPLES: Example[] = [
   {
@@ -75,6 +75,31 @@ export default function Kettle() {
 import minimatch from 'minimatch';
 
 console.log(minimatch('src/main.ts', '**/*.ts'));
+`,
+  },
+  {
+    title: 'Python: an invented keyword',
+    packages: ['requests==2.31.0'],
+    code: `# A model wrote this. Is it real in the version installed?
+import requests
+
+request = requests.Request("GET", "https://example.com/search", query={"q": "tea"})
+print(request.prepare().url)
+`,
+  },
+  {
+    title: 'Python: a method from another version',
+    packages: ['pydantic==1.10.26'],
+    code: `# This is right for pydantic 2, and the project has 1.
+from pydantic import BaseModel
+
+
+class Order(BaseModel):
+    item: str
+    quantity: int = 1
+
+
+print(Order(item="lamp", quantity="3").model_dump())
 `,
   },
 ];

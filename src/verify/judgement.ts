@@ -1,5 +1,6 @@
 import { groupBy } from '../core/group-by.ts';
 import { plural } from '../core/text.ts';
+import type { TargetName } from '../symbols/project.ts';
 import type { CoveredUse } from './dynamic/real-values.ts';
 import { authorsOfReplies } from './dynamic/reply-findings.ts';
 import {
@@ -15,9 +16,17 @@ import {
 import type { Subject } from './subject.ts';
 import type { Evidence } from './verifier.ts';
 
+/** What a program was read as: TypeScript for a target, or Python. */
+export interface JudgedAs {
+  target?: TargetName;
+  language?: 'python';
+}
+
+export type JudgedEvidence = Omit<Evidence, 'target'> & JudgedAs;
+
 /** One of the programs in a pasted text. */
-export interface PastedPart {
-  subject: Subject;
+export interface JudgedPart {
+  subject: Pick<Subject, 'files' | 'path' | 'routes'>;
   /** Its own lines, from 1, both ends included. */
   spans: [number, number][];
   /** The file name that the text gives it. */
@@ -26,8 +35,10 @@ export interface PastedPart {
   pasted: string[];
 }
 
+export type PastedPart = JudgedPart & { subject: Subject };
+
 const inText =
-  ({ pasted }: PastedPart) =>
+  ({ pasted }: JudgedPart) =>
   <Placed extends { path?: string }>(placed: Placed) =>
     pasted.includes(placed.path!) ? { ...placed, path: undefined } : placed;
 
@@ -49,7 +60,7 @@ function coverOf(covered: CoveredUse[]) {
 }
 
 /** A mistake in another block is told there, and leaves this one in doubt. */
-function findingsOf(part: PastedPart, all: RawFinding[], isToldElsewhere: (found: RawFinding) => boolean) {
+function findingsOf(part: JudgedPart, all: RawFinding[], isToldElsewhere: (found: RawFinding) => boolean) {
   const isOwn = ({ line, path }: RawFinding) =>
     !line || path || part.spans.some(([first, last]) => line >= first && line <= last);
   const foreign = all.filter((found) => isError(found) && !isOwn(found) && isToldElsewhere(found));
@@ -61,10 +72,10 @@ function findingsOf(part: PastedPart, all: RawFinding[], isToldElsewhere: (found
 }
 
 /** One answer from the evidence on each part of a text. Without `ran`, only the compiler was asked. */
-export function judge(parts: PastedPart[], evidence: Evidence[], notes: RawFinding[], ran: boolean) {
+export function judge(parts: JudgedPart[], evidence: JudgedEvidence[], notes: RawFinding[], ran: boolean) {
   const placed = parts.map((part, at) => evidence[at]!.findings.map(inText(part)));
   const judged = parts.map((part, at) => {
-    const { run, target } = evidence[at]!;
+    const { run, target, language } = evidence[at]!;
     const isToldElsewhere = (found: RawFinding) =>
       parts.length === 1 ||
       parts.some(
@@ -77,10 +88,13 @@ export function judge(parts: PastedPart[], evidence: Evidence[], notes: RawFindi
     const verdict = verdictOf([...notes, ...own], ran ? run?.exitCode : 0);
     const findings =
       parts.length > 1 ? own.map((found) => (found.line ? found : { ...found, line, column: 1 })) : own;
-    return { findings, run, part: { path: part.name, line, endLine, verdict, target } };
+    return { findings, run, part: { path: part.name, line, endLine, verdict, target, language } };
   });
   const verdict = worstOf(judged.map(({ part }) => part.verdict));
-  const telling = judged.findLast(({ part }) => part.verdict === verdict)!;
+  // The run and the target of a text in both languages are those of its TypeScript.
+  const leading = judged.filter(({ part }) => part.language === judged[0]!.part.language);
+  const worst = worstOf(leading.map(({ part }) => part.verdict));
+  const telling = leading.findLast(({ part }) => part.verdict === worst)!;
   const distinct = groupBy(
     judged.flatMap(({ findings }) => findings),
     (found) =>
@@ -92,11 +106,12 @@ export function judge(parts: PastedPart[], evidence: Evidence[], notes: RawFindi
     repliesBy: authors.length ? [...new Set(authors)] : undefined,
     findings: [...notes, ...[...distinct.values()].map(([first]) => first!)].sort(bySeverity).map(worded),
     target: telling.part.target,
+    language: telling.part.language,
     versions: [...new Set(evidence.flatMap(({ versions }) => versions))],
     cover: ran
       ? coverOf(parts.flatMap((part, at) => evidence[at]!.covered?.map(inText(part)) ?? []))
       : undefined,
-    parts: parts.length > 1 ? judged.map(({ part }) => part) : undefined,
+    parts: parts.length > 1 ? judged.map(({ part }) => part).sort((a, b) => a.line - b.line) : undefined,
     run: telling.run,
   };
 }

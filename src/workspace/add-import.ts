@@ -3,8 +3,8 @@ import { isComponentFile } from '../symbols/project.ts';
 import { Failure } from '../core/failure.ts';
 import type { Edit } from '../verify/finding.ts';
 import { projectOf } from '../verify/subject.ts';
-import type { Source } from './open-source.ts';
-import type { Workspace } from './workspace.ts';
+import type { Bench } from './language-tools.ts';
+import { partAt, type Source } from './open-source.ts';
 
 /** A script starts after its hashbang, its directives and the comment that names it. */
 const isPreamble = (line: string) =>
@@ -12,14 +12,15 @@ const isPreamble = (line: string) =>
 
 /** The edits that import an export of `module` into a file. In a pasted answer they go to the program that has `line`. */
 export async function importEdits(
-  workspace: Workspace,
+  workspace: Bench,
   source: Source & { path: string },
   line: number,
   module: string,
   symbol: string,
 ) {
   const lines = workspace.contents.get().files[source.path]!.split(/\r\n?|\n/);
-  const { subject, spans } = await workspace.peek(source, line);
+  const { parts } = await workspace.openTypeScript(workspace.contents.get(), source, { mayBorrow: false });
+  const { subject, spans } = partAt(parts, line);
   const added = await workspace.services.compiler.addImport(
     projectOf(subject),
     subject.path,

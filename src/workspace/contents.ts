@@ -8,9 +8,17 @@ import {
   type InstallProgress,
   type InstallRequest,
 } from '../packages/installer.ts';
-import type { Packages } from '../packages/service.ts';
+import { emptyEnvironment, type Environment, type EnvironmentRequest } from '../python/environment.ts';
 import type { Setting } from '../verify/subject.ts';
-import { workspacePath, writablePath } from './paths.ts';
+import type { Reach } from './language-tools.ts';
+import { madeFromPackages, REQUIREMENTS_FILE, workspacePath, writablePath } from './paths.ts';
+import { requestFor } from './python-lock.ts';
+
+/** All that a workspace holds. */
+export interface Holdings extends Setting {
+  /** Its Python packages, if it has any. */
+  python?: Environment;
+}
 
 export interface InstallOptions {
   onProgress?: (progress: InstallProgress) => void;
@@ -21,6 +29,7 @@ export interface InstallOptions {
 export type FileChanges = Record<string, string | undefined>;
 
 type ChangePackages = (request: Partial<InstallRequest>) => Promise<Installation>;
+type ChangePython = (request: Partial<EnvironmentRequest>) => Promise<Environment>;
 
 export function assertFits(what: string, text: string) {
   if (text.length > LIMITS.fileChars)
@@ -32,11 +41,11 @@ export function assertFits(what: string, text: string) {
 
 /**
  * A workspace's files and packages, as seen with a given installer: an agent's asks for approval.
- * Each change makes a new `Setting`, so a call in progress keeps its own.
+ * Each change makes new `Holdings`, so a call in progress keeps its own.
  */
 export function createContents() {
-  const { get, set, subscribe } = observable<Setting>({ installation: emptyInstallation(), files: {} });
-  const change = (part: Partial<Setting>) => set({ ...get(), ...part });
+  const { get, set, subscribe } = observable<Holdings>({ installation: emptyInstallation(), files: {} });
+  const change = (part: Partial<Holdings>) => set({ ...get(), ...part });
   const installs = pLimit(1);
 
   /** Makes all of the changes or none. A file that is `moved` keeps its place among the others. */
@@ -71,6 +80,8 @@ export function createContents() {
 
     write(written: string, text: string) {
       const path = workspacePath(written);
+      const { python, files } = get();
+      if (path === REQUIREMENTS_FILE && python && !Object.hasOwn(files, path)) throw madeFromPackages(path, path);
       changeFiles({ [path]: text });
       return path;
     },
@@ -83,7 +94,7 @@ export function createContents() {
     },
   };
 
-  return (install: Packages['install']) => {
+  return ({ install, installPython }: Pick<Reach, 'install' | 'installPython'>) => {
     /** Gives `work` its turn at the packages, which no other change comes between. */
     const withPackages = <T>(
       work: (changePackages: ChangePackages) => Promise<T>,
@@ -102,11 +113,25 @@ export function createContents() {
           return installation;
         }),
       );
+    const withPython = <T>(work: (changePython: ChangePython) => Promise<T>, { onProgress, signal }: InstallOptions = {}) =>
+      installs(() =>
+        work(async (request) => {
+          throwIfCancelled(signal);
+          const { lock } = get().python ?? emptyEnvironment();
+          const python = await installPython(requestFor(lock, request), onProgress, signal);
+          throwIfCancelled(signal);
+          change({ python: python.lock.requirements.length ? python : undefined });
+          return python;
+        }),
+      );
     return {
       ...shared,
       withPackages,
       changePackages: (request: Partial<InstallRequest>, options?: InstallOptions) =>
         withPackages((changePackages) => changePackages(request), options),
+      withPython,
+      changePython: (request: Partial<EnvironmentRequest>, options?: InstallOptions) =>
+        withPython((changePython) => changePython(request), options),
     };
   };
 }

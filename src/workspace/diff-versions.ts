@@ -5,11 +5,11 @@ import { splitSpecifier } from '../packages/names.ts';
 import type { Surface } from '../symbols/surface.ts';
 import { realExports } from '../verify/dynamic/real-exports.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';
-import type { Workspace } from './workspace.ts';
+import type { Bench } from './language-tools.ts';
 
 /** Compares one module in two versions, each installed apart from the workspace. */
 export async function diffVersions(
-  workspace: Workspace,
+  workspace: Bench,
   module: string,
   ranges: [string, string],
   signal: AbortSignal,

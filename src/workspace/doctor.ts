@@ -1,10 +1,10 @@
 import { Failure, throwIfCancelled } from '../core/failure.ts';
 import { isDeclarationFile } from '../packages/archive.ts';
-import { isSourceFile } from '../symbols/project.ts';
 import { cautionAbout } from '../verify/contracts/fixture.ts';
 import { WORST_FIRST, worstOf, type Verdict } from '../verify/finding.ts';
 import { checkContract, contractsIn } from './contracts.ts';
 import { capture, fixturesIn, writeFixture } from './fixtures.ts';
+import { languageOfPath } from './languages.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Outcome {
@@ -14,6 +14,9 @@ export interface Outcome {
 
 const worstFirst = (a: Outcome, b: Outcome) =>
   WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict);
+
+/** A stub, or an `__init__.py` that only marks its folder. */
+const isPythonPlumbing = (path: string, text: string) => path.endsWith('.pyi') || (path.endsWith('.py') && !text.trim());
 
 /** Recaptures what can be recaptured, then rechecks every contract and snippet. One failure stops nothing else. */
 export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
@@ -56,7 +59,7 @@ export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
     return { verdict, message: [...problems, ...notes].join(' ') || undefined };
   });
 
-  const sources = Object.keys(setting.files).filter((path) => isSourceFile(path) && !isDeclarationFile(path));
+  const sources = Object.keys(setting.files).filter((path) => languageOfPath(path) && !isDeclarationFile(path) && !isPythonPlumbing(path, setting.files[path]!));
   const snippets = await each(
     sources.map((path) => ({ path })),
     async (source) => {

@@ -1,3 +1,4 @@
+import { isPythonFile } from '../core/language.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { isDataFile } from '../pasted/file-names.ts';
 import { specifiersAt } from '../pasted/imports.ts';
@@ -29,7 +30,7 @@ export async function referencesAfterMove(
   setting: Setting,
   moved: Record<string, string>,
 ) {
-  const code = Object.entries(setting.files).filter(([path]) => !isDataFile(path));
+  const code = Object.entries(setting.files).filter(([path]) => !isDataFile(path) && !isPythonFile(path));
   const named = Object.fromEntries(code.map(([path, text]) => [path, specifiersOf(text)]));
   const changes = await compiler.importsAfterMove(projectOf(setting), named, moved);
   const placeOf = (path: string) => (Object.hasOwn(moved, path) ? moved[path] : undefined);

@@ -1,12 +1,13 @@
 import { dirname, join } from 'pathe';
 import semver from 'semver';
 import { Failure, hasCode } from '../core/failure.ts';
+import type { Language } from '../core/language.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Installation } from '../packages/installer.ts';
 import { isWithheld } from '../packages/lockfile.ts';
 import { splitSpecifier } from '../packages/names.ts';
 import type { Packages } from '../packages/service.ts';
-import { parseSpec } from '../packages/spec.ts';
+import { parseSpec, splitAtVersion } from '../packages/spec.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { isDataFile } from '../pasted/file-names.ts';
 import { specifiersIn } from '../pasted/imports.ts';
@@ -15,7 +16,7 @@ import { isSourceFile } from '../symbols/project.ts';
 import { localFileOf, usualAliases } from '../symbols/setting/specifiers.ts';
 import type { Compiler } from '../verify/compiler.ts';
 import { finding, type RawFinding } from '../verify/finding.ts';
-import type { PastedPart } from '../verify/judgement.ts';
+import type { JudgedPart, PastedPart } from '../verify/judgement.ts';
 import { projectOf, type Setting, type Subject } from '../verify/subject.ts';
 import { assertFits, fileNotFound } from './contents.ts';
 import type { Folder } from './folder.ts';
@@ -27,6 +28,9 @@ import { surroundingsOfRun } from './surroundings.ts';
 export interface Source extends Pick<Subject, 'target' | 'fragment' | 'env' | 'routes'> {
   code?: string;
   path?: string;
+  language?: Language;
+  /** What it is read as when nothing else tells. */
+  usualLanguage?: Language;
   /** In Markdown, only the block that has this line. */
   block?: number;
   /** A package that stays at the workspace's version, whatever an install line in the code asks for. */
@@ -41,16 +45,47 @@ export interface Opened {
   notes: RawFinding[];
   /** What is amiss with the project on disk as a whole. */
   setUp?: string[];
+  /** The text asks for another version of an installed package, and that was not borrowed. */
+  wantsOtherVersion?: boolean;
 }
 
-/** The one program to run, for a tool that cannot give an answer for each. */
-export function soleSubjectOf({ parts }: Opened) {
+export const partAt = <Part extends JudgedPart>(parts: Part[], line = 1) =>
+  parts.findLast(({ spans }) => spans.some(([first, last]) => line >= first && line <= last)) ?? parts[0]!;
+
+export function assertOneProgram(parts: { redeclares?: string }[]) {
   const twice = parts.find(({ redeclares }) => redeclares)?.redeclares;
   if (twice)
     throw new Failure(
       'INVALID_INPUT',
       `The text has ${parts.length} code blocks, and more than one declares "${twice}", so they are not one program. Give one block at a time.`,
     );
+}
+
+export function assertFewPrograms({ length }: unknown[]) {
+  if (length > LIMITS.pastedParts)
+    throw Failure.advising(
+      'LIMIT_EXCEEDED',
+      `The text has ${length} separate programs, and the limit is ${LIMITS.pastedParts}.`,
+      { tools: 'Give fewer, or name one with block.', screen: 'Split it into several files.' },
+    );
+}
+
+/** The text that a source stands for, and the workspace's files, with that one among them if it is on disk. */
+export function textOf({ files: own }: Setting, { code, path }: Source, disk?: Folder) {
+  const named = path === undefined ? undefined : workspacePath(path);
+  const isOnDisk = named !== undefined && !Object.hasOwn(own, named) && disk?.has(named) === true;
+  const files = isOnDisk ? { ...own, [named]: disk!.read(named) } : own;
+  if (named && !Object.hasOwn(files, named)) throw fileNotFound(named);
+  if (named && isDataFile(named))
+    throw new Failure('INVALID_INPUT', `${named} is not a file of code. Choose the code that uses it.`);
+  const text = named ? files[named]! : code!;
+  assertFits('The code', text);
+  return { named, text, files, isOnDisk };
+}
+
+/** The one program to run, for a tool that cannot give an answer for each. */
+export function soleSubjectOf({ parts }: Opened) {
+  assertOneProgram(parts);
   return (parts.findLast((part) => !isImported(part, parts)) ?? parts.at(-1)!).subject;
 }
 
@@ -109,22 +144,16 @@ export function createSourceOpener(
   }
 
   return async function open(
-    { installation, files: ownFiles, surroundings }: Setting,
+    setting: Setting,
     given: Source,
     { signal, mayBorrow = true }: { signal?: AbortSignal; mayBorrow?: boolean },
   ): Promise<Opened> {
+    const { installation, surroundings } = setting;
     const source = { ...given, ...surroundingsOfRun(surroundings, given, byAgent) };
     const { target, fragment, env, routes, block } = source;
-    const named = source.path === undefined ? undefined : workspacePath(source.path);
-    const isOnDisk = disk && named && !Object.hasOwn(ownFiles, named) && disk.has(named);
-    const files = isOnDisk ? { ...ownFiles, [named]: disk.read(named) } : ownFiles;
-    if (named && !Object.hasOwn(files, named)) throw fileNotFound(named);
-    if (named && isDataFile(named))
-      throw new Failure('INVALID_INPUT', `${named} is not a file of code. Choose the code that uses it.`);
-    const inPlace = isOnDisk && (await openInPlace(disk, { installation, files }, named, source));
+    const { named, text, files, isOnDisk } = textOf(setting, source, disk);
+    const inPlace = isOnDisk && (await openInPlace(disk!, { installation, files }, named!, source));
     if (inPlace) return inPlace;
-    const text = named ? files[named]! : source.code!;
-    assertFits('The code', text);
 
     const { pieces, data, specs, isMarkdown, legacyPeerDeps } = readPastedCode(text);
     const holder = named && isSourceFile(named) ? named : undefined;
@@ -147,12 +176,7 @@ export function createSourceOpener(
           : 'The text has fenced blocks, but none of TypeScript or JavaScript.',
       );
     const chosen = arranged.filter(({ isChosen }) => isChosen);
-    if (chosen.length > LIMITS.pastedParts)
-      throw Failure.advising(
-        'LIMIT_EXCEEDED',
-        `The text has ${chosen.length} separate programs, and the limit is ${LIMITS.pastedParts}.`,
-        { tools: 'Give fewer, or name one with block.', screen: 'Split it into several files.' },
-      );
+    assertFewPrograms(chosen);
 
     // A document's install lines are for all of it, and one block takes only what it imports and the workspace lacks.
     const lacking = chosen
@@ -202,6 +226,8 @@ export function createSourceOpener(
       ? await readiedOnDisk(disk, { parts, notes: borrowed.notes }, source)
       : { parts, notes: borrowed.notes };
     await shareTarget(parts);
-    return opened;
+    const isOtherVersion = (spec: string) =>
+      installed.includes(splitAtVersion(spec)[0]) && !isMetBy(installation, spec);
+    return { ...opened, wantsOtherVersion: !mayBorrow && specs.some(isOtherVersion) };
   };
 }

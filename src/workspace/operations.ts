@@ -1,104 +1,116 @@
-import { Failure } from '../core/failure.ts';
-import type { Packages } from '../packages/service.ts';
+import { Failure, hasCode } from '../core/failure.ts';
 import { parseSpec } from '../packages/spec.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { isPlainWords, type Listing, type ListRequest } from '../symbols/listing.ts';
-import { describeUntyped, listUntyped } from '../verify/dynamic/real-exports.ts';
-import { judge } from '../verify/judgement.ts';
-import { projectOf, type Setting } from '../verify/subject.ts';
-import { createVerifier, type VerifierParts, type VerifyOptions } from '../verify/verifier.ts';
+import { finding } from '../verify/finding.ts';
+import { judge, type JudgedEvidence } from '../verify/judgement.ts';
+import { projectOf } from '../verify/subject.ts';
+import { createVerifier, type VerifyOptions } from '../verify/verifier.ts';
 import { createLender } from './companions.ts';
-import type { Contents } from './contents.ts';
-import { findSymbols } from './find-symbols.ts';
-import type { Folder } from './folder.ts';
-import { createSourceOpener, isImported, soleSubjectOf, type Opened, type Source } from './open-source.ts';
-import type { Services } from './services.ts';
+import type { Contents, Holdings } from './contents.ts';
+import type { Bench, OpenOptions, Program, Programs, Reach } from './language-tools.ts';
+import { languagesOf, TOOLS_OF } from './languages.ts';
+import { assertOneProgram, createSourceOpener, partAt, soleSubjectOf, type Opened, type Source } from './open-source.ts';
 
-const partAt = ({ parts }: Opened, line = 1) =>
-  parts.findLast(({ spans }) => spans.some(([first, last]) => line >= first && line <= last)) ?? parts[0]!;
-
-/** The two ways in which a workspace reaches beyond itself. */
-export interface Reach {
-  install: Packages['install'];
-  runtime: Runtime;
-  /** It is an agent that reaches in these ways. */
-  byAgent?: boolean;
+/** What goes wrong with a text's second language is told, and takes nothing from the answer about its first. */
+function asFinding(error: unknown) {
+  if (!(error instanceof Failure) || hasCode(error, 'CANCELLED')) throw error;
+  return finding('not-checked', { detail: `The text's Python was not checked. ${error.message}` });
 }
 
 /** What the tools ask of some contents. */
 export function operationsOn(
   contents: Contents,
-  parts: Omit<VerifierParts, 'runtime'> & Pick<Services, 'meaning'> & { folder?: Folder },
-  { install, runtime, byAgent }: Reach,
+  { sandbox, ...parts }: Pick<Bench, 'services' | 'python' | 'lifetime'> & { sandbox: Runtime },
+  reach: Reach,
 ) {
-  const { compiler, folder } = parts;
-  const lending = createLender(install);
-  const verifier = createVerifier({ ...parts, runtime: lending(runtime), sandbox: lending(parts.sandbox) });
-  const openSource = createSourceOpener(install, compiler, folder, byAgent);
-  const openParts = async (source: Source, signal?: AbortSignal, mayBorrow?: boolean) =>
-    openSource(await contents.settled(), source, { signal, mayBorrow });
+  const { services, lifetime } = parts;
+  const { compiler, folder } = services;
+  const lending = createLender(reach.install);
+  const runtimes = { runtime: lending(reach.runtime), sandbox: lending(sandbox) };
+  const verifier = createVerifier({ ...services, ...runtimes, lifetime });
+  const openTypeScript = createSourceOpener(reach.install, compiler, folder, reach.byAgent);
+  const bench: Bench = { ...parts, ...reach, contents, verifier, openTypeScript };
 
-  /** The contents, over the part of a project on disk that has the module. */
-  async function settingFor(module: string): Promise<Setting> {
-    const setting = await contents.settled();
-    const chosen = folder?.folderFor([module]);
-    await folder?.prepare(chosen!, 'main.ts', JSON.stringify(module));
-    return { ...setting, folder: chosen };
+  const openParts = async (source: Source, signal?: AbortSignal, mayBorrow?: boolean) =>
+    openTypeScript(await contents.settled(), source, { signal, mayBorrow });
+
+  /** The programs of each language that a source has code in. With `firstOnly`, those of the first such language. */
+  async function openAll(setting: Holdings, source: Source, options: OpenOptions, firstOnly = false) {
+    const opened: Programs[] = [];
+    const refusals: unknown[] = [];
+    for (const language of languagesOf(setting, source, folder))
+      try {
+        if (!firstOnly || !opened.length) opened.push(await TOOLS_OF[language].open(bench, setting, source, options));
+      } catch (error) {
+        if (hasCode(error, 'INVALID_INPUT')) refusals.push(error);
+        else if (opened.length) opened.push({ programs: [], notes: [asFinding(error)] });
+        else throw error;
+      }
+    if (!opened.length) throw refusals[0];
+    return opened;
   }
 
+  const openSettled = async (source: Source, signal?: AbortSignal, firstOnly?: boolean) =>
+    openAll(await contents.settled(), source, { signal }, firstOnly);
   /** A file as it is now, for the editor, which neither waits for an install nor starts one. */
-  const peekParts = (source: Source) => openSource(contents.get(), source, { mayBorrow: false });
+  const openNow = (source: Source) => openAll(contents.get(), source, { mayBorrow: false });
+  const programsIn = (opened: Programs[]) => opened.flatMap(({ programs }) => programs);
 
-  async function judgeEach({ parts, notes, setUp }: Opened, how: 'check' | 'verify', options: VerifyOptions) {
-    const evidence = [];
-    for (const part of parts) {
-      const isHelper = parts.length > 1 && isImported(part, parts);
-      const expectStdout = isHelper ? undefined : options.expectStdout;
+  async function judgeEach(opened: Programs[], how: 'check' | 'verify', options: VerifyOptions) {
+    const evidence: JudgedEvidence[] = [];
+    for (const program of programsIn(opened)) {
+      const isFirst = opened[0]!.programs.includes(program);
+      const expectStdout = isFirst && !program.isHelper ? options.expectStdout : undefined;
       evidence.push(
-        await verifier[how]({ ...part.subject, isImported: isHelper }, { ...options, expectStdout }),
+        await program[how]({ ...options, expectStdout }).catch((error: unknown) =>
+          isFirst ? Promise.reject(error) : { findings: [asFinding(error)], versions: [], language: 'python' as const },
+        ),
       );
     }
-    return { ...judge(parts, evidence, notes, how === 'verify'), notes: setUp };
+    const notes = opened.flatMap((each) => each.notes);
+    return { ...judge(programsIn(opened), evidence, notes, how === 'verify'), notes: opened[0]!.setUp };
   }
 
   return {
-    contents,
-    verifier,
-    install,
-    runtime,
+    ...bench,
     openParts,
 
+    /** The one program of TypeScript in a source. */
     async open(source: Source, signal?: AbortSignal) {
       const opened = await openParts(source, signal);
       return { subject: soleSubjectOf(opened), notes: opened.notes };
     },
 
-    openAt: async (source: Source, line: number, signal?: AbortSignal) =>
-      partAt(await openParts(source, signal), line).subject,
+    /** The one program in a source, for a tool that cannot give an answer for each. */
+    async openProgram(source: Source, signal?: AbortSignal) {
+      const [{ programs, notes }] = (await openSettled(source, signal, true)) as [Programs];
+      assertOneProgram(programs);
+      return { program: programs.findLast(({ isHelper }) => !isHelper) ?? programs.at(-1)!, notes };
+    },
 
-    peek: async (source: Source, line: number) => partAt(await peekParts(source), line),
+    openAt: async (source: Source, line: number, signal?: AbortSignal): Promise<Program> =>
+      partAt(programsIn(await openSettled(source, signal)), line),
+
+    peekAt: async (source: Source, line: number): Promise<Program> =>
+      partAt(programsIn(await openNow(source)), line),
 
     async hasPage(source: Source) {
-      const subject = soleSubjectOf(await peekParts(source));
+      if (!languagesOf(contents.get(), source).includes('typescript')) return false;
+      const subject = soleSubjectOf(await openTypeScript(contents.get(), source, { mayBorrow: false }));
       return compiler.hasPage(projectOf(subject), subject.path);
     },
 
-    /** What the compiler alone says of a file, for the editor's marks. */
+    /** What the checkers alone say of a file, for the editor's marks. */
     async marksIn(source: Source, quick: boolean) {
-      const { parts } = await peekParts(source);
+      // Verify borrows the version that an install line names. Marks from the installed one would contradict it.
+      const programs = programsIn((await openNow(source)).filter((each) => !each.wantsOtherVersion));
       const evidence = [];
-      for (const { subject } of parts) {
-        const { findings, target } = await compiler.check(projectOf(subject), subject.path, {
-          quick,
-          isExcerpt: subject.isExcerpt,
-        });
-        evidence.push({ findings, target: target.name, versions: [] });
-      }
-      return judge(parts, evidence, [], false);
+      for (const program of programs) evidence.push(await program.marks(quick));
+      return programs.length ? judge(programs, evidence, [], false) : undefined;
     },
 
     check: async (source: Source, options: VerifyOptions) =>
-      judgeEach(await openParts(source, options.signal), 'check', options),
+      judgeEach(await openSettled(source, options.signal), 'check', options),
 
     /** For many files: the compiler is asked now, and the answer waits for other versions until a time that all share. */
     async startCheck({ parts, notes }: Opened, options: VerifyOptions) {
@@ -109,47 +121,14 @@ export function operationsOn(
     },
 
     async verify(source: Source, options: VerifyOptions) {
-      const opened = await openParts(source, options.signal);
-      if (opened.parts.every(({ subject }) => !subject.files[subject.path]!.trim()))
+      const opened = await openSettled(source, options.signal);
+      if (programsIn(opened).every(({ subject }) => !subject.files[subject.path]!.trim()))
         throw new Failure('INVALID_INPUT', 'There is no code to verify.');
       return judgeEach(opened, 'verify', options);
-    },
-
-    async listSymbols(request: ListRequest, signal?: AbortSignal): Promise<Listing> {
-      const setting = await settingFor(request.module);
-      const [project, run, { query = '' }] = [
-        projectOf(setting),
-        verifier.sandboxFor(setting, signal),
-        request,
-      ];
-      const found =
-        isPlainWords(query) && (await findSymbols(parts, project, { ...request, query }, run, signal));
-      if (found) return found;
-      const listing = await compiler.list(project, request);
-      return {
-        ...('untyped' in listing ? await listUntyped(run, request, listing.version) : listing),
-        ...(isPlainWords(query) && { searchedBy: 'names' }),
-      };
     },
 
     /** Whether the project on disk, if there is one, has such a package. */
     projectHas: async (spec: string) =>
       (await folder?.provides(spec, folder.folderFor([parseSpec(spec).alias]), 'main.ts')) ?? false,
-
-    outline: async (module: string, topic: string) =>
-      compiler.outline(projectOf(await settingFor(module)), module, topic),
-
-    async describeSymbol(module: string, symbol: string, maxChars?: number, signal?: AbortSignal) {
-      const setting = await settingFor(module);
-      const description = await compiler.describe(projectOf(setting), module, symbol, maxChars);
-      if (!('untyped' in description)) return description;
-      return describeUntyped(
-        verifier.sandboxFor(setting, signal),
-        module,
-        symbol,
-        description.version,
-        maxChars,
-      );
-    },
   };
 }

@@ -5,6 +5,7 @@ import { BUILTIN_MODULES } from '../packages/node/builtin-names.ts';
 import { aliasedIn } from '../packages/overrides.ts';
 import type { Packages } from '../packages/service.ts';
 import { parseSpec } from '../packages/spec.ts';
+import { nameInRequirement, normalizedName, type Environment, type PythonPackages } from '../python/environment.ts';
 
 const patterns = z.array(z.string().trim().min(1)).optional();
 const rule = z.strictObject({ allow: patterns, deny: patterns });
@@ -36,6 +37,12 @@ export const deniedBuiltins = ({ builtins = {} }: Policy) =>
       ),
   );
 
+  const denied = (what: string) =>
+    new Failure(
+      'POLICY_DENIED',
+      `This workspace's policy does not allow ${what}. Only the user can change the policy.`,
+    );
+
 /**
  * `allow` is about what is asked for, whose dependencies come with it. `deny` holds for the whole tree. Neither is held
  * against what the workspace `has` from before the policy, or one such package would block every other install.
@@ -45,11 +52,6 @@ export function guardInstall(
   { packages = {} }: Policy,
   has: Installation,
 ): Packages['install'] {
-  const denied = (what: string) =>
-    new Failure(
-      'POLICY_DENIED',
-      `This workspace's policy does not allow ${what}. Only the user can change the policy.`,
-    );
   return async (request, onProgress, signal) => {
     for (const { name } of (request.add ?? []).map(parseSpec))
       if (!permits(packages, (pattern) => matches(name, pattern))) throw denied(`"${name}"`);
@@ -70,5 +72,25 @@ export function guardInstall(
     for (const { name } of added)
       if (deniesPackage({ packages }, name)) throw denied(`"${name}", which that would install`);
     return installation;
+  };
+}
+
+/** As `guardInstall`. Names are compared as Python's index compares them. */
+export function guardPythonInstall(
+  { install }: PythonPackages,
+  { packages = {} }: Policy,
+  has: Environment | undefined,
+): PythonPackages['install'] {
+  const names = (name: string) => (pattern: string) => matches(name, normalizedName(pattern));
+  return async (request, onProgress, signal) => {
+    const held = has?.dependencies.map(({ name }) => name) ?? [];
+    const locked = request.lock.requirements.map(nameInRequirement).filter((name) => !held.includes(name));
+    for (const name of [...(request.add ?? []).map(nameInRequirement), ...locked])
+      if (!request.remove?.includes(name) && !permits(packages, names(name))) throw denied(`"${name}"`);
+    const environment = await install(request, onProgress, signal);
+    for (const { name } of environment.distributions)
+      if (!has?.distributions.some((old) => old.name === name) && packages.deny?.some(names(name)))
+        throw denied(`"${name}", which that would install`);
+    return environment;
   };
 }

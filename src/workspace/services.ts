@@ -1,4 +1,5 @@
 import type { Packages } from '../packages/service.ts';
+import type { PythonFolder } from '../python/project.ts';
 import type { PythonServices } from '../python/services.ts';
 import type { Runtimes } from '../runtime/choose.ts';
 import type { Meaning } from '../symbols/search/meaning.ts';
@@ -24,6 +25,8 @@ export interface Services extends Runtimes {
   meaning?: Meaning;
   /** On Node, the project that the workspace is on. */
   folder?: Folder;
+  /** That project as Python sees it from one of its files, or from its top for an empty path, if it has Python. */
+  pythonFolder?(path: string): Promise<PythonFolder | undefined>;
   fetch: typeof fetch;
   /** `undefined` where the browser gives no way to tell. */
   isAnswering(address: string): Promise<boolean | undefined>;

@@ -15,7 +15,7 @@ import {
 } from '../verify/finding.ts';
 import type { Clues } from '../verify/fixes/clues.ts';
 import { projectOf, type Subject } from '../verify/subject.ts';
-import type { Workspace } from './workspace.ts';
+import type { Bench } from './language-tools.ts';
 
 /** Trying the suggested edits takes seconds for each file. */
 const FILES_WITH_TRIALS = 10;
@@ -27,9 +27,9 @@ export interface UpgradeOptions {
   onFile?(done: number, total: number, path: string): void;
 }
 
-const placeOf = ({ kind, line, column, severity }: RawFinding) => `${kind} ${severity} ${line}:${column}`;
+export const placeOf = ({ kind, line, column, severity }: RawFinding) => `${kind} ${severity} ${line}:${column}`;
 
-async function usersIn({ contents, services: { folder } }: Workspace, name: string) {
+async function usersIn({ contents, services: { folder } }: Bench, name: string) {
   const { files, installation } = await contents.settled();
   const onDisk = await folder?.usersOf(name);
   const own = installation.dependencies.find((dependency) => dependency.name === name);
@@ -43,7 +43,7 @@ async function usersIn({ contents, services: { folder } }: Workspace, name: stri
 
 /** What would be wrong with a workspace's files, or its project's, on another version of a package. Nothing is changed. */
 export async function checkUpgrade(
-  workspace: Workspace,
+  workspace: Bench,
   written: string,
   { signal, only = () => true, onFile }: UpgradeOptions,
 ) {
@@ -92,7 +92,9 @@ export async function checkUpgrade(
     throwIfCancelled(signal);
     onFile?.(done, paths.length, path);
     try {
-      for (const { subject } of (await workspace.openParts({ path, apisOnly: true }, signal)).parts)
+      const setting = await workspace.contents.settled();
+      const { parts } = await workspace.openTypeScript(setting, { path, apisOnly: true }, { signal });
+      for (const { subject } of parts)
         findings.push(...(await breaksIn(subject)).map((found) => ({ ...found, path })));
     } catch (error) {
       if (!(error instanceof Failure) || error.code !== 'INVALID_INPUT') throw error;
@@ -116,15 +118,16 @@ export async function checkUpgrade(
     ...untyped,
     ...warnings.map((detail) => finding('package-warning', { symbol, detail })),
   ];
+  return upgradeAnswer(all, { name, from: users.versions, to: next.version, paths });
+}
+
+export function upgradeAnswer(all: RawFinding[], about: { name: string; from: string[]; to: string; paths: string[] }) {
   const verdict = verdictOf(all, 0);
   const weight = (found: RawFinding) =>
     Number(!isError(found)) + Number(!isError(found) && !withholds(found));
   return {
     verdict: verdict === 'verified' ? ('checked' as const) : verdict,
-    name,
-    from: users.versions,
-    to: next.version,
-    paths,
+    ...about,
     findings: all
       .sort((a, b) => weight(a) - weight(b) || (a.path ?? '').localeCompare(b.path ?? '') || bySeverity(a, b))
       .map(worded),

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { observable } from '../core/observable.ts';
-import type { Installation } from '../packages/installer.ts';
 import type { Packages } from '../packages/service.ts';
+import type { PythonRun } from '../python/runtime/observed.ts';
 import { chosenRuntime } from '../runtime/choose.ts';
-import { queued } from '../runtime/queue.ts';
-import { RUNTIME_CHOICES, type Runtime, type RuntimeChoice } from '../runtime/runtime.ts';
-import { createContents } from './contents.ts';
-import { operationsOn, type Reach } from './operations.ts';
-import { deniedBuiltins, guardInstall, policySchema } from './policy.ts';
+import { createRunQueue } from '../runtime/queue.ts';
+import { RUNTIME_CHOICES, type RunRequest, type Runtime, type RuntimeChoice } from '../runtime/runtime.ts';
+import { createContents, type Holdings } from './contents.ts';
+import type { Reach } from './language-tools.ts';
+import { operationsOn } from './operations.ts';
+import { deniedBuiltins, guardInstall, guardPythonInstall, policySchema } from './policy.ts';
 import type { Services } from './services.ts';
 
 const optionsSchema = z.object({
@@ -29,15 +30,18 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
     guardInstall(
       packages.install,
       policy.get(),
-      installed(),
+      held().installation,
     )({ ...request, pins: request.pins ?? options.data.pins }, ...rest);
+  const installPython: Reach['installPython'] = (...given) =>
+    guardPythonInstall(services.python.packages, policy.get(), held().python)(...given);
   const contentsWith = createContents();
-  const installed = (): Installation => contentsWith(install).get().installation;
+  const held = (): Holdings => contentsWith({ install, installPython }).get();
 
   const choice = observable<RuntimeChoice>(options.data.runtime);
   choice.subscribe((chosen) => chosen === 'sandbox' || boot.start());
-  const sandbox = queued({
-    run: (request) => services.sandbox.run({ ...request, deniedBuiltins: deniedBuiltins(policy.get()) }),
+  const queued = createRunQueue();
+  const sandbox: Runtime = queued({
+    run: (request: RunRequest) => services.sandbox.run({ ...request, deniedBuiltins: deniedBuiltins(policy.get()) }),
   });
   const chosen = chosenRuntime({ ...services, sandbox }, choice.get);
   const runtime: Runtime = {
@@ -50,24 +54,32 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
         : chosen.run(request),
   };
 
+  async function runPython(request: PythonRun) {
+    if (deniedBuiltins(policy.get()).length)
+      throw new Failure(
+        'RUNTIME_UNAVAILABLE',
+        "This workspace's policy has rules for Node's built-ins, which Python cannot be held to, so no Python is run. Only the user can change the policy.",
+      );
+    return services.python.runtime.run(request);
+  }
+
   const shared = {
-    services,
     choice,
     policy,
     sandbox,
-    lifetime: lifetime.signal,
     canLeaveSandbox: () =>
       choice.get() !== 'sandbox' &&
       boot.state.get().phase === 'ready' &&
       !deniedBuiltins(policy.get()).length,
     dispose: async () => lifetime.abort(),
   };
-  const parts = { ...services, sandbox, lifetime: lifetime.signal };
+  const python = { ...services.python, runtime: queued({ run: runPython }) };
+  const parts = { services, python, sandbox, lifetime: lifetime.signal };
   const reaching = (reach: Reach) => ({
     ...shared,
-    ...operationsOn(contentsWith(reach.install), parts, reach),
+    ...operationsOn(contentsWith(reach), parts, reach),
   });
-  return { ...reaching({ install, runtime }), with: reaching };
+  return { ...reaching({ install, installPython, runtime }), with: reaching };
 }
 
 export type Workspace = ReturnType<typeof createWorkspace>;

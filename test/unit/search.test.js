@@ -6,6 +6,7 @@ import { createEmbedder } from '../../src/symbols/search/embedder.ts';
 import { createMeaning } from '../../src/symbols/search/meaning.ts';
 import { MODEL_FILES, modelFilesAt } from '../../src/symbols/search/model-files.ts';
 import { DIMENSIONS } from '../../src/symbols/search/vectors.ts';
+import { TOOLS_OF } from '../../src/workspace/languages.ts';
 import { PANTRY } from '../support/pantry.js';
 import { startRegistry } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
@@ -69,7 +70,7 @@ test('a file of the workspace is searched as it is now', async () => {
 });
 
 test("the agent's briefing leads with what a search finds", async () =>
-  expect((await workspace.outline('pantry', 'make cabbage sour')).leading).toBe('ferment'));
+  expect((await TOOLS_OF.typescript.outline(workspace, 'pantry', 'make cabbage sour')).leading).toBe('ferment'));
 
 test('without the search library, names and summaries are still searched', async () => {
   const { search } = await openWith({

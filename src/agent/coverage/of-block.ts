@@ -28,6 +28,7 @@ export function standingOfBlock(
   const isTold = (each: string) =>
     !each.trim() ||
     isCommand(each) ||
+    pasted.specs.includes(each.trim()) ||
     stdout.includes(each.trim()) ||
     (language === 'diff' && /^(-|\+\+\+|@@|diff |index )/.test(each));
   const left = lines.filter((each, at) => !isRead(at) && !isTold(each)).join('\n');

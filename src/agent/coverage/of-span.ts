@@ -1,11 +1,12 @@
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
-import { splitAtVersion } from '../../packages/spec.ts';
 import type { Stretch } from '../../pasted/stretches.ts';
+import { packageInPin } from '../../workspace/packages.ts';
 import { isCommand, type Checked, type Standing } from './standing.ts';
 
 const STRING = /(['"`])(?:\\.|(?!\1).)*\1/g;
 const COMMENT = /(^|\s)(\/\/.*|\/\*[^]*?\*\/)/g;
-const FILE_OR_ADDRESS = /^(https?:\/\/\S+|[\w@./-]*\.([cm]?[jt]sx?|json|md|ya?ml|env|css|html|txt))$/;
+const PYTHON_COMMENT = /(^|\s)#.*/g;
+const FILE_OR_ADDRESS = /^(https?:\/\/\S+|[\w@./-]*\.([cm]?[jt]sx?|json|md|ya?ml|env|css|html|txt|py|toml))$/;
 const DOTTED_NAME = /\.?(?<![\w$])[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*/g;
 /** A name or a dotted path, with at most a call on plain names after it. */
 const MENTION = /^(\.?[A-Za-z_$][\w$]*(?:\.[\w$]+)*)(\([\w$\s,.?…]*\))?$/;
@@ -46,9 +47,9 @@ export async function standingOfSpan(
   sentence: string,
   { pasted, stdout, versions, isReal }: Checked,
 ): Promise<Standing> {
-  const code = pasted.pieces.map((piece) => piece.text.replace(COMMENT, '')).join('\n');
+  const code = pasted.pieces.map((piece) => piece.text.replace(piece.language === 'python' ? PYTHON_COMMENT : COMMENT, '')).join('\n');
   const names = code.replace(STRING, '""');
-  const packages = versions.map((pin) => splitAtVersion(pin)[0]);
+  const packages = versions.map((pin) => packageInPin(pin).name);
   const [first = ''] = text.split(/[./]/);
   const isOfCode = packages.includes(first) || (/^[\w$]+$/.test(first) && occursIn(names, `${first}.`));
   const isKnown = async (path: string) =>
@@ -60,7 +61,7 @@ export async function standingOfSpan(
   if (
     isCommand(text) ||
     isBuiltin(text) ||
-    packages.includes(splitAtVersion(text)[0]) ||
+    packages.includes(packageInPin(text).name) ||
     occursIn(call ? names : code, text) ||
     occursIn(stdout, text) ||
     (FILE_OR_ADDRESS.test(text) && !isOfCode)

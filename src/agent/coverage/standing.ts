@@ -1,4 +1,5 @@
 import type { PastedCode } from '../../pasted/code.ts';
+import { PIP_COMMAND } from '../../pasted/language.ts';
 import { specsInCommand } from '../../pasted/package-specs.ts';
 import type { Verdict } from '../../verify/finding.ts';
 
@@ -16,11 +17,11 @@ export interface Checked {
 export type Standing = Verdict | 'told' | 'harmless' | 'unchecked';
 
 const STARTS_A_PROGRAM =
-  /^\s*(?:[$%>]\s*)?(?:(?:npx )?(?:node|tsx|ts-node|tsc|bun|deno run)(?: --[\w-]+)*(?: [\w./-]+)?|(?:npm|pnpm|yarn) (?:start|test|init(?: -y)?|run [\w:-]+)|(?:cd|mkdir) [\w./-]+)\s*$/;
+  /^\s*(?:[$%>]\s*)?(?:(?:npx |uv run )?(?:node|tsx|ts-node|tsc|bun|deno run|python3?|uv run)(?: --[\w-]+)*(?: [\w./-]+)?|(?:npm|pnpm|yarn) (?:start|test|init(?: -y)?|run [\w:-]+)|(?:cd|mkdir|source|python3? -m venv) [\w./-]+)\s*$/;
 
 /** A line that only installs packages or starts the program. */
 export const isCommand = (line: string) =>
   line
     .replace(/\s#.*/, '')
     .split(/&&|;/)
-    .every((part) => specsInCommand(part) ?? STARTS_A_PROGRAM.test(part));
+    .every((part) => specsInCommand(part) ?? (PIP_COMMAND.test(part) || STARTS_A_PROGRAM.test(part)));

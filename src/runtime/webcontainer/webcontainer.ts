@@ -1,6 +1,6 @@
 import { Failure, messageOf, throwIfCancelled } from '../../core/failure.ts';
 import { npmFiles } from '../../packages/lockfile.ts';
-import { queued } from '../queue.ts';
+import { createRunQueue } from '../queue.ts';
 import type { RunRequest, Runtime } from '../runtime.ts';
 import type { Boot } from './boot.ts';
 import { npmCi, readIfThere, writeFiles, type Container } from './container.ts';
@@ -28,7 +28,7 @@ export function createWebContainerRuntime(boot: Boot): Runtime {
     lockfileIn.set(container, files['package-lock.json']);
   }
 
-  return queued({
+  return createRunQueue()<RunRequest, RunResult>({
     async run(request) {
       const container = await boot.container();
       try {

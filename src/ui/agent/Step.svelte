@@ -2,6 +2,7 @@
   import { answerOf, BY_LOOP, ofType, type AgentEvent } from '../../agent/events.ts';
   import { hasFailed, isAnswer } from '../../agent/progress.ts';
   import { estimateTokens } from '../../agent/tokens.ts';
+  import { pinsAmong } from '../../agent/versions.ts';
   import Markdown from '../parts/Markdown.svelte';
   import Notice from '../parts/Notice.svelte';
   import AnswerVerdict from './AnswerVerdict.svelte';
@@ -68,8 +69,7 @@
 {:else if event.type === 'briefing'}
   <StepCard
     title="Looked up"
-    gist={Object.entries(event.versions)
-      .map((pin) => pin.join('@'))
+    gist={pinsAmong(event.versions)
       .join(', ')}
     cost="{duration(event.ms)} · ~{estimateTokens(event.text)} tokens"
     step={event}

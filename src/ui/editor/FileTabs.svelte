@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isPythonFile } from '../../core/language.ts';
   import { TARGET_CHOICES } from '../../symbols/project.ts';
   import { onSingleClick } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
@@ -11,12 +12,13 @@
   const change = new Operation();
 
   function add() {
-    const name = prompt('Name of the new file', files.freeName('util.ts'))?.trim();
+    const name = prompt('Name of the new file. End it with .py for Python.', files.freeName(playground.language === 'python' ? 'util.py' : 'util.ts'))?.trim();
     if (name) void change.start(async () => files.open(name));
   }
 
   function rename(path: string) {
-    const name = !fixed && prompt(`New name for ${path}. Imports of it are updated.`, path)?.trim();
+    const imports = isPythonFile(path) ? 'stay as they are' : 'are updated';
+    const name = !fixed && prompt(`New name for ${path}. Imports of it ${imports}.`, path)?.trim();
     if (name) void change.start(() => files.rename(path, name));
   }
 
@@ -76,7 +78,7 @@
     {/if}
   </nav>
   {#if !fixed}<button class="add" aria-label="New file" title="New file" onclick={add}>+</button>{/if}
-  {#if !fixed}
+  {#if !fixed && playground.language === 'typescript'}
     <select aria-label="Target" title="What the code is meant to run in" bind:value={playground.target}>
       {#each TARGET_CHOICES as choice (choice)}
         <option value={choice}>

@@ -103,6 +103,11 @@ export function createEditor(
       onRefusal(`${onScreen(error)} Until then it is not saved.`);
     }
   });
+  editor.onDidPaste(({ range }) => {
+    const model = editor.getModel()!;
+    const isAll = model.getValueInRange(range).trim() === model.getValue().trim();
+    if (isAll && !playground.oversized && playground.files.has(playground.path)) playground.files.fitToText(playground.path);
+  });
   editor.addCommand(monaco.KeyMod.CtrlCmd | monaco.KeyCode.Enter, () => playground.verify());
 
   const opener = monaco.editor.registerEditorOpener({

@@ -1,5 +1,7 @@
-import { isSourceFile, type Position, type ProjectData } from '../../symbols/project.ts';
-import { projectOf } from '../../verify/subject.ts';
+import { LANGUAGES } from '../../core/language.ts';
+import type { Position } from '../../symbols/project.ts';
+import type { Queries } from '../../workspace/language-tools.ts';
+import { languageOfPath, TOOLS_OF } from '../../workspace/languages.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 import * as monaco from './monaco.ts';
 import { modelOf, pathOf, toMonacoRange, uriOf } from './places.ts';
@@ -22,51 +24,50 @@ const KINDS: Record<string, monaco.languages.CompletionItemKind> = {
 
 /** A package's docs must not make the page fetch an image. */
 const markdown = (docs: string) => ({ value: docs.replaceAll('![', '!\u200b[') });
-const code = (text: string) => ({ value: `~~~~~typescript\n${text.replaceAll('~~~~~', '')}\n~~~~~` });
+const code = (text: string, language: string) => ({ value: `~~~~~${language}\n${text.replaceAll('~~~~~', '')}\n~~~~~` });
 
-/** Hover, completion, signature help and definitions, from the compiler that the tools use. */
+/** Hover, completion, signature help and definitions, from the checkers that the tools use. */
 export function provideLanguage(playground: Playground) {
   const { workspace } = playground;
-  const { compiler } = workspace.services;
 
   async function ask<T>(
     model: monaco.editor.ITextModel,
     { lineNumber: line, column }: monaco.Position,
-    query: (project: ProjectData, path: string, position: Position) => Promise<T>,
+    query: (queries: Queries, position: Position) => Promise<T>,
   ) {
     const path = pathOf(model.uri);
-    const setting = workspace.contents.get();
-    if (!isSourceFile(path)) return undefined;
+    const language = languageOfPath(path);
+    if (!language) return undefined;
     try {
-      const subject = Object.hasOwn(setting.files, path)
-        ? (await workspace.peek({ path, target: playground.target }, line)).subject
-        : { ...setting, path };
-      return await query(projectOf(subject), subject.path, { line, column });
+      const queries = playground.files.has(path)
+        ? (await workspace.peekAt({ path, target: playground.target }, line)).queries
+        : await TOOLS_OF[language].queriesOn(workspace, path);
+      return await query(queries, { line, column });
     } catch {
       // Verifying tells what is wrong; a hover has no room to.
       return undefined;
     }
   }
 
-  const details = new WeakMap<object, () => ReturnType<typeof compiler.completionDetails>>();
+  const details = new WeakMap<object, () => ReturnType<Queries['completionDetails']>>();
 
   return [
-    monaco.languages.registerHoverProvider('typescript', {
+    monaco.languages.registerHoverProvider(LANGUAGES, {
       async provideHover(model, position) {
-        const hover = await ask(model, position, compiler.hover);
+        const hover = await ask(model, position, (queries, at) => queries.hover(at));
         return (
           hover && {
             range: toMonacoRange(hover.range),
-            contents: [code(hover.signature), markdown(hover.docs)],
+            contents: [code(hover.signature, model.getLanguageId()), markdown(hover.docs)],
           }
         );
       },
     }),
 
-    monaco.languages.registerCompletionItemProvider('typescript', {
+    monaco.languages.registerCompletionItemProvider(LANGUAGES, {
       triggerCharacters: ['.', "'", '"', '/'],
       async provideCompletionItems(model, position) {
-        const { typed = '', entries = [] } = (await ask(model, position, compiler.completions)) ?? {};
+        const { typed = '', entries = [] } = (await ask(model, position, (queries, at) => queries.completions(at))) ?? {};
         const word = monaco.Range.fromPositions(position.delta(0, -typed.length), position);
         const suggestions = entries.map(({ name, kind, sortText, deprecated, range }) => {
           const item = {
@@ -77,7 +78,7 @@ export function provideLanguage(playground: Playground) {
             tags: deprecated ? [CompletionItemTag.Deprecated] : [],
             range: range ? toMonacoRange(range) : word,
           };
-          details.set(item, () => ask(model, position, (...at) => compiler.completionDetails(...at, name)));
+          details.set(item, () => ask(model, position, (queries, at) => queries.completionDetails(at, name)));
           return item;
         });
         return { suggestions };
@@ -88,10 +89,10 @@ export function provideLanguage(playground: Playground) {
       },
     }),
 
-    monaco.languages.registerSignatureHelpProvider('typescript', {
+    monaco.languages.registerSignatureHelpProvider(LANGUAGES, {
       signatureHelpTriggerCharacters: ['(', ','],
       async provideSignatureHelp(model, position) {
-        const help = await ask(model, position, compiler.signatureHelp);
+        const help = await ask(model, position, (queries, at) => queries.signatureHelp(at));
         const signatures = help?.signatures.map(({ label, docs, parameters }) => ({
           label,
           documentation: markdown(docs),
@@ -101,10 +102,10 @@ export function provideLanguage(playground: Playground) {
       },
     }),
 
-    monaco.languages.registerDefinitionProvider('typescript', {
+    monaco.languages.registerDefinitionProvider(LANGUAGES, {
       async provideDefinition(model, position) {
         const { files } = workspace.contents.get();
-        return (await ask(model, position, compiler.definitions))?.map((found) => {
+        return (await ask(model, position, (queries, at) => queries.definitions(at)))?.map((found) => {
           const path = found.path.replace(/^\//, '');
           // JSX in a .ts file is compiled under another name, which the workspace does not have.
           const text = files[path] ?? found.text;

@@ -1,8 +1,7 @@
-import { parseSpec } from '../../packages/spec.ts';
-import { readPastedCode } from '../../pasted/code.ts';
-import { isSourceFile } from '../../symbols/project.ts';
+import { LANGUAGES, type Language } from '../../core/language.ts';
 import type { Finding } from '../../verify/finding.ts';
-import { isMetBy } from '../../workspace/open-source.ts';
+import { languageOfPath } from '../../workspace/languages.ts';
+import { languageAt } from '../state/language-at.ts';
 import type { Playground } from '../state/playground.svelte.ts';
 import * as monaco from './monaco.ts';
 import { pathOf, toMonacoRange } from './places.ts';
@@ -22,30 +21,23 @@ export function createMarks(playground: Playground) {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let newest = 0;
 
-  /** Verify borrows the version that an install line names. Marks from the installed one would contradict it. */
-  function asksForOtherVersion(path: string) {
-    const { files, installation } = playground.setting;
-    const isInstalled = (spec: string) =>
-      installation.dependencies.some(({ name }) => name === parseSpec(spec).alias);
-    return readPastedCode(files[path]!).specs.some(
-      (spec) => isInstalled(spec) && !isMetBy(installation, spec),
-    );
-  }
-
   /** A run finds more than the compiler, so its findings stand for as long as nothing has changed. */
-  async function findingsIn(path: string, quick: boolean): Promise<Finding[]> {
+  async function resultFor(path: string, quick: boolean) {
     const verified = playground.verifying.value;
-    if (playground.isCurrent(verified) && verified.path === path) return verified.findings;
-    if (!isSourceFile(path) || !playground.files.has(path) || playground.packages.busy) return [];
-    if (asksForOtherVersion(path)) return [];
+    if (playground.isCurrent(verified) && verified.path === path) return verified;
+    if (!languageOfPath(path) || !playground.files.has(path) || playground.packages.busy) return undefined;
     const { target } = playground;
     const checked = await workspace.marksIn({ path, target }, quick);
-    if (target === 'auto' && path === playground.path) playground.guessedTarget = checked.target;
-    return checked.findings;
+    if (checked && target === 'auto' && path === playground.path) playground.guessedTarget = checked.target;
+    return checked;
   }
 
-  const placedIn = async (model: monaco.editor.ITextModel, quick: boolean) =>
-    (await findingsIn(pathOf(model.uri), quick).catch(() => [])).filter(({ line, path }) => line && !path);
+  async function placedIn(model: monaco.editor.ITextModel, quick: boolean) {
+    const result = await resultFor(pathOf(model.uri), quick).catch(() => undefined);
+    return (result?.findings ?? [])
+      .filter(({ line, path }) => line && !path)
+      .map((found) => ({ ...found, language: languageAt(result!, found) }));
+  }
 
   async function mark(model: monaco.editor.ITextModel, turn: number) {
     const findings = await placedIn(model, true);
@@ -61,7 +53,7 @@ export function createMarks(playground: Playground) {
   }
 
   function fixesFor(
-    { suggestions, install }: Finding,
+    { suggestions, install, language }: Finding & { language: Language },
     model: monaco.editor.ITextModel,
   ): monaco.languages.CodeAction[] {
     const place = { resource: model.uri, versionId: model.getVersionId() };
@@ -81,16 +73,16 @@ export function createMarks(playground: Playground) {
     );
     const title = `Install ${install}`;
     const installs = install
-      ? [{ title, command: { id: INSTALL_COMMAND, title, arguments: [install] } }]
+      ? [{ title, command: { id: INSTALL_COMMAND, title, arguments: [install, language] } }]
       : [];
     return [...installs, ...edits].map((action) => ({ ...action, kind: 'quickfix' }));
   }
 
   const registrations = [
-    monaco.editor.registerCommand(INSTALL_COMMAND, (_accessor, spec: string) =>
-      playground.packages.install([spec]),
+    monaco.editor.registerCommand(INSTALL_COMMAND, (_accessor, spec: string, language: Language) =>
+      playground.packages.install([spec], language),
     ),
-    monaco.languages.registerCodeActionProvider('typescript', {
+    monaco.languages.registerCodeActionProvider(LANGUAGES, {
       async provideCodeActions(model, range, { markers }) {
         const findings = markers.length ? await placedIn(model, false) : [];
         const here = findings.filter((found) => toMonacoRange(found).intersectRanges(range));

@@ -1,4 +1,5 @@
 import type { Range } from '../../symbols/project.ts';
+import { languageOfPath } from '../../workspace/languages.ts';
 import * as monaco from './monaco.ts';
 
 export const uriOf = (path: string) => monaco.Uri.file(`/${path}`);
@@ -11,15 +12,16 @@ export const toMonacoRange = ({
   endColumn = column + 1,
 }: Partial<Range>) => new monaco.Range(line, column, endLine, endColumn);
 
+function newModel(path: string, text: string) {
+  const language = languageOfPath(path) ?? (path.endsWith('.json') ? 'typescript' : 'plaintext');
+  const model = monaco.editor.createModel(text, language, uriOf(path));
+  if (language === 'python') model.detectIndentation(true, 4);
+  return model;
+}
+
 /** The model of a file, holding `text`. A change from outside is an edit, which the user can undo. */
 export function modelOf(path: string, text: string) {
-  const model =
-    monaco.editor.getModel(uriOf(path)) ??
-    monaco.editor.createModel(
-      text,
-      /\.([cm]?[jt]sx?|json|vue|svelte)$/.test(path) ? 'typescript' : 'plaintext',
-      uriOf(path),
-    );
+  const model = monaco.editor.getModel(uriOf(path)) ?? newModel(path, text);
   if (
     model.getValue(monaco.editor.EndOfLinePreference.LF) !==
     text.replace(/\r\n?/g, '\n').replace(/^\uFEFF/, '')

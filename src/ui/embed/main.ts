@@ -3,6 +3,7 @@ import { mount } from 'svelte';
 import { messageOf, onScreen } from '../../core/failure.ts';
 import { viewOptions } from '../../embed/protocol.ts';
 import { newSession, parseSession, type Session } from '../../session/format.ts';
+import { sessionFromExample } from '../../session/from-example.ts';
 import { readFragment } from '../../session/link.ts';
 import type { Policy } from '../../workspace/policy.ts';
 import { createWorkspace } from '../../workspace/workspace.ts';
@@ -32,8 +33,8 @@ let host: Host | undefined;
 try {
   if (view.host && isFramed) {
     host = await meetHost(view.host);
-    const { files, packages, policy } = host.given();
-    show(parseSession(newSession('Embedded example', files, packages)), policy, host);
+    const { files, packages, language, policy } = host.given();
+    show(parseSession(sessionFromExample('Embedded example', files, packages, language)), policy, host);
   } else {
     const link = await readFragment(location.hash);
     show(link?.session ?? newSession('Embedded example', { 'main.ts': '' }));

@@ -1,7 +1,8 @@
 <script lang="ts">
-  import { printSpec, splitAtVersion } from '../../packages/spec.ts';
   import type { Finding, Verdict } from '../../verify/finding.ts';
+  import { TOOLS_OF } from '../../workspace/languages.ts';
   import { verifyOnOtherVersion } from '../../workspace/other-version.ts';
+  import { packageInPin } from '../../workspace/packages.ts';
   import Notice from '../parts/Notice.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
   import type { Based } from '../state/basis.ts';
@@ -17,37 +18,43 @@
 
   let { playground, result }: { playground: Playground; result: Result } = $props();
   const { workspace } = $derived(playground);
-  const declared = (alias: string) => playground.dependencies.find(({ name }) => name === alias);
-  const aliases = $derived(
-    result.versions.map((pin) => splitAtVersion(pin)[0]).filter((each) => !declared(each)?.private),
+  const used = $derived(
+    result.versions
+      .map(packageInPin)
+      .map((each) => ({
+        ...playground.dependencies.find(({ name, language }) => name === each.name && language === each.language),
+        ...each,
+      }))
+      .filter((each) => !each.private),
   );
+  const aliases = $derived([...new Set(used.map(({ name }) => name))]);
   let chosen = $state('');
   let range = $state('latest');
   const alias = $derived(aliases.includes(chosen) ? chosen : aliases[0]!);
-  const name = $derived(declared(alias)?.aliasOf ?? alias);
+  const tried = $derived(used.find(({ name }) => name === alias)!);
   const versions = new Operation<string[]>();
   const trying = new Operation<Based<{ alias: string; spec: string; sides: Side[] }>>();
 
   function submit(event: Event) {
     event.preventDefault();
     if (trying.busy) return trying.reset();
-    const wanted = { alias, name, range: range.trim() };
+    const [wanted, typed] = [tried, range.trim()];
     void trying.start(async (signal) => {
       const basis = await playground.settledBasis();
       const source = { path: result.path, target: basis.target };
       // Both sides must be about the code as it is now.
       const [own, other] = await Promise.all([
         playground.isCurrent(result) ? result : workspace.verify(source, { signal, driftWaitMs: 0 }),
-        verifyOnOtherVersion(workspace, basis, source, wanted, signal),
+        verifyOnOtherVersion(workspace, basis, source, wanted, typed, signal),
       ]);
-      return { basis, alias: wanted.alias, spec: printSpec(other.spec), sides: [own, other] };
+      return { basis, alias: wanted.name, spec: other.spec, sides: [own, other] };
     });
   }
 
-  const ranOn = ({ versions }: Side, tried: string) =>
-    versions.find((pin) => splitAtVersion(pin)[0] === tried) ?? `The code does not use ${tried}.`;
+  const ranOn = ({ versions }: Side, name: string) =>
+    versions.find((pin) => packageInPin(pin).name === name) ?? `The code does not use ${name}.`;
 
-  const loadVersions = () => versions.start(() => workspace.services.packages.versions(name));
+  const loadVersions = () => versions.start(() => TOOLS_OF[tried.language].versions(workspace, tried.aliasOf ?? alias));
 </script>
 
 <section class="stack" aria-label="Another version" hidden={!aliases.length}>
@@ -80,12 +87,12 @@
   {:else if playground.changeSince(trying.value)}
     <p class="soft">{playground.changeSince(trying.value)} since the last try. Press Try to compare anew.</p>
   {:else if trying.value}
-    {const { alias: tried, spec, sides } = $derived(trying.value)}
+    {const { alias: name, spec, sides } = $derived(trying.value)}
     <div class="sides" {@attach (element) => element.scrollIntoView({ block: 'nearest' })}>
       {#each sides as side, at (at)}
         {const { verdict, findings, run } = $derived(side)}
         <div class="stack">
-          <VerdictBanner {verdict} detail={ranOn(side, tried)} />
+          <VerdictBanner {verdict} detail={ranOn(side, name)} />
           {#each findings.slice(0, 3) as { severity, message }, place (place)}<p
               class="soft toned {severity}"
             >

@@ -11,7 +11,7 @@
 <Notice text={packages.errors.join('\n')} />
 {#if playground.isMissingPackages}
   <div class="card stack">
-    <p class="soft">Not installed: {playground.wanted.join(', ')}</p>
+    <p class="soft">Not installed: {playground.missing.join(', ')}</p>
     <div class="row wrap">
       <button onclick={() => packages.restore()}>Try again</button>
       {#if !fixed}<button onclick={() => packages.forget()}>Go on without</button>{/if}

@@ -1,13 +1,14 @@
 <script lang="ts">
-  import type { Dependency } from '../../packages/installer.ts';
-  import { printSpec } from '../../packages/spec.ts';
+  import { TOOLS_OF } from '../../workspace/languages.ts';
+  import { specOf } from '../../workspace/other-version.ts';
+  import type { Package } from '../../workspace/packages.ts';
   import { onSingleClick, openListOnKey } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
 
-  let { playground, dependency }: { playground: Playground; dependency: Dependency } = $props();
-  const { name, version, types, aliasOf, warnings } = $derived(dependency);
+  let { playground, dependency }: { playground: Playground; dependency: Package } = $props();
+  const { name, version, types, aliasOf, warnings, language } = $derived(dependency);
   const versions = new Operation<string[]>();
   const choices = $derived(
     dependency.private || !versions.value?.includes(version)
@@ -18,13 +19,14 @@
   /** The list can be megabytes, so it is fetched only when someone reaches for it. */
   function loadVersions() {
     if (!dependency.private && !versions.value && !versions.busy)
-      void versions.start(() => playground.workspace.services.packages.versions(aliasOf ?? name));
+      void versions.start(() => TOOLS_OF[language].versions(playground.workspace, aliasOf ?? name));
   }
 
   function choose({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
-    void playground.packages.install([
-      printSpec({ alias: name, name: aliasOf ?? name, range: select.value }),
-    ]);
+    // The extras that were asked for stay.
+    const asked = playground.setting.python?.lock.requirements.find((each) => each.startsWith(`${name}[`));
+    const named = (language === 'python' && asked?.replace(/\].*/, ']')) || name;
+    void playground.packages.install([specOf({ ...dependency, name: named }, select.value)], language);
     select.value = version;
   }
 </script>
@@ -45,16 +47,18 @@
       class="link"
       aria-label="Remove {name}"
       title="Remove"
-      onclick={onSingleClick(() => playground.packages.remove(name))}
+      onclick={onSingleClick(() => playground.packages[language === 'python' ? 'removePython' : 'remove'](name))}
     >
       ×
     </button>
   </div>
   <p class="soft">
-    {dependency.private ? 'From your file. ' : ''}{types === 'bundled'
+    {language === 'python' ? 'Python. ' : ''}{dependency.private ? 'From your file. ' : ''}{types === 'bundled'
       ? 'Has its own types'
       : types === 'none'
-        ? 'Has no types'
+        ? language === 'python'
+          ? 'Read from its source'
+          : 'Has no types'
         : `Types from ${types}`}
   </p>
   <Notice text={versions.error} />

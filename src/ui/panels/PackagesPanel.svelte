@@ -8,6 +8,8 @@
   const { packages } = $derived(playground);
   const { progress, waitingCount } = $derived(packages);
   let wanted = $state('');
+  /** It follows the open file until the user chooses. */
+  let language = $derived(playground.language);
 
   async function add(event: Event) {
     event.preventDefault();
@@ -15,19 +17,25 @@
     if (!asked.trim()) return;
     // The field is free for the next package at once, and gets this one back if it needs mending.
     wanted = '';
-    if (!(await packages.install([asked]))) wanted ||= asked;
+    if (!(await packages.install([asked], language))) wanted ||= asked;
   }
 </script>
 
 <section class="stack" aria-label="Packages">
-  <h3>Packages</h3>
+  <div class="row">
+    <h3 class="grow">Packages</h3>
+    <select aria-label="Kind to add" title="Where a name is looked up" bind:value={language}>
+      <option value="typescript">npm</option>
+      <option value="python">Python</option>
+    </select>
+  </div>
   <form class="row" onsubmit={add}>
     <!-- A text area, because an input would join the lines of a pasted package.json or of several commands. -->
     <textarea
       class="grow"
       rows="1"
       aria-label="Package to add"
-      placeholder="name@version"
+      placeholder={language === 'python' ? 'name==version' : 'name@version'}
       spellcheck="false"
       bind:value={wanted}
       onkeydown={(event) => event.key === 'Enter' && !event.shiftKey && add(event)}></textarea>
@@ -46,7 +54,7 @@
     </div>
   {/if}
   <PackageProblems {playground} />
-  {#each playground.dependencies as dependency (dependency.name)}
+  {#each playground.dependencies as dependency (dependency.language + dependency.name)}
     <PackageRow {playground} {dependency} />
   {/each}
 </section>

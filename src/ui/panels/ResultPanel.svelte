@@ -1,5 +1,11 @@
+<script lang="ts" module>
+  /** Kept from one session to the next, as Python itself is. */
+  let hasRunPython = $state(false);
+</script>
+
 <script lang="ts">
   import { plural } from '../../core/text.ts';
+  import { PYTHON_VERSION } from '../../python/environment.ts';
   import { AUTHOR_NAMES } from '../../runtime/routes.ts';
   import type { ShownRequest } from '../../tools/fit-run.ts';
   import { isError, type Edit, type Finding } from '../../verify/finding.ts';
@@ -7,6 +13,7 @@
   import Notice from '../parts/Notice.svelte';
   import Output from '../parts/Output.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
+  import { languageAt } from '../state/language-at.ts';
   import type { Playground } from '../state/playground.svelte.ts';
   import OtherVersion from './OtherVersion.svelte';
   import RecordedResult from './RecordedResult.svelte';
@@ -33,9 +40,12 @@
   const hasGap = $derived(
     !embedded &&
       !routes.length &&
+      !result?.language &&
       result?.run?.runtime === 'sandbox' &&
       result.findings.some(({ kind }) => kind === 'runtime-gap' || kind === 'needs-network'),
   );
+
+  $effect(() => void (hasRunPython ||= result?.language === 'python'));
 
   function detailOf({ verdict, findings, path, versions, repliesBy }: NonNullable<typeof result>) {
     const against = versions.length ? ` with ${versions.join(', ')}` : '';
@@ -85,7 +95,8 @@
 
 <Notice text={verifying.error} />
 {#if verifying.busy}
-  <p class="soft" role="status">{playground.packages.busy ? 'Installing…' : 'Checking and running…'}</p>
+  <p class="soft" role="status">{playground.packages.busy ? 'Installing…' : 'Checking and running…'}
+  {#if playground.language === 'python' && !hasRunPython}The first time, this also downloads and starts Python and its checker (10 MB).{/if}</p>
 {/if}
 
 {#if playground.isDeclined}
@@ -96,7 +107,7 @@
       {:else if codePath}
         {playground.path} is not code, so there is nothing in it to verify.
       {:else}
-        There is no code to verify. Type or paste some into a TypeScript or JavaScript file.
+        There is no code to verify. Type or paste some into a TypeScript, JavaScript or Python file.
       {/if}
     </p>
     {#if codePath}<div>
@@ -109,7 +120,7 @@
     {#if result.path !== playground.path && !change}
       <Notice tone="warning" text="This result is for {result.path}, and not for the file that is open." />
     {/if}
-    <p class="soft">Checked for the target {result.target}. {result.cover && coverInWords(result.cover)}</p>
+    <p class="soft">Checked {result.target ? `for the target ${result.target}` : `as Python ${PYTHON_VERSION}`}. {result.cover && coverInWords(result.cover)}</p>
     {#if result.parts && !embedded?.verdictOnly}
       <ul class="parts" aria-label="Parts">
         {#each result.parts as part (part.line)}
@@ -127,7 +138,7 @@
         {finding}
         onReveal={revealer(finding)}
         onEdit={change || isFixed || !revealer(finding) ? undefined : (edits) => mend(finding, edits)}
-        onInstall={isFixed ? undefined : (spec) => playground.installAndVerify(spec, result.path)}
+        onInstall={isFixed ? undefined : (spec) => playground.installAndVerify(spec, result.path, languageAt(result, finding))}
       />
     {/each}
     {#if !embedded && result.findings.some(({ kind }) => kind === 'needs-input')}

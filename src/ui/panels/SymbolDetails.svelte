@@ -1,12 +1,13 @@
 <script lang="ts">
+  import type { Language } from '../../core/language.ts';
   import type { Description } from '../../symbols/description.ts';
-  import { importEdits } from '../../workspace/add-import.ts';
+  import { languagesOf, TOOLS_OF } from '../../workspace/languages.ts';
   import Markdown from '../parts/Markdown.svelte';
   import Notice from '../parts/Notice.svelte';
   import { Operation } from '../state/operation.svelte.ts';
   import type { Playground } from '../state/playground.svelte.ts';
 
-  let { description, playground }: { description: Description; playground: Playground } = $props();
+  let { description, language = 'typescript', playground }: { description: Description; language?: Language; playground: Playground } = $props();
   const { name, deprecated, signatures, docs, parameters, members, example, exampleFrom } =
     $derived(description);
   const inserting = new Operation<string>();
@@ -15,15 +16,15 @@
     inserting.start(async () => {
       const { codePath: path, editor, target, workspace } = playground;
       if (!path || !editor) throw new Error('There is no file of code to put the import in. Add one with +.');
+      if (!languagesOf(playground.setting, { path }).includes(language))
+        throw new Error(`${path} is in another language. Open a ${language === 'python' ? '.py' : '.ts'} file, or add one with +.`);
       playground.path = path;
       const text = playground.setting.files[path];
-      const { module, name: symbol } = description;
-      const { edits, writtenAs } = await importEdits(
+      const { edits, writtenAs } = await TOOLS_OF[language].importEdits(
         workspace,
         { path, target },
         editor.cursorLine(),
-        module,
-        symbol,
+        description,
       );
       if (writtenAs) return `${path} already imports it, as ${writtenAs}.`;
       if (playground.path !== path || playground.setting.files[path] !== text)

@@ -1,9 +1,11 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { sleep } from '../../core/async.ts';
+  import type { Language } from '../../core/language.ts';
   import type { Description } from '../../symbols/description.ts';
   import { isPlainWords, type Listing, type ListRequest } from '../../symbols/listing.ts';
   import { projectOf } from '../../verify/subject.ts';
+  import { moduleOf } from '../../workspace/packages.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
@@ -21,13 +23,20 @@
 
   let { playground }: { playground: Playground } = $props();
   const installation = $derived(playground.setting.installation);
-  const modules = new Operation<string[]>();
+  const python = $derived(playground.setting.python);
+  const modules = new Operation<{ module: string; language: Language; title: string }[]>();
   const listing = new Operation<Listing | null>();
   const described = new Operation<Description>();
   let chosen = $state('');
   let query = $state('');
   let offset = $state(0);
-  const module = $derived(modules.value?.includes(chosen) ? chosen : modules.value?.[0]);
+  const shown = $derived(
+    modules.value?.find(({ title }) => title === chosen) ??
+      modules.value?.find((each) => each.language === playground.language) ??
+      modules.value?.[0],
+  );
+  const module = $derived(shown?.module);
+  const language = $derived(shown?.language);
   let mayLoad = $state(false);
   let listed: string | undefined;
 
@@ -35,15 +44,21 @@
     const project = projectOf({ installation, files: {} });
     const { compiler } = playground.workspace.services;
     const entriesOf = async (name: string) => (await compiler.entryPoints(project, name)).slice(0, 500);
+    const ofPython = (python?.dependencies ?? [])
+      .flatMap((each) => [moduleOf(each), ...each.modules.filter((name) => !name.startsWith('_'))])
+      .filter((name, at, all) => all.indexOf(name) === at)
+      .map((name) => ({ module: name, language: 'python' as const, title: `${name} (Python)` }));
     untrack(() => {
       offset = 0;
       modules.reset();
-      void modules.start(async () => (await Promise.all(project.direct.map(entriesOf))).flat());
+      void modules.start(async () => [
+...(await Promise.all(project.direct.map(entriesOf))).flat().map((name) => ({ module: name, language: 'typescript' as const, title: name })),
+...ofPython]);
     });
   });
 
   /** Listing a package without types runs it, and what came from someone else runs nothing without a click. */
-  async function list(request: ListRequest, mustAsk: boolean, signal: AbortSignal) {
+  async function list(request: ListRequest & { language?: Language }, mustAsk: boolean, signal: AbortSignal) {
     const { compiler } = playground.workspace.services;
     if (isPlainWords(request.query)) await sleep(PAUSE_MS);
     signal.throwIfAborted();
@@ -53,21 +68,21 @@
   }
 
   $effect(() => {
-    const mustAsk = playground.isForeign && !mayLoad;
+    const mustAsk = playground.isForeign && !mayLoad && language !== 'python';
     const request = module &&
-      modules.value && { module, query: query.trim() || undefined, limit: PAGE, offset };
+      modules.value && { module, language, query: query.trim() || undefined, limit: PAGE, offset };
     untrack(() => {
       described.reset();
       // While a search is typed its last rows may stay. Those of another module may not.
-      if (listed !== module) listing.reset();
-      listed = module;
+      if (listed !== shown?.title) listing.reset();
+      listed = shown?.title;
       if (request) void listing.start((signal) => list(request, mustAsk, signal));
     });
   });
 
   const describe = (symbol: string, from = module!) =>
     described.start((signal) =>
-      playground.call('describe_symbol', { module: from, symbol, ...WHOLE }, { signal }),
+      playground.call('describe_symbol', { module: from, symbol, language, ...WHOLE }, { signal }),
     );
 </script>
 
@@ -76,10 +91,10 @@
   {#if module}
     <select
       aria-label="Module"
-      value={module}
+      value={shown!.title}
       onchange={(event) => ((chosen = event.currentTarget.value), (offset = 0))}
     >
-      {#each modules.value! as each, at (at)}<option>{each}</option>{/each}
+      {#each modules.value! as each, at (at)}<option>{each.title}</option>{/each}
     </select>
     <input
       type="search"
@@ -102,12 +117,12 @@
   <Notice text={modules.error ?? listing.error ?? described.error} />
   {#if described.value}
     <div><button class="link" onclick={() => described.reset()}>← All symbols</button></div>
-    <SymbolDetails description={described.value} {playground} />
+    <SymbolDetails description={described.value} {language} {playground} />
   {:else if listing.busy && !listing.value}
     <p class="soft" role="status">Reading {module}…</p>
   {:else if listing.value}
     {const { symbols, total, searchedBy, note } = $derived(listing.value)}
-    {#if listing.busy && isPlainWords(query)}
+    {#if listing.busy && isPlainWords(query) && language !== 'python'}
       <p class="soft" role="status">
         Searching… The first time, this downloads a model and its engine (39 MB).
       </p>

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { plural } from '../../core/text.ts';
   import { CHANGES, changesMatching, linesMatching } from '../../symbols/diff.ts';
-  import { diffVersions } from '../../workspace/diff-versions.ts';
+  import type { diffVersions } from '../../workspace/diff-versions.ts';
+  import { TOOLS_OF } from '../../workspace/languages.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
@@ -12,7 +13,8 @@
   const comparing = new Operation<Awaited<ReturnType<typeof diffVersions>>>();
   /** A field follows the installed packages only until the user has typed in it. */
   const typed = $state<{ name?: string; from?: string }>({});
-  const published = $derived(playground.dependencies.filter((each) => !each.private));
+  let language = $derived(playground.language);
+  const published = $derived(playground.dependencies.filter((each) => !each.private && each.language === language));
   const name = $derived(typed.name ?? published[0]?.aliasOf ?? published[0]?.name ?? '');
   const from = $derived(
     typed.from ?? published.find((each) => (each.aliasOf ?? each.name) === name)?.version ?? '',
@@ -24,12 +26,19 @@
     event.preventDefault();
     Object.assign(typed, { name });
     void comparing.start((signal) =>
-      diffVersions(playground.workspace, name.trim(), [from.trim(), to.trim()], signal),
+      TOOLS_OF[language].diffVersions(playground.workspace, name.trim(), [from.trim(), to.trim()], signal),
     );
   }
 </script>
 
 <form class="row fields" onsubmit={compare}>
+  <label>
+    Kind
+    <select bind:value={language}>
+      <option value="typescript">npm</option>
+      <option value="python">Python</option>
+    </select>
+  </label>
   <label>Package <input required bind:value={() => name, (value) => (typed.name = value)} /></label>
   <label>
     From <input required bind:value={() => from, (value) => Object.assign(typed, { name, from: value })} />

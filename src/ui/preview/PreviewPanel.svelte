@@ -6,7 +6,11 @@
 </script>
 
 <!-- A preview runs code, so it exists only while the user has chosen to look at it. -->
-{#if playground.panel === 'Preview'}
+{#if playground.panel === 'Preview' && playground.language === 'python'}
+  <div class="empty">
+    <p>A preview shows a component or a page. Python has neither, and what it prints is under Result.</p>
+  </div>
+{:else if playground.panel === 'Preview'}
   {#await import('./LivePreview.svelte') then { default: LivePreview }}
     <LivePreview {playground} />
   {:catch}

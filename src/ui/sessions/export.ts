@@ -11,9 +11,9 @@ export function shareable(playground: Playground) {
   // A private package that is kept only for undoing is no longer on show, so nobody expects to send it.
   const installed = [...manifestsIn(session.lockfile).values()].map(({ integrity }) => integrity);
   const tarballs = Object.entries(session.tarballs).filter(([integrity]) => installed.includes(integrity));
-  const { lockfile, tarballs: _all, ...written } = session;
+  const { lockfile, python, tarballs: _all, ...written } = session;
   // Hashes and archives hold no text of the user's, and would be damaged by a chance match.
-  return { ...modelChoice.withoutKey(written), lockfile, tarballs: Object.fromEntries(tarballs) };
+  return { ...modelChoice.withoutKey(written), lockfile, ...(python && { python }), tarballs: Object.fromEntries(tarballs) };
 }
 
 const fileNameOf = ({ name }: Playground) =>

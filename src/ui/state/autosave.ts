@@ -10,12 +10,16 @@ export const storageProblem = (error: unknown) =>
 const isSameTree = (a: Lockfile, b: Lockfile) =>
   a === b || (!a.expected === !b.expected && JSON.stringify(placesIn(a)) === JSON.stringify(placesIn(b)));
 
+const hasSameVersions = (a: Session, b: Session) =>
+  isSameTree(a.lockfile, b.lockfile) && JSON.stringify(a.python?.wheels) === JSON.stringify(b.python?.wheels);
+
 /** What makes an example or a link worth saving. Its versions being filled in, or another file being shown, does not. */
-const essenceOf = ({ name, files, events, lockfile, recorded, target, tarballs, env, routes }: Session) => [
+const essenceOf = ({ name, files, events, lockfile, python, recorded, target, tarballs, env, routes }: Session) => [
   name,
   files,
   events,
   JSON.stringify([declaredIn(lockfile).sort((a, b) => a.alias.localeCompare(b.alias)), recorded]),
+  String(python?.requirements.toSorted()),
   target,
   env,
   routes,
@@ -39,12 +43,12 @@ interface Listeners {
 /** Saves each change at once, one write at a time, so that a killed tab loses at most the write under way. */
 export function createAutosave(store: SessionStore, place: Place, opened: Session, listeners: Listeners) {
   let saved = essenceOf(opened);
-  let savedLockfile = opened.lockfile;
+  let written = opened;
   let latest = opened;
   const inTurn = pLimit(1);
   const isUnsaved = () =>
     essenceOf(latest).some((part, at) => part !== saved[at]) ||
-    (place.revision !== undefined && !isSameTree(latest.lockfile, savedLockfile));
+    (place.revision !== undefined && !hasSameVersions(latest, written));
 
   async function write() {
     while (isUnsaved()) {
@@ -55,7 +59,7 @@ export function createAutosave(store: SessionStore, place: Place, opened: Sessio
         saved = [];
         listeners.onForked(revision);
       } else {
-        [saved, savedLockfile] = [essenceOf(session), session.lockfile];
+        [saved, written] = [essenceOf(session), session];
         listeners.onSaved((place = { ...place, revision }));
       }
     }

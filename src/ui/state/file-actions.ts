@@ -1,5 +1,6 @@
 import { Failure } from '../../core/failure.ts';
 import { fileNotFound } from '../../workspace/contents.ts';
+import { pathFitting } from '../../workspace/languages.ts';
 import { referencesAfterMove } from '../../workspace/move-files.ts';
 import { freePath, workspacePath } from '../../workspace/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -52,6 +53,19 @@ export function createFileActions(
       const edited = await move(from, to);
       const updated = edited.length ? `, and updated the paths in ${edited.join(', ')}` : '';
       undos.offer(`Renamed ${from} to ${to}${updated}.`, () => move(to, from));
+    },
+
+    /** Gives a file the ending of the language that was put in it, and tells what it is then called. */
+    fitToText(path: string) {
+      const text = textOf(path)!;
+      const fitting = pathFitting(path, text);
+      if (!fitting) return path;
+      const to = freePath(fitting, has);
+      contents.changeFiles({ [to]: text }, { [path]: to });
+      show(to);
+      const language = to.endsWith('.py') ? 'Python' : 'TypeScript';
+      undos.offer(`That is ${language}, so ${path} is now ${to}.`, () => move(to, path));
+      return to;
     },
 
     delete(path: string) {

@@ -1,12 +1,15 @@
 import { fromBase64, toBase64 } from '../../core/base64.ts';
 import { asFailure } from '../../core/failure.ts';
+import type { Language } from '../../core/language.ts';
 import { emptyInstallation, type InstallProgress } from '../../packages/installer.ts';
 import { declaredIn } from '../../packages/lockfile.ts';
 import { printSpec } from '../../packages/spec.ts';
 import { integrityOf } from '../../packages/unpack.ts';
+import { nameInRequirement, type Environment } from '../../python/environment.ts';
 import type { Session } from '../../session/format.ts';
-import { restorePackages } from '../../session/restore.ts';
+import { restorePackages, restorePython } from '../../session/restore.ts';
 import type { InstallOptions } from '../../workspace/contents.ts';
+import { pinsOf } from '../../workspace/python-lock.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { UndoStack } from './undo.svelte.ts';
 import { valueOf } from './value-of.ts';
@@ -66,13 +69,18 @@ export class PackageActions {
     this.#pending = this.#pending.slice(1);
   }
 
-  restore() {
+  /** Neither language's failure keeps the other's packages away. */
+  async restore() {
+    const workspace = this.#workspace;
     const session = { tarballs: this.tarballs, foreign: this.#isForeign };
-    return this.#do((options) => restorePackages(this.#workspace, session, options));
+    const restored = [this.#do((options) => restorePackages(workspace, session, options))];
+    if (workspace.contents.get().python) restored.push(this.#do((options) => restorePython(workspace, options)));
+    return (await Promise.all(restored)).every(Boolean);
   }
 
-  install(packages: string[]) {
-    return this.#do((options) => valueOf(this.#workspace, 'install', { packages }, options));
+  /** `usualLanguage` is for names whose spelling does not tell. */
+  install(packages: string[], usualLanguage?: Language) {
+    return this.#do((options) => valueOf(this.#workspace, 'install', { packages }, { ...options, usualLanguage }));
   }
 
   async installTarball(tarball: Uint8Array<ArrayBuffer>) {
@@ -103,18 +111,44 @@ export class PackageActions {
     );
   }
 
+  removePython(name: string) {
+    const { contents } = this.#workspace;
+    return this.#do((options) =>
+      contents.withPython(async (changePython) => {
+        const { python: before } = contents.get();
+        const add = before?.lock.requirements.filter((each) => nameInRequirement(each) === name) ?? [];
+        const after = await changePython({ remove: [name] });
+        const pins = before && pinsOf(before.lock);
+        if (add.length) this.#undos.offer(`Removed ${add.join(', ')}.`, () => contents.changePython({ add, pins }));
+        return after;
+      }, options),
+    );
+  }
+
   /** For packages that could not be restored, and that would make every other install fail too. */
   forget() {
     const { contents } = this.#workspace;
-    const { installation } = contents.get();
+    const { installation, python } = contents.get();
     const specs = declaredIn(installation.lockfile).map(printSpec);
-    const lockfile = { ...emptyInstallation().lockfile, withheld: installation.lockfile.withheld };
     this.errors = [];
+    if (python && !python.dependencies.length) this.#forgetPython(python);
+    if (specs.length <= installation.dependencies.length) return;
+    const lockfile = { ...emptyInstallation().lockfile, withheld: installation.lockfile.withheld };
     contents.replace({ ...contents.get(), installation: { ...emptyInstallation(), lockfile } });
     this.#undos.offer(`Went on without ${specs.join(', ')}.`, async () => {
       const { dependencies } = (await contents.settled()).installation;
       if (dependencies.length) await contents.changePackages({ add: specs });
       else contents.replace({ ...contents.get(), installation });
+    });
+  }
+
+  #forgetPython(python: Environment) {
+    const { contents } = this.#workspace;
+    const { requirements } = python.lock;
+    contents.replace({ ...contents.get(), python: undefined });
+    this.#undos.offer(`Went on without ${requirements.join(', ')}.`, async () => {
+      if ((await contents.settled()).python) await contents.changePython({ add: requirements });
+      else contents.replace({ ...contents.get(), python });
     });
   }
 }

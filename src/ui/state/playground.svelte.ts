@@ -1,5 +1,6 @@
 import { ofType, type AgentEvent } from '../../agent/events.ts';
 import { Failure } from '../../core/failure.ts';
+import { isPythonFile, type Language } from '../../core/language.ts';
 import { declaredIn, pinsIn, type Lockfile } from '../../packages/lockfile.ts';
 import { printSpec } from '../../packages/spec.ts';
 import { isDataFile } from '../../pasted/file-names.ts';
@@ -10,7 +11,10 @@ import type { Range, TargetChoice, TargetName } from '../../symbols/project.ts';
 import type { InputOf, ToolName, ValueOf } from '../../tools/table.ts';
 import type { CallOptions } from '../../tools/tool.ts';
 import { isSameFinding, type Edit } from '../../verify/finding.ts';
-import type { Setting } from '../../verify/subject.ts';
+import type { Holdings } from '../../workspace/contents.ts';
+import { languageOfPath, pathFitting } from '../../workspace/languages.ts';
+import { allPackagesIn } from '../../workspace/packages.ts';
+import { pinsOf } from '../../workspace/python-lock.ts';
 import { NO_SURROUNDINGS } from '../../workspace/surroundings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { changeSince, isSameFiles, type Based, type Basis } from './basis.ts';
@@ -34,9 +38,15 @@ export type Result = Based<ValueOf<'verify'> & { path: string }>;
 
 const specsOf = (lockfile: Lockfile) => declaredIn(lockfile).map(printSpec).sort();
 
-function holdsAllOf(now: Lockfile, then: Lockfile) {
-  const pins = new Set(pinsIn(now));
-  return String(specsOf(now)) === String(specsOf(then)) && pinsIn(then).every((pin) => pins.has(pin));
+/** Whether a workspace asks for the packages of a session, and has each version that the session names. */
+function holdsAllOf({ installation: { lockfile }, python }: Holdings, then: Session) {
+  const asked = (npm: Lockfile, pip?: Session['python']) => String([specsOf(npm), pip?.requirements.toSorted()]);
+  const pins = (npm: Lockfile, pip?: Session['python']) => [...pinsIn(npm), ...(pip ? pinsOf(pip) : [])];
+  const now = new Set(pins(lockfile, python?.lock));
+  return (
+    asked(lockfile, python?.lock) === asked(then.lockfile, then.python) &&
+    pins(then.lockfile, then.python).every((pin) => now.has(pin))
+  );
 }
 
 /** One session, as the page shows it. */
@@ -47,7 +57,7 @@ export class Playground {
   readonly files: ReturnType<typeof createFileActions>;
   readonly packages: PackageActions;
   readonly verifying = new Operation<Result>();
-  setting: Setting;
+  setting: Holdings;
   name = $state('');
   /** A package's own file, opened by going to a definition. */
   packageFile = $state.raw<{ path: string; text: string }>();
@@ -63,7 +73,7 @@ export class Playground {
   editor?: EditorHandle;
 
   readonly #opened: Session;
-  readonly #openedSurroundings: Setting['surroundings'];
+  readonly #openedSurroundings: Holdings['surroundings'];
   #path = $state('main.ts');
   #lastCodePath = $state<string>();
   #rules: Pick<Basis, 'runtime' | 'policy'>;
@@ -82,17 +92,17 @@ export class Playground {
     this.setting = $state.raw(contents.get());
     this.#openedSurroundings = contents.get().surroundings;
     this.#rules = $state.raw({ runtime: choice.get(), policy: policy.get() });
-    this.path = session.open ?? 'main.ts';
+    this.path = session.open ?? (Object.hasOwn(session.files, 'main.py') && !Object.hasOwn(session.files, 'main.ts') ? 'main.py' : 'main.ts');
     contents.subscribe((setting) => this.#follow(setting));
     for (const rule of [choice, policy])
       rule.subscribe(() => (this.#rules = { runtime: choice.get(), policy: policy.get() }));
   }
 
-  #follow(setting: Setting) {
-    if (setting.installation !== this.setting.installation) {
+  #follow(setting: Holdings) {
+    if (setting.installation !== this.setting.installation || setting.python !== this.setting.python) {
       // Its text is that of a version which may be gone.
       this.packageFile = undefined;
-      this.#hasRecordedPackages = holdsAllOf(setting.installation.lockfile, this.#opened.lockfile);
+      this.#hasRecordedPackages = holdsAllOf(setting, this.#opened);
     }
     this.setting = setting;
     if (!this.files.has(this.path) && this.path !== this.packageFile?.path) this.#showOwnFile();
@@ -120,6 +130,11 @@ export class Playground {
     return [this.path, this.#lastCodePath ?? '', ...Object.keys(this.setting.files)].find(this.#isCode);
   }
 
+  /** That of the file of code that is open, or was last. */
+  get language(): Language {
+    return languageOfPath(this.codePath) ?? 'typescript';
+  }
+
   closePackageFile() {
     this.packageFile = undefined;
     if (!this.files.has(this.path)) this.#showOwnFile();
@@ -130,17 +145,28 @@ export class Playground {
   }
 
   get dependencies() {
-    return this.setting.installation.dependencies;
+    return allPackagesIn(this.setting);
   }
 
   /** What the session asks for, installed yet or not. */
   get wanted() {
-    return specsOf(this.setting.installation.lockfile);
+    const { installation, python } = this.setting;
+    return [...specsOf(installation.lockfile), ...(python?.lock.requirements ?? [])];
+  }
+
+  /** What it asks of each registry whose packages are not all there. */
+  get missing() {
+    const { installation, python } = this.setting;
+    const ofNpm = specsOf(installation.lockfile);
+    return [
+      ...(ofNpm.length > installation.dependencies.length ? ofNpm : []),
+      ...(python && !python.dependencies.length ? python.lock.requirements : []),
+    ];
   }
 
   /** An install of what the session asks for has failed or was cancelled. */
   get isMissingPackages() {
-    return !this.packages.busy && this.wanted.length > this.dependencies.length;
+    return !this.packages.busy && this.missing.length > 0;
   }
 
   get isForeign() {
@@ -196,10 +222,11 @@ export class Playground {
     return this.conversation.undo(events, this.packages.tarballs);
   }
 
-  verify(path = this.path) {
+  verify(asked = this.path) {
     this.panel = 'Result';
-    this.isDeclined = !this.#isCode(path);
+    this.isDeclined = !this.#isCode(asked);
     if (this.isDeclined) return;
+    const path = isPythonFile(asked) ? asked : this.files.fitToText(asked);
     this.path = path;
     this.#hasVerified = true;
     void this.verifying.start(async (signal) => {
@@ -229,8 +256,8 @@ export class Playground {
     this.verifying.value = { ...shown, findings };
   }
 
-  async installAndVerify(spec: string, path: string) {
-    if (await this.packages.install([spec])) this.verify(path);
+  async installAndVerify(spec: string, path: string, language?: Language) {
+    if (await this.packages.install([spec], language)) this.verify(path);
   }
 
   useRuntime(choice: RuntimeChoice) {
@@ -238,14 +265,14 @@ export class Playground {
   }
 
   /** Puts code in an empty file or a new one, so that nothing of the user's is replaced. */
-  show(code: string, name = 'main.ts') {
+  show(code: string, name = pathFitting('main.ts', code) ?? 'main.ts') {
     this.files.put(name, code);
     this.panel = 'Result';
     this.verifying.reset();
   }
 
   snapshot(): Session {
-    const { files, installation } = this.setting;
+    const { files, installation, python } = this.setting;
     const { lockfile } = installation;
     const { env, routes } = this.surroundings;
     // One that the agent replaced is kept for undoing that.
@@ -255,8 +282,9 @@ export class Playground {
         (each) => 'integrity' in each && each.integrity === integrity,
       );
     const result = this.verifying.value;
+    const { python: _python, ...opened } = this.#opened;
     return {
-      ...this.#opened,
+      ...opened,
       name: this.name,
       files,
       open: Object.hasOwn(files, this.path) ? this.path : this.codePath,
@@ -264,6 +292,7 @@ export class Playground {
       env: Object.keys(env).length ? env : undefined,
       routes: routes.length ? routes : undefined,
       lockfile,
+      ...(python && { python: python.lock }),
       tarballs: Object.fromEntries(Object.entries(this.packages.tarballs).filter(inUse)),
       events: this.conversation.events,
       recorded: this.isCurrent(result)
