@@ -20,7 +20,12 @@ const topicOf = (task: string, name: string) =>
     );
 
 /** The README's block that imports the package and is nearest to the topic. Early ones show the usual use. */
-async function exampleIn(readme: string, showsUse: (code: string) => Promise<boolean>, topic: string, leading = '') {
+async function exampleIn(
+  readme: string,
+  showsUse: (code: string) => Promise<boolean>,
+  topic: string,
+  leading = '',
+) {
   const words = new Set(wordsOf(topic));
   const blocks = fencedBlocks(readme.slice(0, README_CHARS))
     .map(({ value }) =>
@@ -47,18 +52,37 @@ async function exampleIn(readme: string, showsUse: (code: string) => Promise<boo
 }
 
 /** The real API of one package, as far as it bears on a task, within about `chars`. */
-export async function apiSheet(workspace: Workspace, name: string, task: string, chars: number, language: Language = 'typescript') {
+export async function apiSheet(
+  workspace: Workspace,
+  name: string,
+  task: string,
+  chars: number,
+  language: Language = 'typescript',
+) {
   const topic = topicOf(task, name);
   try {
-    const { entries = [], otherNames = [], version, readme, leading } = await TOOLS_OF[language].outline(workspace, name, topic);
-    const example = await exampleIn(readme, (code) => READERS[language].showsUseOf(code, name), topic, leading);
+    const {
+      entries = [],
+      otherNames = [],
+      version,
+      readme,
+      leading,
+    } = await TOOLS_OF[language].outline(workspace, name, topic);
+    const example = await exampleIn(
+      readme,
+      (code) => READERS[language].showsUseOf(code, name),
+      topic,
+      leading,
+    );
     const usage = example ? `An example from its README:\n${clip(example, chars * 0.4)}` : '';
     const more = otherNames.length ? [`It also exports: ${otherNames.join(', ')}`] : [];
     const api = [
       ...takeWithin(entries, Math.max(chars * 0.6, chars - usage.length - String(more).length)),
       ...more,
     ].join('\n');
-    return [api && `The real API of ${pinOfPackage({ name, version, language })}:\n${api}`, usage].filter(Boolean).join('\n\n');
+    return [api && `The real API of ${pinOfPackage({ name, version, language })}:\n${api}`, usage]
+      .filter(Boolean)
+      .join('\n\n');
   } catch (error) {
     // Such as a package with no root entry point, whose failure names the others.
     return onScreen(error);

@@ -20,7 +20,8 @@ export async function brief(task: Task) {
   const { text, installed = [] } = ofType(events, 'task')[0]!;
   const language = languageOfTask(events);
   const reader = READERS[language];
-  const dependencies = () => allPackagesIn(workspace.contents.get()).filter((each) => each.language === language);
+  const dependencies = () =>
+    allPackagesIn(workspace.contents.get()).filter((each) => each.language === language);
   await abortable(workspace.contents.settled(), task.signal);
   const named = (await reader.packagesNamedIn(workspace, text)).slice(0, MOST_PACKAGES);
 
@@ -48,7 +49,9 @@ export async function brief(task: Task) {
   const about = dependencies().filter(({ name, version }) =>
     named.length
       ? named.some((each) => each.name === name)
-      : isFirst && installed.length <= MOST_PACKAGES && installed.includes(pinOfPackage({ name, version, language })),
+      : isFirst &&
+        installed.length <= MOST_PACKAGES &&
+        installed.includes(pinOfPackage({ name, version, language })),
   );
   const names = [...new Set([...about.map(moduleOf), ...onDisk])];
   if (!names.length && !failures.length) return;

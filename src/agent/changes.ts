@@ -10,7 +10,9 @@ import { ofType, type Action, type AgentEvent, type Change } from './events.ts';
 function stateOf(holdings: Holdings, { what, name, language }: Pick<Change, 'what' | 'name' | 'language'>) {
   const { files } = holdings;
   if (what === 'file') return Object.hasOwn(files, name) ? files[name] : undefined;
-  const found = packagesOf(holdings, language ?? 'typescript').dependencies.find((dependency) => dependency.name === name);
+  const found = packagesOf(holdings, language ?? 'typescript').dependencies.find(
+    (dependency) => dependency.name === name,
+  );
   return found?.aliasOf ? `npm:${found.aliasOf}@${found.version}` : found?.version;
 }
 
@@ -65,7 +67,10 @@ export async function undoTask(
   const changes = changesIn(events);
   const kept = changes.filter((change) => !isAsLeft(change)).map(({ name }) => name);
   const undone = changes.filter((change) => change.what === 'package' && isAsLeft(change));
-  const [packages, ofPython] = [undone.filter(({ language }) => !language), undone.filter(({ language }) => language)];
+  const [packages, ofPython] = [
+    undone.filter(({ language }) => !language),
+    undone.filter(({ language }) => language),
+  ];
   function tarballOf({ name, integrity }: Change) {
     if (integrity && !Object.hasOwn(tarballs, integrity))
       throw new Failure(

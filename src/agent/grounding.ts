@@ -33,7 +33,9 @@ function languagesOfAnswer(task: Task, answer: string): Language[] {
 
 /** The code of all its languages together. No line has more than one. */
 async function readAnswer(task: Task, answer: string): Promise<PastedCode> {
-  const all = await Promise.all(languagesOfAnswer(task, answer).map((each) => READERS[each].readAnswer(answer)));
+  const all = await Promise.all(
+    languagesOfAnswer(task, answer).map((each) => READERS[each].readAnswer(answer)),
+  );
   const lines = all.map(({ code }) => code.split('\n'));
   return {
     ...all[0]!,
@@ -59,7 +61,12 @@ async function installImports(task: Task, answer: string) {
 }
 
 async function verifyAnswer(task: Task, code: string, signal: AbortSignal): Promise<Result> {
-  const options = { signal, byAgent: true, approve: task.approve, usualLanguage: languageOfTask(task.events()) };
+  const options = {
+    signal,
+    byAgent: true,
+    approve: task.approve,
+    usualLanguage: languageOfTask(task.events()),
+  };
   const input = { code, maxChars: 100_000 };
   const observation = (await callTool(task.workspace, 'verify', input, options)) as Observation<Result>;
   if (!observation.ok) return notRun(observation.message);
@@ -84,11 +91,22 @@ async function mendAndVerify(task: Task, given: string, signal: AbortSignal) {
 async function judgeAnswer(task: Task, given: string, signal: AbortSignal) {
   const { answer, result, mended } = codeIn(await readAnswer(task, given))
     ? await mendAndVerify(task, given, signal)
-    : { answer: given, result: notRun(`the answer has no block of ${languageOfTask(task.events()) === 'python' ? 'Python' : 'TypeScript or JavaScript'}.`), mended: [] };
+    : {
+        answer: given,
+        result: notRun(
+          `the answer has no block of ${languageOfTask(task.events()) === 'python' ? 'Python' : 'TypeScript or JavaScript'}.`,
+        ),
+        mended: [],
+      };
   const pasted = await readAnswer(task, answer);
   async function isReal(path: string) {
     for (const language of languagesOfAnswer(task, answer))
-      for (const [module, symbol] of await READERS[language].placesOf(task.workspace, answer, result.versions, path))
+      for (const [module, symbol] of await READERS[language].placesOf(
+        task.workspace,
+        answer,
+        result.versions,
+        path,
+      ))
         if ((await callTool(task.workspace, 'describe_symbol', { module, symbol, language }, { signal })).ok)
           return true;
     return false;

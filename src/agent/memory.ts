@@ -7,7 +7,18 @@ import { languageOfTask } from './language.ts';
 import type { Fit } from './models/fit.ts';
 import { isSmall } from './offered-tools.ts';
 import { isSentBack } from './progress.ts';
-import { afterPlan, asked, inOtherLanguage, lesson, outdated, sendingBack, standing, undone, wasCut, WORDS } from './prompts.ts';
+import {
+  afterPlan,
+  asked,
+  inOtherLanguage,
+  lesson,
+  outdated,
+  sendingBack,
+  standing,
+  undone,
+  wasCut,
+  WORDS,
+} from './prompts.ts';
 import type { Style } from './styles/style.ts';
 import { pinsAmong } from './versions.ts';
 

@@ -33,7 +33,9 @@ export function promptFor(log: AgentEvent[], options: PromptOptions) {
   const { contextTokens } = fit;
   const offered = offeredTools(contextTokens);
   const { instructions: usage, ...offer } = style.offer(offered, provider);
-  const system = [instructions(languageOfTask(ofType(log, 'task').slice(0, 1))), usage].filter(Boolean).join('\n');
+  const system = [instructions(languageOfTask(ofType(log, 'task').slice(0, 1))), usage]
+    .filter(Boolean)
+    .join('\n');
   const last = purpose === 'plan' ? [user(askForPlan(log))] : [];
   const fixed = estimateTokens([system, last, offer.tools && offered]);
   const room = Math.min(MOST_TOKENS, contextTokens - Math.min(fit.outputTokens, contextTokens >> 2) - fixed);

@@ -64,7 +64,12 @@ async function observe(
     return { ok: true, value: await runCodeAction(task.workspace, code, call, signal) };
   }
   const usualLanguage = languageOfTask(task.events());
-  return callTool(task.workspace, tool, input, { signal, byAgent: true, approve: task.approve, usualLanguage });
+  return callTool(task.workspace, tool, input, {
+    signal,
+    byAgent: true,
+    approve: task.approve,
+    usualLanguage,
+  });
 }
 
 /** The installed packages that a call is about: those that it names, or all of them if it names a file. */
@@ -112,5 +117,9 @@ export async function perform(task: Task, action: Action, parentId: string, oute
 /** An install that the loop makes of its own accord, and that is not counted among the model's calls. */
 export function installByLoop(task: Task, spec: string, language: Language) {
   const isUsual = language === 'typescript' && languageOfTask(task.events()) === language;
-  return perform(task, { id: '', tool: 'install', input: { packages: [spec], ...(!isUsual && { language }) } }, BY_LOOP);
+  return perform(
+    task,
+    { id: '', tool: 'install', input: { packages: [spec], ...(!isUsual && { language }) } },
+    BY_LOOP,
+  );
 }

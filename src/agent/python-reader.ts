@@ -7,7 +7,8 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type { Reader } from './language.ts';
 import { packagesMentionedIn } from './named-packages.ts';
 
-const STATEMENT = /^(import \w[\w.]*(,| as |\s*$)|from [\w.]+ import |(async )?def \w+\(|class \w+[:(]|print\(|\w+ = )/m;
+const STATEMENT =
+  /^(import \w[\w.]*(,| as |\s*$)|from [\w.]+ import |(async )?def \w+\(|class \w+[:(]|print\(|\w+ = )/m;
 const PIN = /(?<![\w.-])[a-z\d][\w.-]*(\[[\w,-]+\])?==\d+\.([\w.*]*[\w*])/gi;
 
 async function readAnswer(answer: string) {
@@ -72,9 +73,16 @@ export const pythonReader: Reader = {
 
   async lackingFor(workspace, answer) {
     const { specs, modules, pieces } = await readAnswer(answer);
-    const paths = [...Object.keys(workspace.contents.get().files), ...pieces.flatMap(({ name }) => name ?? [])];
-    const isOwn = (module: string) => paths.some((path) => path.split(/[./]/).includes(module.split('.')[0]!));
-    const there = [...(await installedIn(workspace)).map(({ name }) => name), ...specs.map(nameInRequirement)];
+    const paths = [
+      ...Object.keys(workspace.contents.get().files),
+      ...pieces.flatMap(({ name }) => name ?? []),
+    ];
+    const isOwn = (module: string) =>
+      paths.some((path) => path.split(/[./]/).includes(module.split('.')[0]!));
+    const there = [
+      ...(await installedIn(workspace)).map(({ name }) => name),
+      ...specs.map(nameInRequirement),
+    ];
     const foreign = modules.filter((module) => !isOwn(module));
     return (await suppliersOf(workspace, foreign)).filter((name) => !there.includes(name));
   },
@@ -83,9 +91,12 @@ export const pythonReader: Reader = {
     const { code, modules } = await readAnswer(answer);
     // A package that was borrowed at another version cannot be asked.
     const stale = (await installedIn(workspace)).filter((each) => !versions.includes(pinOf(each)));
-    const asked = modules.filter((module) => !stale.some((each) => each.modules.some((top) => isUnder(module, top))));
+    const asked = modules.filter(
+      (module) => !stale.some((each) => each.modules.some((top) => isUnder(module, top))),
+    );
     const [first, ...rest] = path.split('.');
-    const [, aliased] = new RegExp(`^import ([\\w.]+) as ${first!.replaceAll('$', '\\$')}\\b`, 'm').exec(code) ?? [];
+    const [, aliased] =
+      new RegExp(`^import ([\\w.]+) as ${first!.replaceAll('$', '\\$')}\\b`, 'm').exec(code) ?? [];
     const whole = aliased ? [aliased, ...rest].join('.') : path;
     return [...asked, 'builtins'].map((module) => [
       module,

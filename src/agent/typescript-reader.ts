@@ -32,7 +32,8 @@ export const typescriptReader: Reader = {
     });
   },
 
-  moduleInProject: async (workspace, { name, spec }) => ((await workspace.projectHas(spec)) ? name : undefined),
+  moduleInProject: async (workspace, { name, spec }) =>
+    (await workspace.projectHas(spec)) ? name : undefined,
 
   async lackingFor(workspace, answer) {
     const { specs, modules } = await readAnswer(answer);
@@ -42,7 +43,12 @@ export const typescriptReader: Reader = {
     ];
     const lacking = [];
     for (const name of new Set(modules.map((specifier) => splitSpecifier(specifier).name)))
-      if (!there.includes(name) && !isBuiltin(name) && (await isPopular(name)) && !(await workspace.projectHas(name)))
+      if (
+        !there.includes(name) &&
+        !isBuiltin(name) &&
+        (await isPopular(name)) &&
+        !(await workspace.projectHas(name))
+      )
         lacking.push(name);
     return lacking;
   },
@@ -50,10 +56,13 @@ export const typescriptReader: Reader = {
   async placesOf({ contents }, answer, versions, path) {
     const { code, modules } = await readAnswer(answer);
     // A package that was borrowed at another version cannot be asked.
-    const installed = contents.get().installation.dependencies.filter((each) => versions.includes(pinOf(each)));
+    const installed = contents
+      .get()
+      .installation.dependencies.filter((each) => versions.includes(pinOf(each)));
     // The first name may be the one that the code gave to the module.
     const [first, ...rest] = path.split('.');
-    const isOwn = rest.length > 0 && new RegExp(`(import|as) ${first!.replaceAll('$', '\\$')} from`).test(code);
+    const isOwn =
+      rest.length > 0 && new RegExp(`(import|as) ${first!.replaceAll('$', '\\$')} from`).test(code);
     const symbols = isOwn ? [rest.join('.'), `default.${rest.join('.')}`] : [path];
     return modules
       .filter((specifier) => installed.some(({ name }) => name === splitSpecifier(specifier).name))

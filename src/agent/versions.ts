@@ -6,7 +6,10 @@ const PYTHON_MARK = 'python:';
 
 export const versionsOf = (packages: Package[]) =>
   Object.fromEntries(
-    packages.map(({ name, version, language }) => [language === 'python' ? PYTHON_MARK + name : name, version]),
+    packages.map(({ name, version, language }) => [
+      language === 'python' ? PYTHON_MARK + name : name,
+      version,
+    ]),
   );
 
 export const pinsAmong = (versions: Record<string, string>) =>

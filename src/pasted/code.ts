@@ -141,7 +141,8 @@ function joined(pieces: Piece[], length: number) {
 
 /** Gives the last line of text before a block. */
 export const leadsIn = (lines: string[]) => (block: Block) =>
-  lines.slice(Math.max(block.start - 4, 0), Math.max(block.start - 1, 0)).findLast((line) => line.trim()) ?? '';
+  lines.slice(Math.max(block.start - 4, 0), Math.max(block.start - 1, 0)).findLast((line) => line.trim()) ??
+  '';
 
 /** Reads code as people paste it: alone, after an install line, or in the fences of a whole chat answer. */
 export function readPastedCode(pasted: string): PastedCode {

@@ -17,8 +17,7 @@ const PYTHON_LINE = new RegExp(
 const TYPESCRIPT_LINE =
   /^[ \t]*(?:(?:const|let|var) (?:[\w$]+ *[=:;]|[{[])|export (?:default|const|function|class|async|type|interface|[{*])|(?:async )?function\*? [\w$]+ ?[(<]|import[ {*][^#;\n]*['"]|(?:\} *)?from *['"]|console\.log\(|\/\/)/m;
 
-const REQUIREMENT =
-  /(?:^|[\s'"`,])[a-z\d][\w.-]*(?:\[[\w\s,.-]+\]|(?: *(?:===?|~=|!=)|[<>]=?) *v?\d)/i;
+const REQUIREMENT = /(?:^|[\s'"`,])[a-z\d][\w.-]*(?:\[[\w\s,.-]+\]|(?: *(?:===?|~=|!=)|[<>]=?) *v?\d)/i;
 
 /** Blanks what stands in triple quotes, where a fence or a line of JavaScript is only text. */
 export const withoutDocstrings = (text: string) =>
@@ -35,7 +34,8 @@ export function languageOfCode(code: string): Language | undefined {
 export function languageOfBlock({ language, lines }: Block): Language | undefined {
   if (PYTHON_LABEL.test(language)) return 'python';
   if (TYPESCRIPT_LABEL.test(language) || COMPONENT_LABEL.test(language)) return 'typescript';
-  if (language === 'html' && lines.some((line) => /^\s*<(script setup|template>)/.test(line))) return 'typescript';
+  if (language === 'html' && lines.some((line) => /^\s*<(script setup|template>)/.test(line)))
+    return 'typescript';
   if (language === 'diff') return languageOfCode(lines.join('\n').replace(/^[ \t]*[+-]/gm, ''));
   return language ? undefined : languageOfCode(lines.join('\n'));
 }

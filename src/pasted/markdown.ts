@@ -35,7 +35,15 @@ export const withoutQuotedLines = (text: string) =>
 /** A text that has no fences, as one block. */
 export function wholeBlock(text: string): Block {
   const lines = text.split('\n');
-  return { language: '', meta: '', start: 0, end: lines.length, lines, value: text, offsets: [0, text.length] };
+  return {
+    language: '',
+    meta: '',
+    start: 0,
+    end: lines.length,
+    lines,
+    value: text,
+    offsets: [0, text.length],
+  };
 }
 
 export function fencedBlocks(text: string): Block[] {

@@ -13,7 +13,11 @@ export const project = z.object({ packages: z.array(z.string()), pins: z.array(z
 export type Project = z.infer<typeof project>;
 
 /** All that a new tab needs to take the place of one that died. */
-export const state = z.object({ files: z.record(z.string(), z.string()), lockfile: lockfileSchema, python: wantedLock.optional() });
+export const state = z.object({
+  files: z.record(z.string(), z.string()),
+  lockfile: lockfileSchema,
+  python: wantedLock.optional(),
+});
 export type State = z.infer<typeof state>;
 
 export const request = z.discriminatedUnion('method', [

@@ -122,6 +122,8 @@ export const newSession = (
 });
 
 export const withPython = (session: Session, requirements: string[], pins?: string[]): Session =>
-  requirements.length ? { ...session, python: { requirements, wheels: [], ...(pins?.length && { pins }) } } : session;
+  requirements.length
+    ? { ...session, python: { requirements, wheels: [], ...(pins?.length && { pins }) } }
+    : session;
 
 export const printSession = (session: Session) => `${JSON.stringify(session, null, 1)}\n`;

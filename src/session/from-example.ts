@@ -4,7 +4,12 @@ import { languageOfPath, pathFitting } from '../workspace/languages.ts';
 import { newSession, withPython, type Session } from './format.ts';
 
 /** A session for code and packages of either language. A package whose spelling does not tell goes with the code. */
-export function sessionFromExample(name: string, given: Session['files'], packages: string[], language?: Language) {
+export function sessionFromExample(
+  name: string,
+  given: Session['files'],
+  packages: string[],
+  language?: Language,
+) {
   const fitting = !language && !given['main.py'] && pathFitting('main.ts', given['main.ts'] ?? '');
   const files = Object.fromEntries(
     Object.entries(given).map(([path, text]) => [(path === 'main.ts' && fitting) || path, text]),

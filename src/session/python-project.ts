@@ -14,8 +14,13 @@ import { loadInto } from './restore.ts';
 /** `session` with what a project's requirements.txt, pyproject.toml or uv.lock asks for, and a note of what was left out. */
 export function withPythonProject(session: Session, files: Record<string, string>) {
   const { requirements, pins, warnings } = readPythonProject(files);
-  const none = requirements.length ? [] : [`There are no dependencies in ${Object.keys(files).join(' or ')}.`];
-  return { session: withPython(session, requirements, pins), note: [...none, ...warnings].join(' ') || undefined };
+  const none = requirements.length
+    ? []
+    : [`There are no dependencies in ${Object.keys(files).join(' or ')}.`];
+  return {
+    session: withPython(session, requirements, pins),
+    note: [...none, ...warnings].join(' ') || undefined,
+  };
 }
 
 /** The files at `paths` as Python needs them, and a requirements.txt with exactly the versions that they were held against. */
@@ -24,19 +29,23 @@ export async function pythonProjectFiles(session: Session, paths: string[], serv
   const { contents } = workspace;
   loadInto(workspace, session);
   const own = session.python ? (await contents.changePython({})).distributions : [];
-  const add = paths.flatMap((path) => readPastedPython(session.files[path]!).specs).filter((spec) => !isMetBy(own, spec));
+  const add = paths
+    .flatMap((path) => readPastedPython(session.files[path]!).specs)
+    .filter((spec) => !isMetBy(own, spec));
   if (add.length) await contents.changePython({ add });
 
   const files = new Map<string, string>();
   const addFile = (wanted: string, text: string) => {
-    const isTaken = (path: string) => files.has(path) || (Object.hasOwn(session.files, path) && !paths.includes(path));
+    const isTaken = (path: string) =>
+      files.has(path) || (Object.hasOwn(session.files, path) && !paths.includes(path));
     files.set(freePath(wanted, isTaken), text);
   };
   const isPlain = (path: string) => isPythonFile(path) && !readPastedPython(session.files[path]!).isMarkdown;
   // A file of plain code keeps its name, since others may import it.
   for (const path of paths.toSorted((a, b) => Number(isPlain(b)) - Number(isPlain(a)))) {
     const { programs } = await pythonTools.open(workspace, contents.get(), { path }, { mayBorrow: false });
-    if (!isPlain(path)) files.set(`${path.slice(0, path.length - extname(path).length)}.md`, session.files[path]!);
+    if (!isPlain(path))
+      files.set(`${path.slice(0, path.length - extname(path).length)}.md`, session.files[path]!);
     for (const { subject } of programs.toReversed()) {
       const code = subject.files[subject.path]!.replace(/^\s*\n/, '').trimEnd();
       addFile(subject.path, code && `${code}\n`);

@@ -95,6 +95,8 @@ export const restorePython = (workspace: Workspace, options: InstallOptions = {}
       const leftOut = (await Promise.all(alone)).flat();
       if (!leftOut.length) throw error;
       const { warnings } = await changePython({ remove: leftOut.map(({ name }) => name) });
-      return { warnings: [...leftOut.map(({ name, why }) => `Left out ${name}: ${onScreen(why)}`), ...warnings] };
+      return {
+        warnings: [...leftOut.map(({ name, why }) => `Left out ${name}: ${onScreen(why)}`), ...warnings],
+      };
     });
   }, options);

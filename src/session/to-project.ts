@@ -119,14 +119,21 @@ async function npmProjectFiles(session: Session, services: Services) {
 export async function projectZip(session: Session, services: Services) {
   const { files, python, lockfile } = session;
   const setting = { files, installation: emptyInstallation() };
-  const code = Object.keys(files).filter((path) => languageOfPath(path) || (path === session.open && !isDataFile(path)));
+  const code = Object.keys(files).filter(
+    (path) => languageOfPath(path) || (path === session.open && !isDataFile(path)),
+  );
   const inPython = code.filter((path) => languagesOf(setting, { path }).includes('python'));
   if (!python && !inPython.length) return zipSync(await npmProjectFiles(session, services));
 
-  const inTypeScript = code.filter((path) => files[path]!.trim() && languagesOf(setting, { path }).includes('typescript'));
-  const rest = Object.entries(files).filter(([path]) => !inPython.includes(path) || inTypeScript.includes(path));
+  const inTypeScript = code.filter(
+    (path) => files[path]!.trim() && languagesOf(setting, { path }).includes('typescript'),
+  );
+  const rest = Object.entries(files).filter(
+    ([path]) => !inPython.includes(path) || inTypeScript.includes(path),
+  );
   const { pythonProjectFiles } = await import('./python-project.ts');
-  const encoded = (texts: [string, string][]) => Object.fromEntries(texts.map(([path, text]) => [path, strToU8(text)]));
+  const encoded = (texts: [string, string][]) =>
+    Object.fromEntries(texts.map(([path, text]) => [path, strToU8(text)]));
   return zipSync({
     ...(inTypeScript.length || declaredIn(lockfile).length
       ? await npmProjectFiles({ ...session, files: Object.fromEntries(rest) }, services)

@@ -44,7 +44,10 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
   };
 
   return {
-    workspace: { ...workspace, ...workspace.with({ ...guardedInstallers(workspace, need), runtime, byAgent: true }) },
+    workspace: {
+      ...workspace,
+      ...workspace.with({ ...guardedInstallers(workspace, need), runtime, byAgent: true }),
+    },
 
     /** Does `work`, which makes that change. */
     async changing<T>({ kind, path }: FileChange, work: () => Promise<T>) {

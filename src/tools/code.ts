@@ -95,7 +95,10 @@ export const verify = defineTool({
   }),
   readOnly: true,
   async run(input, { workspace, signal, usualLanguage }) {
-    const { verdict, findings, run, ...rest } = await workspace.verify({ ...input, usualLanguage }, { ...input, signal });
+    const { verdict, findings, run, ...rest } = await workspace.verify(
+      { ...input, usualLanguage },
+      { ...input, signal },
+    );
     const { maxChars = LIMITS.answerChars } = input;
     // The findings come first, but leave the run up to half of the answer.
     const keptForRun = Math.min(run ? roomWantedBy(run) : 0, maxChars / 2);

@@ -16,7 +16,9 @@ const offset = z.int().min(0).optional();
 
 /** A project's own package.json or requirements.txt comes before ours. */
 function allFiles({ files, installation, python }: Holdings, folder?: Folder) {
-  const all = new Map(Object.entries({ ...files, ...(!folder?.has('package.json') && npmFiles(installation.lockfile)) }));
+  const all = new Map(
+    Object.entries({ ...files, ...(!folder?.has('package.json') && npmFiles(installation.lockfile)) }),
+  );
   if (python && !all.has(REQUIREMENTS_FILE) && !folder?.has(REQUIREMENTS_FILE))
     all.set(REQUIREMENTS_FILE, requirementsText(python.lock));
   return all;

@@ -62,7 +62,9 @@ export function guardedInstallers(
     const installed = await install();
     const had = packagesOf(contents.get(), language).dependencies;
     for (const { name, version, aliasOf, flagged, warnings } of installed.dependencies) {
-      const isNew = !had.some((old) => old.name === name && old.version === version && old.aliasOf === aliasOf);
+      const isNew = !had.some(
+        (old) => old.name === name && old.version === version && old.aliasOf === aliasOf,
+      );
       const pin = pinOfPackage({ name: aliasOf ?? name, version, language });
       if (flagged && isNew && asked.includes(name))
         await need({ kind: 'install', question: `Install ${pin}? ${warnings!.join(' ')}` });
@@ -79,7 +81,9 @@ export function guardedInstallers(
       const { add = [], remove = [], lockfile } = request;
       const asked = add.map((spec) => parseSpec(spec).alias);
       const wanted = declaredIn(lockfile).map(({ alias }) => alias);
-      return guarded('typescript', { asked, removed: remove, wanted }, () => workspace.install(request, ...rest));
+      return guarded('typescript', { asked, removed: remove, wanted }, () =>
+        workspace.install(request, ...rest),
+      );
     },
     installPython(request, ...rest) {
       const { add = [], remove = [] } = request;

@@ -16,15 +16,28 @@ export const list_symbols = defineTool({
   }),
   readOnly: true,
   run: async ({ language, ...request }, context) =>
-    (await toolsFor(request.module, language, context)).listSymbols(context.workspace, request, context.signal),
+    (await toolsFor(request.module, language, context)).listSymbols(
+      context.workspace,
+      request,
+      context.signal,
+    ),
 });
 
 export const describe_symbol = defineTool({
   description: 'The signatures, options, members, docs and import line of one export.',
-  input: z.strictObject({ module, symbol: name.describe('A dotted path, such as "Client.send"'), language, maxChars }),
+  input: z.strictObject({
+    module,
+    symbol: name.describe('A dotted path, such as "Client.send"'),
+    language,
+    maxChars,
+  }),
   readOnly: true,
   run: async ({ language, ...request }, context) =>
-    (await toolsFor(request.module, language, context)).describeSymbol(context.workspace, request, context.signal),
+    (await toolsFor(request.module, language, context)).describeSymbol(
+      context.workspace,
+      request,
+      context.signal,
+    ),
 });
 
 export const complete = defineTool({

@@ -17,7 +17,7 @@
   const bootState = $derived(playground.workspace.services.boot.state);
   const inContainer = $derived(
     playground.language !== 'python' &&
-    !deniedBuiltins($policy).length &&
+      !deniedBuiltins($policy).length &&
       ($choice === 'webcontainer' || ($choice === 'auto' && $bootState.phase === 'ready')),
   );
   let dialog = $state<'settings' | 'sessions' | 'share'>();

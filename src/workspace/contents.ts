@@ -81,7 +81,8 @@ export function createContents() {
     write(written: string, text: string) {
       const path = workspacePath(written);
       const { python, files } = get();
-      if (path === REQUIREMENTS_FILE && python && !Object.hasOwn(files, path)) throw madeFromPackages(path, path);
+      if (path === REQUIREMENTS_FILE && python && !Object.hasOwn(files, path))
+        throw madeFromPackages(path, path);
       changeFiles({ [path]: text });
       return path;
     },
@@ -113,7 +114,10 @@ export function createContents() {
           return installation;
         }),
       );
-    const withPython = <T>(work: (changePython: ChangePython) => Promise<T>, { onProgress, signal }: InstallOptions = {}) =>
+    const withPython = <T>(
+      work: (changePython: ChangePython) => Promise<T>,
+      { onProgress, signal }: InstallOptions = {},
+    ) =>
       installs(() =>
         work(async (request) => {
           throwIfCancelled(signal);

@@ -16,7 +16,8 @@ const worstFirst = (a: Outcome, b: Outcome) =>
   WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict);
 
 /** A stub, or an `__init__.py` that only marks its folder. */
-const isPythonPlumbing = (path: string, text: string) => path.endsWith('.pyi') || (path.endsWith('.py') && !text.trim());
+const isPythonPlumbing = (path: string, text: string) =>
+  path.endsWith('.pyi') || (path.endsWith('.py') && !text.trim());
 
 /** Recaptures what can be recaptured, then rechecks every contract and snippet. One failure stops nothing else. */
 export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
@@ -59,7 +60,10 @@ export async function runDoctor(workspace: Workspace, signal: AbortSignal) {
     return { verdict, message: [...problems, ...notes].join(' ') || undefined };
   });
 
-  const sources = Object.keys(setting.files).filter((path) => languageOfPath(path) && !isDeclarationFile(path) && !isPythonPlumbing(path, setting.files[path]!));
+  const sources = Object.keys(setting.files).filter(
+    (path) =>
+      languageOfPath(path) && !isDeclarationFile(path) && !isPythonPlumbing(path, setting.files[path]!),
+  );
   const snippets = await each(
     sources.map((path) => ({ path })),
     async (source) => {

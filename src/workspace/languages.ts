@@ -37,7 +37,10 @@ export function languagesOf({ files }: Holdings, source: Source, disk?: Folder):
 export function languageOfSpecs(texts: string[]) {
   const [language, other] = new Set(texts.flatMap((text) => languageOfPackages(text) ?? []));
   if (other)
-    throw new Failure('INVALID_INPUT', 'That names both npm and Python packages. Install each kind by itself.');
+    throw new Failure(
+      'INVALID_INPUT',
+      'That names both npm and Python packages. Install each kind by itself.',
+    );
   return language;
 }
 
@@ -53,10 +56,16 @@ export async function languageOfName({ contents, services }: Bench, name: string
     Object.hasOwn(files, `${name.replaceAll('.', '/')}.py`) ||
     distributions.some(
       (each) =>
-        each.name === normalizedName(name) || each.modules.some((module) => `${name}.`.startsWith(`${module}.`)),
+        each.name === normalizedName(name) ||
+        each.modules.some((module) => `${name}.`.startsWith(`${module}.`)),
     );
   const isInNpm = installation.packages.some(({ path }) => path === `node_modules/${own}`);
-  if (isPython && !isInNpm && !isBuiltin(name) && !(await folder?.provides(own, folder.folderFor([own]), 'main.ts')))
+  if (
+    isPython &&
+    !isInNpm &&
+    !isBuiltin(name) &&
+    !(await folder?.provides(own, folder.folderFor([own]), 'main.ts'))
+  )
     return 'python';
   return isInNpm && !isPython ? 'typescript' : undefined;
 }

@@ -9,7 +9,14 @@ import { createLender } from './companions.ts';
 import type { Contents, Holdings } from './contents.ts';
 import type { Bench, OpenOptions, Program, Programs, Reach } from './language-tools.ts';
 import { languagesOf, TOOLS_OF } from './languages.ts';
-import { assertOneProgram, createSourceOpener, partAt, soleSubjectOf, type Opened, type Source } from './open-source.ts';
+import {
+  assertOneProgram,
+  createSourceOpener,
+  partAt,
+  soleSubjectOf,
+  type Opened,
+  type Source,
+} from './open-source.ts';
 
 /** What goes wrong with a text's second language is told, and takes nothing from the answer about its first. */
 function asFinding(error: unknown) {
@@ -40,7 +47,8 @@ export function operationsOn(
     const refusals: unknown[] = [];
     for (const language of languagesOf(setting, source, folder))
       try {
-        if (!firstOnly || !opened.length) opened.push(await TOOLS_OF[language].open(bench, setting, source, options));
+        if (!firstOnly || !opened.length)
+          opened.push(await TOOLS_OF[language].open(bench, setting, source, options));
       } catch (error) {
         if (hasCode(error, 'INVALID_INPUT')) refusals.push(error);
         else if (opened.length) opened.push({ programs: [], notes: [asFinding(error)] });
@@ -63,7 +71,9 @@ export function operationsOn(
       const expectStdout = isFirst && !program.isHelper ? options.expectStdout : undefined;
       evidence.push(
         await program[how]({ ...options, expectStdout }).catch((error: unknown) =>
-          isFirst ? Promise.reject(error) : { findings: [asFinding(error)], versions: [], language: 'python' as const },
+          isFirst
+            ? Promise.reject(error)
+            : { findings: [asFinding(error)], versions: [], language: 'python' as const },
         ),
       );
     }

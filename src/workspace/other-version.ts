@@ -6,7 +6,10 @@ import { pinOfPackage, type Package } from './packages.ts';
 import { createWorkspace, type Workspace } from './workspace.ts';
 
 /** What `install` takes for a package at a version or a range that was typed. */
-export function specOf({ name, aliasOf, language }: Pick<Package, 'name' | 'aliasOf' | 'language'>, range: string) {
+export function specOf(
+  { name, aliasOf, language }: Pick<Package, 'name' | 'aliasOf' | 'language'>,
+  range: string,
+) {
   if (language === 'typescript') return printSpec({ alias: name, name: aliasOf ?? name, range });
   return /^\d/.test(range) ? pinOfPackage({ name, version: range, language }) : name + range;
 }
@@ -24,7 +27,10 @@ export async function verifyOnOtherVersion(
   try {
     copy.contents.replace(setting);
     const tools = TOOLS_OF[tried.language];
-    const wanted = range === 'latest' && tried.language === 'python' ? (await tools.versions(copy, tried.name))[0]! : range;
+    const wanted =
+      range === 'latest' && tried.language === 'python'
+        ? (await tools.versions(copy, tried.name))[0]!
+        : range;
     const { installed } = await tools.install(copy, [specOf(tried, wanted)], { signal });
     const result = await copy.verify({ ...source, holds: tried.name }, { signal, driftWaitMs: 0 });
     return { ...result, spec: specOf(tried, installed[0]!.version) };

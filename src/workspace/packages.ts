@@ -28,5 +28,7 @@ export const moduleOf = ({ name, modules = [] }: Pick<Package, 'name' | 'modules
 /** The package in a result's `name@version` or `name==version`. */
 export function packageInPin(pin: string): Pick<Package, 'name' | 'language'> {
   const [name, version] = pin.split('==');
-  return version ? { name: name!, language: 'python' } : { name: splitAtVersion(pin)[0], language: 'typescript' };
+  return version
+    ? { name: name!, language: 'python' }
+    : { name: splitAtVersion(pin)[0], language: 'typescript' };
 }

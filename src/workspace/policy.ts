@@ -5,7 +5,12 @@ import { BUILTIN_MODULES } from '../packages/node/builtin-names.ts';
 import { aliasedIn } from '../packages/overrides.ts';
 import type { Packages } from '../packages/service.ts';
 import { parseSpec } from '../packages/spec.ts';
-import { nameInRequirement, normalizedName, type Environment, type PythonPackages } from '../python/environment.ts';
+import {
+  nameInRequirement,
+  normalizedName,
+  type Environment,
+  type PythonPackages,
+} from '../python/environment.ts';
 
 const patterns = z.array(z.string().trim().min(1)).optional();
 const rule = z.strictObject({ allow: patterns, deny: patterns });
@@ -37,11 +42,11 @@ export const deniedBuiltins = ({ builtins = {} }: Policy) =>
       ),
   );
 
-  const denied = (what: string) =>
-    new Failure(
-      'POLICY_DENIED',
-      `This workspace's policy does not allow ${what}. Only the user can change the policy.`,
-    );
+const denied = (what: string) =>
+  new Failure(
+    'POLICY_DENIED',
+    `This workspace's policy does not allow ${what}. Only the user can change the policy.`,
+  );
 
 /**
  * `allow` is about what is asked for, whose dependencies come with it. `deny` holds for the whole tree. Neither is held

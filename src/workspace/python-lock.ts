@@ -31,7 +31,10 @@ export const wantedLock = z.object({
 export const awaitingInstall = (lock: WantedLock): Environment => ({ ...emptyEnvironment(), lock });
 
 /** What the installer is asked for a change to `lock`. */
-export function requestFor({ pins, ...lock }: WantedLock, change: Partial<EnvironmentRequest>): EnvironmentRequest {
+export function requestFor(
+  { pins, ...lock }: WantedLock,
+  change: Partial<EnvironmentRequest>,
+): EnvironmentRequest {
   if (lock.wheels.length) return { lock, ...change };
   const changed = [...(change.add ?? []), ...(change.remove ?? [])].map(nameInRequirement);
   const waiting = lock.requirements.filter((each) => !changed.includes(nameInRequirement(each)));

@@ -55,7 +55,8 @@ export const typescriptTools: LanguageTools = {
     return { ...rest, programs: parts.map((part) => programOf(bench, part, parts)) };
   },
 
-  queriesOn: async ({ contents, services }, path) => queriesOn(services.compiler, { ...contents.get(), path }),
+  queriesOn: async ({ contents, services }, path) =>
+    queriesOn(services.compiler, { ...contents.get(), path }),
 
   async install({ contents }, texts, { legacyPeerDeps = legacyFlagIn(texts.join('\n')), ...options }) {
     const add = texts.flatMap(specsIn);
@@ -79,7 +80,11 @@ export const typescriptTools: LanguageTools = {
   async listSymbols(bench, request, signal) {
     const { services, verifier } = bench;
     const setting = await settingFor(bench, request.module);
-    const [project, run, { query = '' }] = [projectOf(setting), verifier.sandboxFor(setting, signal), request];
+    const [project, run, { query = '' }] = [
+      projectOf(setting),
+      verifier.sandboxFor(setting, signal),
+      request,
+    ];
     const found =
       isPlainWords(query) && (await findSymbols(services, project, { ...request, query }, run, signal));
     if (found) return found;

@@ -27,7 +27,8 @@ export interface UpgradeOptions {
   onFile?(done: number, total: number, path: string): void;
 }
 
-export const placeOf = ({ kind, line, column, severity }: RawFinding) => `${kind} ${severity} ${line}:${column}`;
+export const placeOf = ({ kind, line, column, severity }: RawFinding) =>
+  `${kind} ${severity} ${line}:${column}`;
 
 async function usersIn({ contents, services: { folder } }: Bench, name: string) {
   const { files, installation } = await contents.settled();
@@ -121,7 +122,10 @@ export async function checkUpgrade(
   return upgradeAnswer(all, { name, from: users.versions, to: next.version, paths });
 }
 
-export function upgradeAnswer(all: RawFinding[], about: { name: string; from: string[]; to: string; paths: string[] }) {
+export function upgradeAnswer(
+  all: RawFinding[],
+  about: { name: string; from: string[]; to: string; paths: string[] },
+) {
   const verdict = verdictOf(all, 0);
   const weight = (found: RawFinding) =>
     Number(!isError(found)) + Number(!isError(found) && !withholds(found));

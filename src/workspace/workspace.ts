@@ -41,7 +41,8 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
   choice.subscribe((chosen) => chosen === 'sandbox' || boot.start());
   const queued = createRunQueue();
   const sandbox: Runtime = queued({
-    run: (request: RunRequest) => services.sandbox.run({ ...request, deniedBuiltins: deniedBuiltins(policy.get()) }),
+    run: (request: RunRequest) =>
+      services.sandbox.run({ ...request, deniedBuiltins: deniedBuiltins(policy.get()) }),
   });
   const chosen = chosenRuntime({ ...services, sandbox }, choice.get);
   const runtime: Runtime = {

@@ -47,7 +47,9 @@ export async function standingOfSpan(
   sentence: string,
   { pasted, stdout, versions, isReal }: Checked,
 ): Promise<Standing> {
-  const code = pasted.pieces.map((piece) => piece.text.replace(piece.language === 'python' ? PYTHON_COMMENT : COMMENT, '')).join('\n');
+  const code = pasted.pieces
+    .map((piece) => piece.text.replace(piece.language === 'python' ? PYTHON_COMMENT : COMMENT, ''))
+    .join('\n');
   const names = code.replace(STRING, '""');
   const packages = versions.map((pin) => packageInPin(pin).name);
   const [first = ''] = text.split(/[./]/);

@@ -42,7 +42,8 @@ function promptsOf(lines: string[]) {
 function indentsOf(lines: string[]) {
   const continued = continuedLines(lines.join('\n'));
   const width = lines.reduce(
-    (least, line, at) => (continued[at] || /^\s*(#|$)/.test(line) ? least : Math.min(least, line.search(/\S/))),
+    (least, line, at) =>
+      continued[at] || /^\s*(#|$)/.test(line) ? least : Math.min(least, line.search(/\S/)),
     Infinity,
   );
   return lines.map((line) => line.slice(0, Math.min(width, line.search(/\S|$/))));

@@ -51,7 +51,8 @@ function groupsOf(pieces: Read[]) {
   for (const piece of pieces) {
     const last = groups.findLast(({ own }) => own[0]!.name === piece.name);
     const redeclares = last && definedIn([piece]).find((name) => definedIn(last.own).includes(name));
-    const isOther = piece.isAlternative && statementsOf(last?.own ?? []).some(({ kind }) => kind !== 'import');
+    const isOther =
+      piece.isAlternative && statementsOf(last?.own ?? []).some(({ kind }) => kind !== 'import');
     // Python takes such an import only at the start of a file.
     const mustBeFirst = /^from __future__ /m.test(piece.text);
     if (last && !redeclares && !isOther && !mustBeFirst && ![piece, last.own[0]!].some(standsAlone))
@@ -63,7 +64,10 @@ function groupsOf(pieces: Read[]) {
 
 /** Sorts the pieces of a pasted text into the programs that they make, or finds the one for the block at `line`. */
 export function programsOf(pieces: Piece[], line?: number): PythonProgram[] {
-  const read = pieces.map((piece) => ({ ...piece, statements: pieces.length > 1 ? statementsIn(piece.text) : [] }));
+  const read = pieces.map((piece) => ({
+    ...piece,
+    statements: pieces.length > 1 ? statementsIn(piece.text) : [],
+  }));
   const asked = line === undefined ? undefined : read.find(({ start, end }) => line > start && line <= end);
   if (line !== undefined && !asked) return [];
   const groups: ReturnType<typeof groupsOf> = asked
@@ -72,7 +76,9 @@ export function programsOf(pieces: Piece[], line?: number): PythonProgram[] {
 
   return groups.map(({ own, redeclares }) => {
     const { name, start, language, showsFailure } = own[0]!;
-    const earlier = read.filter((piece) => piece.start < start && (!name || !piece.name || piece.name === name));
+    const earlier = read.filter(
+      (piece) => piece.start < start && (!name || !piece.name || piece.name === name),
+    );
     const context = contextFor(own, earlier);
     const lines = Array<string>(own.at(-1)!.end).fill('');
     const place = (piece: Read, from = 0, to?: number) =>

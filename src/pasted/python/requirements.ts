@@ -29,7 +29,8 @@ function requirementsInWords(text: string) {
   words.forEach((word, at) => {
     if (word.startsWith('-') || TAKES_VALUE.test(words[at - 1] ?? '')) return;
     // `name >= 1, < 2` is one requirement, however it is spaced.
-    const goesOn = found.length > 0 && (CONSTRAINT.test(word) || /[<>=@]$|^@$/.test(found.at(-1)!) || word === '@');
+    const goesOn =
+      found.length > 0 && (CONSTRAINT.test(word) || /[<>=@]$|^@$/.test(found.at(-1)!) || word === '@');
     found.push((goesOn ? found.pop()! : '') + word);
   });
   return found
@@ -97,6 +98,7 @@ export function requirementsIn(pasted: string) {
       `${option} names a file or a folder, which cannot be read from here. Give the requirements themselves.`,
     );
   const found = requirementsInToml(text) ?? requirementsInList(text);
-  if (!found.length) throw new Failure('INVALID_INPUT', 'That names no package. Give one, such as name==1.2.3.');
+  if (!found.length)
+    throw new Failure('INVALID_INPUT', 'That names no package. Give one, such as name==1.2.3.');
   return [...new Set(found)];
 }

@@ -64,7 +64,8 @@ export function statementsIn(code: string): Statement[] {
     const end = starts[nth + 1] ?? lines.length;
     const text = lines.slice(start, end).join('\n');
     const [, defined] = /^(?:async +)?(?:def|class) +(\w+)/m.exec(text) ?? [];
-    if (/^(from|import) /.test(text)) return { start, end, kind: 'import', binds: bindingsIn(text), uses: [] };
+    if (/^(from|import) /.test(text))
+      return { start, end, kind: 'import', binds: bindingsIn(text), uses: [] };
     const binds = defined ? [defined] : bindingsIn(text.replace(/\([^()]*=[^()]*\)/g, '()'));
     const local = defined ? bindingsIn(text) : [];
     const uses = namesIn(text).filter((name) => !local.includes(name));

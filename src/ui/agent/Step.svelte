@@ -69,8 +69,7 @@
 {:else if event.type === 'briefing'}
   <StepCard
     title="Looked up"
-    gist={pinsAmong(event.versions)
-      .join(', ')}
+    gist={pinsAmong(event.versions).join(', ')}
     cost="{duration(event.ms)} · ~{estimateTokens(event.text)} tokens"
     step={event}
     input="The API that bears on the task, which the model is shown."

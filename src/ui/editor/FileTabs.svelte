@@ -12,7 +12,10 @@
   const change = new Operation();
 
   function add() {
-    const name = prompt('Name of the new file. End it with .py for Python.', files.freeName(playground.language === 'python' ? 'util.py' : 'util.ts'))?.trim();
+    const name = prompt(
+      'Name of the new file. End it with .py for Python.',
+      files.freeName(playground.language === 'python' ? 'util.py' : 'util.ts'),
+    )?.trim();
     if (name) void change.start(async () => files.open(name));
   }
 

@@ -106,7 +106,8 @@ export function createEditor(
   editor.onDidPaste(({ range }) => {
     const model = editor.getModel()!;
     const isAll = model.getValueInRange(range).trim() === model.getValue().trim();
-    if (isAll && !playground.oversized && playground.files.has(playground.path)) playground.files.fitToText(playground.path);
+    if (isAll && !playground.oversized && playground.files.has(playground.path))
+      playground.files.fitToText(playground.path);
   });
   editor.addCommand(monaco.KeyMod.CtrlCmd | monaco.KeyCode.Enter, () => playground.verify());
 

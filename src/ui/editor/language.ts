@@ -24,7 +24,9 @@ const KINDS: Record<string, monaco.languages.CompletionItemKind> = {
 
 /** A package's docs must not make the page fetch an image. */
 const markdown = (docs: string) => ({ value: docs.replaceAll('![', '!\u200b[') });
-const code = (text: string, language: string) => ({ value: `~~~~~${language}\n${text.replaceAll('~~~~~', '')}\n~~~~~` });
+const code = (text: string, language: string) => ({
+  value: `~~~~~${language}\n${text.replaceAll('~~~~~', '')}\n~~~~~`,
+});
 
 /** Hover, completion, signature help and definitions, from the checkers that the tools use. */
 export function provideLanguage(playground: Playground) {
@@ -67,7 +69,8 @@ export function provideLanguage(playground: Playground) {
     monaco.languages.registerCompletionItemProvider(LANGUAGES, {
       triggerCharacters: ['.', "'", '"', '/'],
       async provideCompletionItems(model, position) {
-        const { typed = '', entries = [] } = (await ask(model, position, (queries, at) => queries.completions(at))) ?? {};
+        const { typed = '', entries = [] } =
+          (await ask(model, position, (queries, at) => queries.completions(at))) ?? {};
         const word = monaco.Range.fromPositions(position.delta(0, -typed.length), position);
         const suggestions = entries.map(({ name, kind, sortText, deprecated, range }) => {
           const item = {

@@ -47,7 +47,8 @@
     working.start(async (signal) => {
       const { path, type, pasted, fixtures } = form;
       if (!path) throw new Error('There is no file of code. Add one that declares the type.');
-      if (isPythonFile(path)) throw new Error(`A contract is for a type or a schema in TypeScript, and ${path} is Python.`);
+      if (isPythonFile(path))
+        throw new Error(`A contract is for a type or a schema in TypeScript, and ${path} is Python.`);
       if (!pasted && !fixtures.length)
         throw new Error('There are no samples to check against. Paste some above, or tick a saved fixture.');
       const before = await playground.settledBasis();

@@ -22,7 +22,9 @@
     result.versions
       .map(packageInPin)
       .map((each) => ({
-        ...playground.dependencies.find(({ name, language }) => name === each.name && language === each.language),
+        ...playground.dependencies.find(
+          ({ name, language }) => name === each.name && language === each.language,
+        ),
         ...each,
       }))
       .filter((each) => !each.private),
@@ -54,7 +56,8 @@
   const ranOn = ({ versions }: Side, name: string) =>
     versions.find((pin) => packageInPin(pin).name === name) ?? `The code does not use ${name}.`;
 
-  const loadVersions = () => versions.start(() => TOOLS_OF[tried.language].versions(workspace, tried.aliasOf ?? alias));
+  const loadVersions = () =>
+    versions.start(() => TOOLS_OF[tried.language].versions(workspace, tried.aliasOf ?? alias));
 </script>
 
 <section class="stack" aria-label="Another version" hidden={!aliases.length}>

@@ -47,13 +47,16 @@
       class="link"
       aria-label="Remove {name}"
       title="Remove"
-      onclick={onSingleClick(() => playground.packages[language === 'python' ? 'removePython' : 'remove'](name))}
+      onclick={onSingleClick(() =>
+        playground.packages[language === 'python' ? 'removePython' : 'remove'](name),
+      )}
     >
       ×
     </button>
   </div>
   <p class="soft">
-    {language === 'python' ? 'Python. ' : ''}{dependency.private ? 'From your file. ' : ''}{types === 'bundled'
+    {language === 'python' ? 'Python. ' : ''}{dependency.private ? 'From your file. ' : ''}{types ===
+    'bundled'
       ? 'Has its own types'
       : types === 'none'
         ? language === 'python'

@@ -95,8 +95,11 @@
 
 <Notice text={verifying.error} />
 {#if verifying.busy}
-  <p class="soft" role="status">{playground.packages.busy ? 'Installing…' : 'Checking and running…'}
-  {#if playground.language === 'python' && !hasRunPython}The first time, this also downloads and starts Python and its checker (10 MB).{/if}</p>
+  <p class="soft" role="status">
+    {playground.packages.busy ? 'Installing…' : 'Checking and running…'}
+    {#if playground.language === 'python' && !hasRunPython}The first time, this also downloads and starts
+      Python and its checker (10 MB).{/if}
+  </p>
 {/if}
 
 {#if playground.isDeclined}
@@ -120,7 +123,10 @@
     {#if result.path !== playground.path && !change}
       <Notice tone="warning" text="This result is for {result.path}, and not for the file that is open." />
     {/if}
-    <p class="soft">Checked {result.target ? `for the target ${result.target}` : `as Python ${PYTHON_VERSION}`}. {result.cover && coverInWords(result.cover)}</p>
+    <p class="soft">
+      Checked {result.target ? `for the target ${result.target}` : `as Python ${PYTHON_VERSION}`}. {result.cover &&
+        coverInWords(result.cover)}
+    </p>
     {#if result.parts && !embedded?.verdictOnly}
       <ul class="parts" aria-label="Parts">
         {#each result.parts as part (part.line)}
@@ -138,7 +144,9 @@
         {finding}
         onReveal={revealer(finding)}
         onEdit={change || isFixed || !revealer(finding) ? undefined : (edits) => mend(finding, edits)}
-        onInstall={isFixed ? undefined : (spec) => playground.installAndVerify(spec, result.path, languageAt(result, finding))}
+        onInstall={isFixed
+          ? undefined
+          : (spec) => playground.installAndVerify(spec, result.path, languageAt(result, finding))}
       />
     {/each}
     {#if !embedded && result.findings.some(({ kind }) => kind === 'needs-input')}

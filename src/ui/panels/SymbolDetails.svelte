@@ -7,7 +7,11 @@
   import { Operation } from '../state/operation.svelte.ts';
   import type { Playground } from '../state/playground.svelte.ts';
 
-  let { description, language = 'typescript', playground }: { description: Description; language?: Language; playground: Playground } = $props();
+  let {
+    description,
+    language = 'typescript',
+    playground,
+  }: { description: Description; language?: Language; playground: Playground } = $props();
   const { name, deprecated, signatures, docs, parameters, members, example, exampleFrom } =
     $derived(description);
   const inserting = new Operation<string>();
@@ -17,7 +21,9 @@
       const { codePath: path, editor, target, workspace } = playground;
       if (!path || !editor) throw new Error('There is no file of code to put the import in. Add one with +.');
       if (!languagesOf(playground.setting, { path }).includes(language))
-        throw new Error(`${path} is in another language. Open a ${language === 'python' ? '.py' : '.ts'} file, or add one with +.`);
+        throw new Error(
+          `${path} is in another language. Open a ${language === 'python' ? '.py' : '.ts'} file, or add one with +.`,
+        );
       playground.path = path;
       const text = playground.setting.files[path];
       const { edits, writtenAs } = await TOOLS_OF[language].importEdits(

@@ -52,8 +52,11 @@
       offset = 0;
       modules.reset();
       void modules.start(async () => [
-...(await Promise.all(project.direct.map(entriesOf))).flat().map((name) => ({ module: name, language: 'typescript' as const, title: name })),
-...ofPython]);
+        ...(await Promise.all(project.direct.map(entriesOf)))
+          .flat()
+          .map((name) => ({ module: name, language: 'typescript' as const, title: name })),
+        ...ofPython,
+      ]);
     });
   });
 

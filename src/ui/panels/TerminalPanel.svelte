@@ -57,7 +57,8 @@
 {#if !opening.value}
   <p class="soft">
     A shell in StackBlitz's WebContainers, with your files and packages kept in step. What runs there can
-    reach the network.{#if playground.setting.python || playground.language === 'python'} It is for Node, and has none of your Python packages.{/if}
+    reach the network.{#if playground.setting.python || playground.language === 'python'}
+      It is for Node, and has none of your Python packages.{/if}
   </p>
 {/if}
 <div class={['terminal-box', { shown: opening.value }]} bind:this={element}></div>

@@ -14,7 +14,9 @@
   /** A field follows the installed packages only until the user has typed in it. */
   const typed = $state<{ name?: string; from?: string }>({});
   let language = $derived(playground.language);
-  const published = $derived(playground.dependencies.filter((each) => !each.private && each.language === language));
+  const published = $derived(
+    playground.dependencies.filter((each) => !each.private && each.language === language),
+  );
   const name = $derived(typed.name ?? published[0]?.aliasOf ?? published[0]?.name ?? '');
   const from = $derived(
     typed.from ?? published.find((each) => (each.aliasOf ?? each.name) === name)?.version ?? '',

@@ -74,8 +74,8 @@
     </section>
   {/if}
   <label>
-    Import a session, a package.json with its package-lock.json and .npmrc, a requirements.txt, pyproject.toml or uv.lock, a .tgz or code. You can also drop
-    them on the page.
+    Import a session, a package.json with its package-lock.json and .npmrc, a requirements.txt, pyproject.toml
+    or uv.lock, a .tgz or code. You can also drop them on the page.
     <input type="file" multiple onchange={importChosen} />
   </label>
 </Dialog>

@@ -13,7 +13,12 @@ export function shareable(playground: Playground) {
   const tarballs = Object.entries(session.tarballs).filter(([integrity]) => installed.includes(integrity));
   const { lockfile, python, tarballs: _all, ...written } = session;
   // Hashes and archives hold no text of the user's, and would be damaged by a chance match.
-  return { ...modelChoice.withoutKey(written), lockfile, ...(python && { python }), tarballs: Object.fromEntries(tarballs) };
+  return {
+    ...modelChoice.withoutKey(written),
+    lockfile,
+    ...(python && { python }),
+    tarballs: Object.fromEntries(tarballs),
+  };
 }
 
 const fileNameOf = ({ name }: Playground) =>

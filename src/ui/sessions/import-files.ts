@@ -26,7 +26,9 @@ const ownName = ({ name }: File) => name.replace(/ ?\(\d+\)(?=\.\w+$)/, '');
 
 async function withPythonFrom(files: File[], before: { session: Session; note?: string }) {
   const { withPythonProject } = await import('../../session/python-project.ts');
-  const texts = await Promise.all(files.map(async (file) => [ownName(file), decodeProjectFile(new Uint8Array(await file.arrayBuffer()))]));
+  const texts = await Promise.all(
+    files.map(async (file) => [ownName(file), decodeProjectFile(new Uint8Array(await file.arrayBuffer()))]),
+  );
   const { session, note } = withPythonProject(before.session, Object.fromEntries(texts));
   return { session, note: [before.note, note].filter(Boolean).join(' ') || undefined };
 }
@@ -60,13 +62,21 @@ export async function importFiles(sessions: Sessions, files: File[]) {
           { 'main.ts': '' },
           npmrc && (await readText(npmrc)),
         )
-      : { note: undefined, session: newSession('Python project', files.some(({ name }) => isPythonFile(name)) ? {} : { 'main.py': '' }) };
+      : {
+          note: undefined,
+          session: newSession(
+            'Python project',
+            files.some(({ name }) => isPythonFile(name)) ? {} : { 'main.py': '' },
+          ),
+        };
     const { session, note } = ofPython.length ? await withPythonFrom(ofPython, ofNpm) : ofNpm;
     if (!(await sessions.open(session, { note, keep: true }))) return;
   }
 
   const problems: string[] = [];
-  for (const file of files.filter((each) => ![manifest, lockfile, ...ofPython].includes(each) && !NPMRC.test(each.name)))
+  for (const file of files.filter(
+    (each) => ![manifest, lockfile, ...ofPython].includes(each) && !NPMRC.test(each.name),
+  ))
     await importOne(sessions, file).catch((error: unknown) =>
       problems.push(`${file.name} was left out. ${onScreen(error)}`),
     );
@@ -77,6 +87,7 @@ async function importOne(sessions: Sessions, file: File) {
   if (TARBALL.test(file.name))
     return sessions.playground!.packages.installTarball(new Uint8Array(await file.arrayBuffer()));
   const text = await readText(file);
-  if (languageOfPath(file.name) || /\.md$/i.test(file.name)) return sessions.playground!.show(text, file.name);
+  if (languageOfPath(file.name) || /\.md$/i.test(file.name))
+    return sessions.playground!.show(text, file.name);
   await sessions.open(asForeign(parseSession(parseJson(file.name, text))), { keep: true });
 }

@@ -14,7 +14,18 @@ const hasSameVersions = (a: Session, b: Session) =>
   isSameTree(a.lockfile, b.lockfile) && JSON.stringify(a.python?.wheels) === JSON.stringify(b.python?.wheels);
 
 /** What makes an example or a link worth saving. Its versions being filled in, or another file being shown, does not. */
-const essenceOf = ({ name, files, events, lockfile, python, recorded, target, tarballs, env, routes }: Session) => [
+const essenceOf = ({
+  name,
+  files,
+  events,
+  lockfile,
+  python,
+  recorded,
+  target,
+  tarballs,
+  env,
+  routes,
+}: Session) => [
   name,
   files,
   events,

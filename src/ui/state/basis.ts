@@ -26,7 +26,8 @@ const treeOf = ({ packages }: Installation) =>
     .sort()
     .join();
 
-const wheelsOf = ({ python }: Holdings) => String(python?.distributions.map(({ sha256 }) => sha256).sort() ?? '');
+const wheelsOf = ({ python }: Holdings) =>
+  String(python?.distributions.map(({ sha256 }) => sha256).sort() ?? '');
 
 /** What differs between a result's basis and the present, in words. It is `undefined` while the result holds. */
 export function changeSince(then: Basis, now: Basis) {

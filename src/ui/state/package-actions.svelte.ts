@@ -74,13 +74,16 @@ export class PackageActions {
     const workspace = this.#workspace;
     const session = { tarballs: this.tarballs, foreign: this.#isForeign };
     const restored = [this.#do((options) => restorePackages(workspace, session, options))];
-    if (workspace.contents.get().python) restored.push(this.#do((options) => restorePython(workspace, options)));
+    if (workspace.contents.get().python)
+      restored.push(this.#do((options) => restorePython(workspace, options)));
     return (await Promise.all(restored)).every(Boolean);
   }
 
   /** `usualLanguage` is for names whose spelling does not tell. */
   install(packages: string[], usualLanguage?: Language) {
-    return this.#do((options) => valueOf(this.#workspace, 'install', { packages }, { ...options, usualLanguage }));
+    return this.#do((options) =>
+      valueOf(this.#workspace, 'install', { packages }, { ...options, usualLanguage }),
+    );
   }
 
   async installTarball(tarball: Uint8Array<ArrayBuffer>) {
@@ -119,7 +122,8 @@ export class PackageActions {
         const add = before?.lock.requirements.filter((each) => nameInRequirement(each) === name) ?? [];
         const after = await changePython({ remove: [name] });
         const pins = before && pinsOf(before.lock);
-        if (add.length) this.#undos.offer(`Removed ${add.join(', ')}.`, () => contents.changePython({ add, pins }));
+        if (add.length)
+          this.#undos.offer(`Removed ${add.join(', ')}.`, () => contents.changePython({ add, pins }));
         return after;
       }, options),
     );

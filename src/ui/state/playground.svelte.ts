@@ -40,7 +40,8 @@ const specsOf = (lockfile: Lockfile) => declaredIn(lockfile).map(printSpec).sort
 
 /** Whether a workspace asks for the packages of a session, and has each version that the session names. */
 function holdsAllOf({ installation: { lockfile }, python }: Holdings, then: Session) {
-  const asked = (npm: Lockfile, pip?: Session['python']) => String([specsOf(npm), pip?.requirements.toSorted()]);
+  const asked = (npm: Lockfile, pip?: Session['python']) =>
+    String([specsOf(npm), pip?.requirements.toSorted()]);
   const pins = (npm: Lockfile, pip?: Session['python']) => [...pinsIn(npm), ...(pip ? pinsOf(pip) : [])];
   const now = new Set(pins(lockfile, python?.lock));
   return (
@@ -92,7 +93,11 @@ export class Playground {
     this.setting = $state.raw(contents.get());
     this.#openedSurroundings = contents.get().surroundings;
     this.#rules = $state.raw({ runtime: choice.get(), policy: policy.get() });
-    this.path = session.open ?? (Object.hasOwn(session.files, 'main.py') && !Object.hasOwn(session.files, 'main.ts') ? 'main.py' : 'main.ts');
+    this.path =
+      session.open ??
+      (Object.hasOwn(session.files, 'main.py') && !Object.hasOwn(session.files, 'main.ts')
+        ? 'main.py'
+        : 'main.ts');
     contents.subscribe((setting) => this.#follow(setting));
     for (const rule of [choice, policy])
       rule.subscribe(() => (this.#rules = { runtime: choice.get(), policy: policy.get() }));

@@ -14,7 +14,12 @@ export function isMetBy(installed: Pick<Installed, 'name' | 'version'>[], requir
 }
 
 /** The packages that the code itself asks for serve this call only: checking code never changes a workspace. */
-export async function borrow({ installPython }: Bench, own: Environment, add: string[], signal?: AbortSignal) {
+export async function borrow(
+  { installPython }: Bench,
+  own: Environment,
+  add: string[],
+  signal?: AbortSignal,
+) {
   if (!add.length) return { environment: own, notes: [] };
   try {
     const environment = await installPython({ lock: own.lock, add }, undefined, signal).catch(
@@ -29,7 +34,11 @@ export async function borrow({ installPython }: Bench, own: Environment, add: st
       .filter((each) => names.includes(each.name) && !own.dependencies.map(pinOf).includes(pinOf(each)))
       .map((each) => {
         const owner = pinOf(each);
-        return finding('borrowed-package', { owner, detail: each.warnings?.join(' ') ?? '' }, { install: owner });
+        return finding(
+          'borrowed-package',
+          { owner, detail: each.warnings?.join(' ') ?? '' },
+          { install: owner },
+        );
       });
     return { environment, notes };
   } catch (error) {

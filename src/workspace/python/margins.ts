@@ -24,7 +24,10 @@ export function placesIn(margins: string[], firstLine: number) {
   return {
     inText,
     editInText,
-    inProgram: ({ line, column }: Position) => ({ line, column: Math.max(1, column - marginOf(line).length) }),
+    inProgram: ({ line, column }: Position) => ({
+      line,
+      column: Math.max(1, column - marginOf(line).length),
+    }),
     findingInText: (found: RawFinding): RawFinding => ({
       ...inText(found),
       suggestions: found.suggestions.map((each) =>

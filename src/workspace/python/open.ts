@@ -22,7 +22,8 @@ const imports = (code: string, path: string) =>
 function freeName(wanted: string, code: string) {
   const modules = modulesIn(code).map((module) => module.split('.')[0]);
   let name = wanted;
-  while (modules.includes(stemOf(name)) && !name.endsWith('__init__.py')) name = name.replace(/\.pyi?$/, '_$&');
+  while (modules.includes(stemOf(name)) && !name.endsWith('__init__.py'))
+    name = name.replace(/\.pyi?$/, '_$&');
   return name;
 }
 
@@ -38,7 +39,11 @@ export async function openPython(
   const own = setting.python ?? emptyEnvironment();
   const folder = await pythonFolder?.(named ?? '');
   const { fragment, block } = source;
-  const shared = { ...surroundingsOfRun(setting.surroundings, source, bench.byAgent ?? false), fragment, folder };
+  const shared = {
+    ...surroundingsOfRun(setting.surroundings, source, bench.byAgent ?? false),
+    fragment,
+    folder,
+  };
   const holder = named && isPythonFile(named) ? named : undefined;
 
   const { pieces, data, specs, isMarkdown, margins } = readPastedPython(text);
@@ -55,7 +60,10 @@ export async function openPython(
     const name = program.name && join(dirname(usual), all.length > 1 ? program.name : basename(program.name));
     const isNameTaken = !name && all.some((other) => other.name === basename(usual));
     const wanted = name ?? (isNameTaken ? usual.replace(/\.pyi?$/, '_$&') : usual);
-    return { ...program, path: isWhole || (name && all.length > 1) ? wanted : freeName(wanted, program.code) };
+    return {
+      ...program,
+      path: isWhole || (name && all.length > 1) ? wanted : freeName(wanted, program.code),
+    };
   });
   if (!arranged.length)
     throw new Failure(
@@ -81,7 +89,9 @@ export async function openPython(
     const { path, spans, isExcerpt, redeclares, name } = program;
     // Of two versions of a file, a program sees the nearest one before it.
     const at = arranged.indexOf(program);
-    const beside = [...arranged.slice(at + 1).reverse(), ...arranged.slice(0, at)].filter((each) => each.name);
+    const beside = [...arranged.slice(at + 1).reverse(), ...arranged.slice(0, at)].filter(
+      (each) => each.name,
+    );
     const pasted = [...beside, program].map((each) => [each.path, each.code] as const);
     const all = { ...others, ...Object.fromEntries([...shown, ...pasted]) };
     const part = {

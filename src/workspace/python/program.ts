@@ -14,7 +14,11 @@ function verifierOf({ python, lifetime }: Bench) {
   return verifiers.get(python)!;
 }
 
-export function queriesOn({ checker }: PythonServices, subject: PythonSubject, margins: string[] = []): Queries {
+export function queriesOn(
+  { checker }: PythonServices,
+  subject: PythonSubject,
+  margins: string[] = [],
+): Queries {
   const { inText, inProgram } = placesIn(margins, 1);
   const file = [pythonProjectOf(subject), subject.path] as const;
   return {
@@ -25,7 +29,10 @@ export function queriesOn({ checker }: PythonServices, subject: PythonSubject, m
     },
     async completions(at) {
       const { typed, entries } = await checker.completions(...file, inProgram(at));
-      return { typed, entries: entries.map((entry) => ({ ...entry, range: entry.range && inText(entry.range) })) };
+      return {
+        typed,
+        entries: entries.map((entry) => ({ ...entry, range: entry.range && inText(entry.range) })),
+      };
     },
     completionDetails: (at, name) => checker.completionDetails(...file, inProgram(at), name),
     signatureHelp: (at) => checker.signatureHelp(...file, inProgram(at)),
@@ -54,9 +61,12 @@ export function programOf(bench: Bench, part: PythonPart, margins: string[]): Pr
   return {
     ...part,
     check: async (options) => told(await verifier.check(subject, options)),
-    verify: async (options) => told(await verifier.verify(await readyToRun(bench, subject, options.signal), options)),
+    verify: async (options) =>
+      told(await verifier.verify(await readyToRun(bench, subject, options.signal), options)),
     async marks(quick) {
-      const { findings } = await bench.python.checker.check(pythonProjectOf(subject), subject.path, { quick });
+      const { findings } = await bench.python.checker.check(pythonProjectOf(subject), subject.path, {
+        quick,
+      });
       return told({ findings, versions: [] });
     },
     run: async (options) => ({

@@ -21,7 +21,8 @@ const settingOf = async ({ services }: Bench, { python = emptyEnvironment(), fil
   folder: await services.pythonFolder?.(''),
 });
 
-const projectIn = async (bench: Bench) => pythonProjectOf(await settingOf(bench, await bench.contents.settled()));
+const projectIn = async (bench: Bench) =>
+  pythonProjectOf(await settingOf(bench, await bench.contents.settled()));
 
 export const pythonTools: LanguageTools = {
   open: openPython,
@@ -54,7 +55,8 @@ export const pythonTools: LanguageTools = {
 
   importEdits,
 
-  outline: async (bench, module, topic) => bench.python.checker.outline(await projectIn(bench), module, topic),
+  outline: async (bench, module, topic) =>
+    bench.python.checker.outline(await projectIn(bench), module, topic),
 
   diffVersions: ({ python, installPython }, name, ranges, signal) =>
     marked(diffPythonVersions(python, installPython, name, ranges, signal)),

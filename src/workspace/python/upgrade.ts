@@ -15,11 +15,16 @@ export async function checkPythonUpgrade(bench: Bench, written: string, { signal
   const { lock, dependencies } = setting.python ?? emptyEnvironment();
   const [requirement] = requirementsIn(written) as [string];
   const name = nameInRequirement(requirement);
-  const now = [...dependencies, ...((await pythonFolder?.(''))?.installed ?? [])].find((each) => each.name === name);
+  const now = [...dependencies, ...((await pythonFolder?.(''))?.installed ?? [])].find(
+    (each) => each.name === name,
+  );
   if (!now)
     throw new Failure('NOT_INSTALLED', `"${name}" is not a dependency here, so there is nothing to upgrade.`);
   // Its wheel is left out of the lock, or a bare name would keep the version that is there.
-  const request = { lock: { ...lock, wheels: lock.wheels.filter((each) => each.name !== name) }, add: [requirement] };
+  const request = {
+    lock: { ...lock, wheels: lock.wheels.filter((each) => each.name !== name) },
+    add: [requirement],
+  };
   const python = await bench.installPython(request, undefined, signal);
   const next = python.dependencies.find((each) => each.name === name)!;
 
