@@ -67,6 +67,8 @@ export interface PythonPackages {
   versions(name: string): Promise<string[]>;
   /** The distribution that is known to supply a top-level import name, else the one of that name, if the index has it. */
   distributionOf(module: string): Promise<string | undefined>;
+  /** Whether the name is on the list of well-known distributions. It asks no index. */
+  isPopular(name: string): Promise<boolean>;
   info(requirement: string): Promise<object>;
 }
 

@@ -27,6 +27,7 @@ export function createPythonPackages({ store, loadKnownNames, ...options }: Pyth
     install: createInstaller(index, supply, reputation),
     info: createPackageInfo(index, supply, reputation, options.now),
     distributionOf: createSupplierFinder(index, supply, knownNames),
+    isPopular: async (name: string) => (await knownNames()).popular.includes(normalizedName(name)),
     async versions(given: string) {
       const name = normalizedName(given);
       const releases = await index.releasesOf(name);

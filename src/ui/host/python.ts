@@ -11,10 +11,10 @@ const absent = () =>
   ) as never;
 
 /** Python in a tab. Each part is fetched by the first call to it. */
-export function createPythonServices(): PythonServices {
+export function createPythonServices(index?: string): PythonServices {
   const packages = workerService<PythonServices['packages']>(
     'Python installer',
-    async () => new PythonPackagesWorker({ name: JSON.stringify(await pythonIndexAddress()) }),
+    async () => new PythonPackagesWorker({ name: JSON.stringify(await pythonIndexAddress(index)) }),
   );
 
   const checker = absent();

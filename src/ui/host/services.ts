@@ -33,7 +33,7 @@ export type PageServices = Services & { warmUp(): Promise<unknown> };
 
 /** The browser's side of everything that the layers below are handed. */
 export function createServices(
-  settings: { registry: string; webContainersKey: string },
+  settings: { registry: string; pythonIndex?: string; webContainersKey: string },
   { outlastsReload = false } = {},
 ): PageServices {
   const packages = workerService<Packages>(
@@ -80,7 +80,7 @@ export function createServices(
     packages,
     compiler,
     findDrift: createDriftFinder(createHistorian(packages, historian)),
-    python: createPythonServices(),
+    python: createPythonServices(settings.pythonIndex),
     meaning: createMeaning(embedder, Date.now),
     sandbox,
     boot,

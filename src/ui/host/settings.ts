@@ -24,6 +24,7 @@ const agentForm = z.object({
 /** Each field falls back alone, so that one bad value loses no other. */
 const settingsSchema = z.object({
   registry: text,
+  pythonIndex: text,
   webContainersKey: text,
   runtime: z.enum(RUNTIME_CHOICES).catch('auto'),
   policy: policySchema.catch({}),

@@ -11,7 +11,7 @@
   const { services, choice, policy } = $derived(playground.workspace);
   const bootState = $derived(services.boot.state);
   const saved = loadSettings();
-  let { registry, webContainersKey } = $state(saved);
+  let { registry, pythonIndex, webContainersKey } = $state(saved);
   let runtime = $derived($choice);
   const rules = $state(wordsIn(saved.policy));
   let notice = $state<string>();
@@ -22,12 +22,16 @@
     const chosen = runtime === $choice ? {} : { runtime };
     playground.useRuntime(runtime);
     policy.set(policyFrom(rules));
-    const atStart = { registry: registry.trim(), webContainersKey: webContainersKey.trim() };
+    const atStart = {
+      registry: registry.trim(),
+      pythonIndex: pythonIndex.trim(),
+      webContainersKey: webContainersKey.trim(),
+    };
     if (!saveSettings({ ...atStart, ...chosen, policy: policy.get() }))
       notice =
         "The browser's storage is blocked or full. The runtime and the policy hold until this page closes.";
-    else if (atStart.registry !== saved.registry || atStart.webContainersKey !== saved.webContainersKey)
-      notice = 'Saved. The registry and the key take effect when the page is reloaded.';
+    else if (Object.entries(atStart).some(([key, value]) => value !== saved[key as keyof typeof atStart]))
+      notice = 'Saved. The registry, the index and the key take effect when the page is reloaded.';
     else onClose();
   }
 </script>
@@ -45,6 +49,9 @@
     <p class="soft">{describeBoot($bootState)}</p>
     <div class="row fields">
       <label>Registry <input type="url" placeholder="As npm is configured" bind:value={registry} /></label>
+      <label>
+        Python index <input type="url" placeholder="As pip is configured" bind:value={pythonIndex} />
+      </label>
       <label>
         WebContainers API key <input placeholder="For commercial use" bind:value={webContainersKey} />
       </label>
