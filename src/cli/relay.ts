@@ -30,6 +30,8 @@ export function registryRelay(registries: Registries, modelFiles?: ReadModelFile
       accept: request.headers.accept,
       signal: gone.signal,
     });
+    const retryAfter = answer.headers.get('retry-after');
+    if (retryAfter) response.setHeader('retry-after', retryAfter);
     // What a package's author uploaded must never become a page of our origin.
     response.writeHead(answer.status, {
       'content-type': 'application/octet-stream',

@@ -18,6 +18,13 @@ export interface GetterOptions {
 
 const CONCURRENT_REQUESTS = 12;
 const ATTEMPTS = 3;
+const LONGEST_WAIT_MS = 10_000;
+
+/** How long an answer asks us to stay away. The header holds seconds or a date. */
+function waitAskedBy({ headers }: Response, now: number) {
+  const text = headers.get('retry-after') ?? '';
+  return Math.max(0, /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now || 0);
+}
 
 /**
  * Requests to a registry, with retries and a limit on silence and size. Each gives `undefined` if the registry says
@@ -28,6 +35,7 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
   const breaker = createBreaker(ATTEMPTS, now);
   const isDown = () => breaker.openForMs() > 0;
   const limit = pLimit(CONCURRENT_REQUESTS);
+  const waits = new WeakMap<Failure, number>();
 
   const unreachable = (what: string, why: string) =>
     new Failure(
@@ -58,7 +66,13 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
           'REGISTRY_REFUSED',
           `The ${noun} refused ${what} (HTTP ${response.status}). Check your access to it.`,
         );
-      if (!response.ok || !response.body) throw unreachable(what, `it answered HTTP ${response.status}`);
+      if (!response.ok || !response.body) {
+        const waitMs = waitAskedBy(response, now());
+        const asked = waitMs ? ` and asks for a wait of ${Math.ceil(waitMs / 1000)} s` : '';
+        const failure = unreachable(what, `it answered HTTP ${response.status}${asked}`);
+        waits.set(failure, waitMs);
+        throw failure;
+      }
       const tooBig = `Could not get ${what}: it is larger than the limit of ${megabytes(LIMITS.tarballBytes)}.`;
       const bytes = await readCapped(response.body, LIMITS.tarballBytes, tooBig, heard);
       return { bytes, url: response.url || address.href };
@@ -89,8 +103,9 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
       } catch (error) {
         if (!hasCode(error, 'REGISTRY_UNREACHABLE')) throw error;
         breaker.failed();
-        if (attempt === attempts) throw error;
-        await sleep(backoffMs(firstRetryMs, attempt - 1));
+        const waitMs = waits.get(error) ?? 0;
+        if (attempt === attempts || waitMs > LONGEST_WAIT_MS) throw error;
+        await sleep(waitMs + backoffMs(firstRetryMs, attempt - 1));
       }
     }
   }

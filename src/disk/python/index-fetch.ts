@@ -48,7 +48,7 @@ export async function fetchFor(
       const body = hasBody
         ? (Readable.toWeb(Readable.from(answer.body, { objectMode: false })) as ReadableStream<Uint8Array>)
         : null;
-      return { status: answer.status, body, url: url.href };
+      return { status: answer.status, body, url: url.href, retryAfter: answer.headers.get('retry-after') };
     }
     ({ url } = splitCredentials(new URL(location, url).href));
   }

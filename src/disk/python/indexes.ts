@@ -43,6 +43,13 @@ function folderAddress(written: string) {
   );
 }
 
+/** A 401 would make a browser ask the user for a password of the relay's. */
+const refusal = ({ status, retryAfter }: { status: number; retryAfter?: string | null }) =>
+  new Response(null, {
+    status: status === 401 ? 403 : status < 400 ? 502 : status,
+    headers: retryAfter ? { 'retry-after': retryAfter } : {},
+  });
+
 export function indexesOf({ urls, merges, assigned, local = [], certificates }: IndexConfig): Indexes {
   const ca =
     certificates && existsSync(certificates) && statSync(certificates).isFile()
@@ -54,11 +61,11 @@ export function indexesOf({ urls, merges, assigned, local = [], certificates }: 
     sizeCalculation: ({ size }) => size + 1,
   });
 
-  /** The files of a distribution, or the status of an index that did not give them. */
-  async function list(name: string, signal?: AbortSignal): Promise<Files | number> {
+  /** The files of a distribution, or the answer to pass on if an index did not give them. */
+  async function list(name: string, signal?: AbortSignal): Promise<Files | Response> {
     const files: Files = new Map();
     for (const index of (assigned?.has(name) ? [assigned.get(name)!] : urls).map(folderAddress)) {
-      const { status, body, url } = await fetchFor(
+      const { status, body, url, retryAfter } = await fetchFor(
         index,
         `${index}${name}/`,
         { accept: LISTING_TYPES, signal },
@@ -66,17 +73,17 @@ export function indexesOf({ urls, merges, assigned, local = [], certificates }: 
       );
       if (status === 404) continue;
       // To go on to the next index would hand a private name to whoever registers it there.
-      if (!body) return status === 401 ? 403 : status < 400 ? 502 : status;
+      if (!body) return refusal({ status, retryAfter });
       const found = readListing(
         await readCapped(body, LIMITS.tarballBytes, `The listing of ${name} is too large.`),
         url,
       );
-      if (!found) return 502;
+      if (!found) return refusal({ status: 502 });
       for (const file of found) if (!files.has(file.filename)) files.set(file.filename, { file, index });
       if (files.size && !merges) break;
     }
     listed.set(name, files);
-    return files.size ? files : 404;
+    return files.size ? files : refusal({ status: 404 });
   }
 
   return {
@@ -95,7 +102,7 @@ export function indexesOf({ urls, merges, assigned, local = [], certificates }: 
           `"${name}" is a package of this project, so no index is asked about it.`,
         );
       const files = (wheel && listed.get(name)) || (await list(name, signal));
-      if (typeof files === 'number') return new Response(null, { status: files });
+      if (files instanceof Response) return files;
       if (!wheel) {
         const relative = [...files.values()].map(({ file }) => ({
           ...file,
@@ -105,13 +112,13 @@ export function indexesOf({ urls, merges, assigned, local = [], certificates }: 
       }
       const { file, index } = files.get(unescape(wheel)) ?? {};
       if (!file) return new Response(null, { status: 404 });
-      const { status, body } = await fetchFor(
+      const answer = await fetchFor(
         index!,
         isMetadata ? metadataAddress(file.url) : file.url,
         { method, signal },
         ca,
       );
-      return new Response(body, { status: status === 401 ? 403 : status });
+      return answer.status === 200 ? new Response(answer.body) : refusal(answer);
     },
   };
 }

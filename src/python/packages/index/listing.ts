@@ -31,7 +31,13 @@ function decoded(text: string) {
   }
 }
 
-/** The HTML form (PEP 503), which is all that many private indexes have. */
+const RELEASE_FILE = /\.(whl|egg|zip|tgz|tar(\.\w+)?)$/i;
+const LISTING_SIGN = /pypi:repository-version|\blinks for\b/i;
+
+/**
+ * The HTML form (PEP 503), which is all that many private indexes have. A proxy's page of error or of login is no
+ * listing: taken for an empty one, it would prove that a real package does not exist.
+ */
 function filesInPage(html: string, address: string) {
   const files: ListedFile[] = [];
   let base = address;
@@ -55,7 +61,9 @@ function filesInPage(html: string, address: string) {
     },
   });
   parser.end(html);
-  return files;
+  return files.some(({ filename }) => RELEASE_FILE.test(filename)) || LISTING_SIGN.test(html)
+    ? files
+    : undefined;
 }
 
 /** The files that an index lists at `address`, each with an absolute address. `undefined` if it is no listing. */

@@ -16,6 +16,7 @@ export const lockSchema = z.object({
         version: z.string().optional(),
         source: z.record(z.string(), z.unknown()).optional(),
         'resolution-markers': z.array(z.string()).optional(),
+        optional: z.boolean().optional(),
         dependencies: edges.optional().catch(undefined),
         'dev-dependencies': z.record(z.string(), edges).optional().catch(undefined),
       }),
@@ -42,6 +43,13 @@ export function pinsIn(packages: Locked[]) {
 
 /** Adds what the lock says that its projects need, for when no pyproject.toml says it. */
 export function readMembers(path: string, packages: Locked[], found: PythonProjectNeeds) {
+  // Poetry's lock does not say which packages were asked for, so all are, but for those of its extras.
+  if (!packages.some(isMember)) {
+    const wanted = packages.filter(({ optional }) => !optional);
+    for (const { name } of wanted.filter((each) => !isFromIndex(each)))
+      found.warnings.push(notFromIndex(path, name));
+    found.requirements.push(...pinsIn(wanted));
+  }
   const needs = packages
     .filter(isMember)
     .flatMap((member) => [...(member.dependencies ?? []), ...(member['dev-dependencies']?.dev ?? [])]);

@@ -10,6 +10,7 @@ export const pyprojectSchema = z.object({
   project: z
     .object({
       name: z.string().optional(),
+      dynamic: lines.optional(),
       dependencies: lines.optional(),
       'optional-dependencies': z.record(z.string(), lines).optional(),
     })
@@ -69,6 +70,10 @@ export function readPyproject(
   if (tool?.poetry) requirementsOfPoetry(tool.poetry).forEach(add);
   tool?.uv?.['dev-dependencies']?.forEach(add);
   for (const group of defaults === 'all' ? [...groups.keys()] : defaults) add({ 'include-group': group });
+  if (project?.dynamic?.includes('dependencies') && !tool?.poetry?.dependencies)
+    found.warnings.push(
+      `${path}: its dependencies are dynamic, and no build is run to learn them. They are taken from a requirements.txt beside it.`,
+    );
   const left = [...extras.keys(), ...groups.keys()];
   if (left.length)
     found.warnings.push(
