@@ -4,6 +4,7 @@ import { defineConfig } from 'vite';
 import { generatedAssets } from './build/generated-asset.ts';
 import { BROTLI_FOLDER, bundleGuest } from './build/guest.ts';
 import { readKnownNames } from './build/python-names.ts';
+import { pyodideAssets } from './build/pyodide.ts';
 import { registryConfig } from './build/registry-config.ts';
 import { readStandardLibrary } from './build/standard-library.ts';
 import { staticSite } from './build/static-site.ts';
@@ -60,6 +61,7 @@ export default defineConfig(({ isSsrBuild, mode }) =>
             standardLibrary(),
             pythonNames(),
             generatedAssets('guest', bundleGuest),
+            generatedAssets('pyodide', pyodideAssets),
             registryConfig(),
             staticSite(),
           ],

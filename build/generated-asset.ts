@@ -1,6 +1,11 @@
 import type { Plugin } from 'vite';
 
-/** `import urls from 'virtual:<name>'` gives the addresses, by key, of JSON files that are made at build time. */
+const sourceOf = (value: unknown) => (value instanceof Uint8Array ? value : JSON.stringify(value));
+
+/**
+ * `import urls from 'virtual:<name>'` gives the addresses, by key, of files that are made at build time.
+ * Bytes are kept as they are, and their key ends in the file's extension. Any other value becomes JSON.
+ */
 export function generatedAssets(name: string, generate: () => Promise<Record<string, unknown>>): Plugin {
   const id = `virtual:${name}`;
   const devPath = `/@generated/${name}`;
@@ -13,8 +18,8 @@ export function generatedAssets(name: string, generate: () => Promise<Record<str
         if (this.environment.mode === 'dev') return JSON.stringify(`${devPath}/${key}`);
         const reference = this.emitFile({
           type: 'asset',
-          name: `${name}-${key}.json`,
-          source: JSON.stringify(value),
+          name: value instanceof Uint8Array ? `${name}-${key}` : `${name}-${key}.json`,
+          source: sourceOf(value),
         });
         // A build for Node has no site for an address to start from, and keeps its scripts in one folder.
         if (this.environment.config.consumer === 'server')
@@ -22,7 +27,7 @@ export function generatedAssets(name: string, generate: () => Promise<Record<str
         return `import.meta.ROLLUP_FILE_URL_${reference}`;
       };
       const entries = Object.entries(await generate()).map(
-        ([key, value]) => `${key}: ${addressOf(key, value)}`,
+        ([key, value]) => `${JSON.stringify(key)}: ${addressOf(key, value)}`,
       );
       return `export default { ${entries.join(', ')} };`;
     },
@@ -32,7 +37,7 @@ export function generatedAssets(name: string, generate: () => Promise<Record<str
           (all) =>
             response
               .setHeader('content-type', 'application/json')
-              .end(JSON.stringify(all[request.url!.slice(1)])),
+              .end(sourceOf(all[request.url!.slice(1)])),
           next,
         );
       });

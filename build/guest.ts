@@ -12,7 +12,7 @@ const ABSENT = 'virtual:absent-from-page';
 const GUEST = fileURLToPath(new URL('../src/runtime/sandbox/guest/', import.meta.url));
 export const BROTLI_FOLDER = join(dirname(createRequire(import.meta.url).resolve('brotli-wasm')), 'pkg.web');
 
-async function bundle(input: Record<string, string>, format: 'iife' | 'cjs') {
+export async function bundle(input: Record<string, string>, format: 'iife' | 'cjs') {
   const options: BuildOptions = {
     input,
     write: false,

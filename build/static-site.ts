@@ -53,7 +53,7 @@ async function embedScript() {
   return output[0].code;
 }
 
-/** Few need the models' engines, the search library, the tooling of Vue and Svelte or the sandbox's page, so each is kept only once it has been used. */
+/** Few need the models' engines, the search library, the tooling of Vue and Svelte, the sandbox's page or Python, so each is kept only once it has been used. */
 function serviceWorker(built: string[]) {
   const files = [
     './',
@@ -64,7 +64,7 @@ function serviceWorker(built: string[]) {
     'knock.js',
     'icon.svg',
     ...built.filter((name) =>
-      /^assets\/(?!wllama.*wasm|ort[-.]|embedder-|lexical-|(vue|svelte)-tooling|guest-(harness|page|view))/.test(
+      /^assets\/(?!wllama.*wasm|ort[-.]|embedder-|lexical-|python-|pyodide|pyright|(vue|svelte)-tooling|guest-(harness|page|view))/.test(
         name,
       ),
     ),

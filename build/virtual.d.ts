@@ -8,6 +8,11 @@ declare module 'virtual:guest' {
   export default urls;
 }
 
+declare module 'virtual:pyodide' {
+  const urls: Record<import('../src/python/runtime/job.ts').EngineFile | 'guest', string>;
+  export default urls;
+}
+
 declare module 'virtual:absent-from-page' {
   const names: string[];
   export default names;

@@ -46,6 +46,8 @@ const raised = z.object({
   holder: holder.optional(),
   /** For a keyword that was not expected: those that the function which refused it takes. */
   keywords: names.optional(),
+  /** The test that it failed, as `tests` names it. */
+  failedTest: z.string().max(500).optional(),
 });
 export type Raised = z.infer<typeof raised>;
 
@@ -57,6 +59,10 @@ const warned = z.object({
   place,
   /** Its `stacklevel` points at the workspace's code, so it is about that code and not about a package's inside. */
   isAboutCaller: z.boolean(),
+  /** The module of the frame that issued it, if that was not the workspace's own code. */
+  warnedIn: name.optional(),
+  /** How many frames lie between the workspace's and the warning: 1 if what the workspace called issued it itself. */
+  depth: z.int().optional(),
 });
 export type Warned = z.infer<typeof warned>;
 
@@ -80,7 +86,7 @@ export interface Question {
   member: string;
 }
 
-const answer = z.object({
+export const answer = z.object({
   /** Left out when it cannot be told: the module did not load, or there was no instance and the class lacks it. */
   exists: z.boolean().optional(),
   /** The class was looked at, and has no such attribute. An instance still may. */

@@ -19,6 +19,9 @@ export const guestMessage = z.discriminatedUnion('type', [
   /** A live page says so for as long as its code is not stuck. */
   z.object({ type: z.literal('alive') }),
   z.object({ type: z.literal('needs'), extra: z.enum(EXTRAS) }),
+  /** The program is over. What the guest still does has a short time of its own, and cannot change how it ended. */
+  z.object({ type: z.literal('ended'), code: z.int(), error: uncaughtError.optional() }),
+  z.object({ type: z.literal('out-of-memory') }),
   z.object({ type: z.literal('exit'), code: z.int(), error: uncaughtError.optional() }),
 ]);
 export type GuestMessage = z.infer<typeof guestMessage>;

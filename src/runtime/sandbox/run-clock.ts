@@ -19,9 +19,9 @@ export function createRunClock(timeoutMs: number, onEnd: (whileLoading: boolean)
 
   return {
     setLoading: (isLoading: boolean) => enter(isLoading ? 'loading' : 'running'),
-    /** Gives the program its whole time again. */
-    renew() {
-      [left.running, left.loading, since] = [timeoutMs, LIMITS.loadingMs, performance.now()];
+    /** Starts again, by default with the program's whole time. */
+    renew(ms = timeoutMs) {
+      [left.running, left.loading, since] = [ms, LIMITS.loadingMs, performance.now()];
       enter('running');
     },
     stop: () => clearTimeout(timer),

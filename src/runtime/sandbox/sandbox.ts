@@ -4,7 +4,8 @@ import type { RunRequest, RunResult, Runtime } from '../runtime.ts';
 import { withSourcePositions } from '../stack-traces.ts';
 import type { Frame } from './frame.ts';
 import { WORKSPACE_FOLDER, type Chunks, type Extra, type Job, type Pack } from './job.ts';
-import { SILENCE_MS, supervise } from './supervise.ts';
+import { createSpare } from './spare.ts';
+import { supervise } from './supervise.ts';
 import type { TransformCache } from './transforms/cache.ts';
 
 export interface SandboxOptions {
@@ -56,18 +57,7 @@ export function createSandbox({
   loadBrotli,
   transforms,
 }: SandboxOptions): Runtime & { warmUp(): void } {
-  let spare: Promise<Frame | undefined> | undefined;
-  const warmUp = () => void (spare ??= openFrame().catch(() => undefined));
-
-  async function takeFrame() {
-    const waiting = spare;
-    spare = undefined;
-    const frame = await waiting;
-    // Frames may share a process, and so may have died with the one before.
-    if (await frame?.isAlive(SILENCE_MS)) return frame!;
-    frame?.close();
-    return openFrame();
-  }
+  const { warmUp, takeFrame } = createSpare(openFrame);
 
   /** Once one run has needed the rarer built-ins, each has them, which spares it a second start. */
   let hasNodePack = false;
@@ -86,7 +76,7 @@ export function createSandbox({
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
-    const { needs, transformed, mappings, ...result } = await supervise(frame, job, request, view);
+    const { needs, transformed, mappings, ...result } = await supervise(frame, job, { ...request, view });
     warmUp();
     const byOwner = Map.groupBy(transformed, ({ owner }) => owner);
     for (const placed of request.installation.packages) {

@@ -1,9 +1,9 @@
 import EventEmitter from 'node:events';
 import { Duplex } from 'node:stream';
+import type { Reply } from '../../../../exchanges/replies.ts';
 import { afterIo, nextTick } from '../../event-loop.ts';
 import { noteGap } from '../../gaps.ts';
 import { popCallback } from '../../plumbing.ts';
-import type { Reply } from './replies.ts';
 import { exchange, routesAt, unreachable } from './services.ts';
 
 // A client of HTTP/2 for the run's routes. No frames travel: a stream gets its reply once its request has ended.

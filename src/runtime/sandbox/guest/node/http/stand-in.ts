@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
+import type { Reply } from '../../../../exchanges/replies.ts';
 import { afterIo } from '../../event-loop.ts';
 import { statusCodes } from '../../recorded/constants.json';
 import { timers } from '../../timers.ts';
 import { readMessages, type IncomingMessage } from './incoming.ts';
-import type { Reply } from './replies.ts';
 import { exchange, hasRoute, routesAt, unreachable } from './services.ts';
 
 // The far end of a connection to a service. It speaks HTTP on the socket, so it serves any client, Node's or a package's.

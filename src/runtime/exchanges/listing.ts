@@ -4,18 +4,19 @@ import {
   withoutSecretFields,
   withoutSecretParameters,
   withoutSecrets,
-} from '../../../../../core/credentials.ts';
-import { clip } from '../../../../../core/text.ts';
-import type { SentRequest } from '../../../../routes.ts';
-import { host } from '../../host.ts';
+} from '../../core/credentials.ts';
+import { clip } from '../../core/text.ts';
+import type { SentRequest } from '../routes.ts';
 
 /** A request to a service, as the program sent it. */
 export interface Outgoing {
   method: string;
   url: string;
   headers: Record<string, unknown>;
-  body: Buffer;
+  body: Uint8Array;
 }
+
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 const URL_CHARS = 1000;
 const BODY_CHARS = 2000;
@@ -28,8 +29,8 @@ const secretsInHeaders = (headers: Outgoing['headers']) =>
     isSecretHeader(name) ? String(value).replace(/^\w+ /, '') : [],
   );
 
-function textOf(body: Buffer, secrets: string[]) {
-  const text = body.subarray(0, READ_BYTES).toString();
+function textOf(body: Uint8Array, secrets: string[]) {
+  const text = decoder.decode(body.subarray(0, READ_BYTES));
   const binaryAt = text.search(/[\0\uFFFD]/);
   const readable = binaryAt < 0 ? text : text.slice(0, binaryAt);
   const shown = withoutSecrets(withoutSecretFields(readable), secrets);
@@ -38,8 +39,8 @@ function textOf(body: Buffer, secrets: string[]) {
 }
 
 /** A request as the run's result lists it: short, and without credentials. Its headers are left out. */
-export function listed({ method, url, headers, body }: Outgoing): SentRequest {
-  const secrets = [...secretsInEnv(host.job.env), ...secretsInHeaders(headers)];
+export function listed({ method, url, headers, body }: Outgoing, env: Record<string, string>): SentRequest {
+  const secrets = [...secretsInEnv(env), ...secretsInHeaders(headers)];
   // The host stays, since a word that serves as a made-up key may well be a part of it.
   const [, origin = '', rest = ''] = /^(\w+:\/\/[^/]*)?(.*)/s.exec(url)!;
   return {

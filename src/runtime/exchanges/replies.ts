@@ -1,16 +1,18 @@
-import type { Route } from '../../../../routes.ts';
+import { fromBase64 } from '../../core/base64.ts';
+import type { Route } from '../routes.ts';
 
 export interface Reply {
   status: number;
   headers: [name: string, value: string][];
   /** The body, in the pieces in which it arrives. */
-  pieces: Buffer[];
+  pieces: Uint8Array[];
   isStream: boolean;
 }
 
 /** They describe how the recorded body travelled, and a route holds it as it was once it had arrived. */
 const OF_TRANSPORT = /^(content-(length|encoding)|transfer-encoding|connection|keep-alive)$/;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const encoder = new TextEncoder();
 const EVENTS = /^\s*(data|event|id|retry):/;
 
 function impliedType({ json, text, base64 }: Route) {
@@ -43,7 +45,7 @@ export function replyOf(route: Route, method: string): Reply {
 
   const written = json === undefined ? text : JSON.stringify(json);
   const end = written ? endOfPiece(type ?? '') : undefined;
-  const whole = written === undefined ? Buffer.from(base64, 'base64') : Buffer.from(written);
+  const whole = written === undefined ? fromBase64(base64) : encoder.encode(written);
   const mayHaveBody = status !== 204 && status !== 304;
   const hasBody = mayHaveBody && method !== 'HEAD' && whole.length > 0;
   if (mayHaveBody && !end) {
@@ -51,6 +53,6 @@ export function replyOf(route: Route, method: string): Reply {
     const told = Object.entries(route.headers ?? {}).find(([name]) => /^content-length$/i.test(name));
     headers.push(['content-length', String((method === 'HEAD' && Number(told?.[1])) || whole.length)]);
   }
-  const pieces = !hasBody ? [] : end ? written!.split(end).map((piece) => Buffer.from(piece)) : [whole];
+  const pieces = !hasBody ? [] : end ? written!.split(end).map((piece) => encoder.encode(piece)) : [whole];
   return { status, headers, pieces, isStream: hasBody && end !== undefined };
 }

@@ -1,0 +1,51 @@
+import type { Archive } from '../../packages/archive.ts';
+import type { Store } from '../../packages/store.ts';
+import type { Frame } from '../../runtime/sandbox/frame.ts';
+import type { Library } from './job.ts';
+import { perform } from './perform.ts';
+
+/** A library, and what names its exact content, such as its wheel's hash. */
+export type NamedLibrary = Pick<Library, 'archive'> & { id: string };
+
+/**
+ * Compiling is most of the time that an import takes, so `.pyc` files are kept. A run only names the sources that it
+ * had to compile. A frame that runs none of them compiles them again, so nothing that a program does reaches the cache.
+ */
+export function createBytecodeCache(store: Store, takeFrame: () => Promise<Frame>, version: () => Promise<string>) {
+  let compiling = Promise.resolve();
+
+  const keyOf = async ({ id }: NamedLibrary) => `python-bytecode ${await version()} ${id}`;
+
+  async function withBytecode(library: NamedLibrary): Promise<Library> {
+    const kept = (await store.get(await keyOf(library))) as { archive: Archive } | undefined;
+    return { archive: library.archive, bytecode: kept?.archive };
+  }
+
+  async function compile(wanted: [NamedLibrary, string[]][]) {
+    const libraries = await Promise.all(wanted.map(async ([library, paths]) => ({ ...(await withBytecode(library)), paths })));
+    const made = new Map<NamedLibrary, Archive>();
+    await perform(
+      await takeFrame(),
+      { type: 'compile', libraries },
+      {
+        onMessage(message) {
+          if (message.type === 'bytecode')
+            made.set(wanted[message.library]![0], { blob: new Blob([message.bytes]), ends: message.ends });
+        },
+      },
+    );
+    await Promise.all([...made].map(async ([library, archive]) => store.set(await keyOf(library), { archive })));
+  }
+
+  return {
+    /** Waits for what is being compiled, which takes no longer than doing it a third time would. */
+    async find(libraries: NamedLibrary[]) {
+      await compiling;
+      return Promise.all(libraries.map(withBytecode));
+    },
+    add(wanted: [NamedLibrary, string[]][]) {
+      // Without the cache a run is only slower.
+      if (wanted.length) compiling = compiling.then(() => compile(wanted)).catch(() => {});
+    },
+  };
+}
