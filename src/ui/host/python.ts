@@ -1,6 +1,6 @@
 import PythonPackagesWorker from '../../../workers/python-packages.ts?worker';
 import { Failure } from '../../core/failure.ts';
-import { lazyService } from '../../core/async.ts';
+import { lazily, lazyService } from '../../core/async.ts';
 import type { PythonServices } from '../../python/services.ts';
 import { pythonIndexAddress } from './registry-address.ts';
 import { workerService } from './worker-service.ts';
@@ -11,7 +11,7 @@ const absent = () =>
   ) as never;
 
 /** Python in a tab. Each part is fetched by the first call to it. */
-export function createPythonServices(index?: string): PythonServices {
+export function createPythonServices(holder: () => Promise<Document>, index?: string): PythonServices {
   const packages = workerService<PythonServices['packages']>(
     'Python installer',
     async () => new PythonPackagesWorker({ name: JSON.stringify(await pythonIndexAddress(index)) }),
@@ -20,7 +20,7 @@ export function createPythonServices(index?: string): PythonServices {
   const checker = absent();
   const historian = checker;
 
-  const runtime = absent();
+  const runtime = lazyService(lazily(async () => (await import('./python-runtime.ts')).openPythonRuntime(holder)));
 
   return { packages, checker, historian, runtime };
 }

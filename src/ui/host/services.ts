@@ -80,7 +80,7 @@ export function createServices(
     packages,
     compiler,
     findDrift: createDriftFinder(createHistorian(packages, historian)),
-    python: createPythonServices(settings.pythonIndex),
+    python: createPythonServices(holder, settings.pythonIndex),
     meaning: createMeaning(embedder, Date.now),
     sandbox,
     boot,

@@ -8,11 +8,11 @@ import { SETTING_NAME } from '../../../runtime/settings.ts';
 import type { RunJob } from '../job.ts';
 import type { Python } from './engine.ts';
 
-/** Blocks without using the processor. Shared memory can be had this way in a frame that is not isolated. */
-function wait(ms: number) {
-  const { buffer } = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true });
-  Atomics.wait(new Int32Array(buffer), 0, 0, ms);
-}
+/** Shared memory can be had this way in a frame that is not isolated. */
+const unchanging = new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer);
+
+/** Blocks without using the processor. */
+const wait = (ms: number) => void Atomics.wait(unchanging, 0, 0, ms);
 
 /** All that our Python code can ask of the worker. python/host.py is the other end. */
 export function createBridge({ pyodide }: Python, job: RunJob, tellUncompiled: () => void) {
@@ -35,13 +35,12 @@ export function createBridge({ pyodide }: Python, job: RunJob, tellUncompiled: (
   const calls = {
     send: host.send,
     wait,
-    mute: (muted: boolean) => void (isMuted = muted),
+    mute: () => void (isMuted = true),
     noteGap: (what: string, kind: Gap['kind']) => isMuted || noteGap(what, kind),
-    suspectGap,
     reportSuspects,
-    missSetting: (name: string) => SETTING_NAME.test(name) && suspectGap(name, 'setting'),
-    hasRoutesAt: (origin: string) => exchanges.routesAt(origin).length > 0,
-    hasRoutesFor: (name: string) => exchanges.addresses.some((address) => address.host === name),
+    missSetting: (name: string, isOwn: boolean) => (isOwn || SETTING_NAME.test(name)) && suspectGap(name, 'setting'),
+    hasRoutesAtPort: (port: number) =>
+      ['http', 'https'].some((scheme) => exchanges.routesAt(`${scheme}://localhost:${port}`).length),
     exchange({ body, ...request }: Omit<Outgoing, 'body'> & { body: string }) {
       if (!URL.canParse(request.url)) return { endpoint: request.method };
       const { reply, endpoint } = exchanges.answer({ ...request, url: new URL(request.url).href, body: fromBase64(body) });

@@ -15,7 +15,7 @@ export function compile({ pyodide, standardLibrary }: Python, { libraries }: Com
     for (const path of sources.paths) {
       if (!wanted.has(path) || compiled.has(path) || !path.endsWith('.py')) continue;
       const whole = `${archive ? SITE_PACKAGES : STANDARD_LIBRARY}/${path}`;
-      const made = bytecodeOf(sources.read(path), whole, archive !== undefined);
+      const made = bytecodeOf(sources.read(path), whole);
       compiled.set(path, made.toJs());
       made.destroy();
     }

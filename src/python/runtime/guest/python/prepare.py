@@ -1,0 +1,22 @@
+"""What is done once, before the snapshot is made."""
+
+import importlib
+import sysconfig
+
+from . import bytecode, event_loop, loading, main, sockets, system, warned, with_unittest
+
+# Most packages import these.
+_COMMON = """
+    argparse calendar csv ctypes datetime decimal email.message email.parser email.utils encodings.idna fractions gettext
+    hmac http.client importlib.metadata importlib.resources mimetypes numbers pickle platform pprint queue secrets
+    unicodedata urllib.parse uuid zoneinfo
+""".split()
+
+
+def prepare():
+    # It finds its data by `sys.platform`, which a run changes.
+    sysconfig.get_config_vars()
+    for name in _COMMON:
+        importlib.import_module(name)
+    for part in (event_loop, loading, sockets, system, warned, with_unittest):
+        part.install()

@@ -1,0 +1,65 @@
+"""The workspace's own files, and places in them."""
+
+import re
+from itertools import islice
+from traceback import walk_stack
+
+FOLDER = "/workspace"
+
+# By whole path, the text of each file.
+sources = {}
+_lines = {}
+
+
+def open_files(files):
+    sources.update({f"{FOLDER}/{path}": text.removeprefix("\ufeff") for path, text in files.items()})
+
+
+def owns(frame):
+    return frame.f_code.co_filename in sources
+
+
+def path_of(filename):
+    return filename.removeprefix(f"{FOLDER}/")
+
+
+def module_of(frame):
+    return str(frame.f_globals.get("__name__", ""))[:150]
+
+
+def frames_from(frame):
+    """A frame and its callers, without ours and those of the import system."""
+    return [
+        each
+        for each, _line in walk_stack(frame)
+        if not is_ours(each.f_code.co_filename) and "importlib._bootstrap" not in each.f_code.co_filename
+    ]
+
+
+def is_ours(filename):
+    return "/_touchstone/" in filename
+
+
+def column_of(filename, line, offset):
+    """Python counts a line's UTF-8 bytes from 0, and the page its UTF-16 units from 1."""
+    if filename not in _lines:
+        _lines[filename] = re.split(r"\r\n?|\n", sources[filename])
+    text = "".join(_lines[filename][line - 1 : line])
+    before = text.encode(errors="replace")[:offset].decode(errors="ignore")
+    return len(before.encode("utf-16-le")) // 2 + 1
+
+
+def place_of(filename, line, end_line, start, end):
+    line = line or 1
+    end_line = end_line or line
+    return {
+        "path": path_of(filename),
+        "line": line,
+        "column": column_of(filename, line, start or 0),
+        "endLine": end_line,
+        "endColumn": column_of(filename, end_line, end),
+    }
+
+
+def place_at(code, offset):
+    return place_of(code.co_filename, *next(islice(code.co_positions(), max(offset, 0) // 2, None)))

@@ -1,0 +1,48 @@
+// Makes a thread of Node look enough like the sandbox's worker for Python's guest. It isolates nothing.
+import { workerData } from 'node:worker_threads';
+
+const { code, port } = workerData;
+
+/** A Blob whose bytes can be read at once. */
+class BlobAtHand {
+  constructor(parts) {
+    this.bytes = parts.length === 1 ? (parts[0].bytes ?? parts[0]) : Buffer.concat(parts.map((part) => part.bytes));
+    this.size = this.bytes.length;
+  }
+  slice = (start, end) => new BlobAtHand([this.bytes.subarray(start, end)]);
+  copy = () => new Uint8Array(this.bytes).buffer;
+  arrayBuffer = async () => this.copy();
+}
+
+function withBlobs(value) {
+  if (value?.blobBytes) return new BlobAtHand([value.blobBytes]);
+  if (Array.isArray(value)) return value.map(withBlobs);
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, withBlobs(each)]));
+}
+
+const guestPort = { postMessage: (message) => port.postMessage(message) };
+port.on('message', (data) => guestPort.onmessage?.({ data: withBlobs(data) }));
+
+// Node loads `Response` on first use, and needs its own globals for that.
+void Response;
+URL.createObjectURL = ({ bytes }) => `data:text/javascript;base64,${Buffer.from(bytes).toString('base64')}`;
+class WorkerGlobalScope {
+  static [Symbol.hasInstance] = (value) => value === globalThis;
+}
+Object.assign(globalThis, {
+  self: globalThis,
+  onmessage: null,
+  location: new URL('bytes://worker/'),
+  Blob: BlobAtHand,
+  WorkerGlobalScope,
+  FileReaderSync: class {
+    readAsArrayBuffer = (blob) => blob.copy();
+  },
+});
+// Pyodide tells Node by this.
+Object.defineProperty(process, 'browser', { value: true });
+Object.defineProperty(process, 'versions', { value: {} });
+
+await import(`data:text/javascript,${encodeURIComponent(code.boot)}`);
+globalThis.onmessage({ data: code, ports: [guestPort] });
