@@ -29,6 +29,9 @@ export async function pyodideAssets() {
       .filter((file) => /\.(py|json)$/.test(file))
       .map((file) => [file, readFileSync(`${GUEST}python/${file}`, 'utf8')]),
   );
+  // Pyodide checks this part of its lock file. The rest lists packages that it would fetch from elsewhere.
+  const { info } = JSON.parse(fromPyodide('pyodide-lock.json').toString()) as { info: object };
+  chunks['lock.json'] = JSON.stringify({ info, packages: {} });
   const hash = createHash('sha256').update(JSON.stringify([boot, chunks]));
   const guest: GuestCode = { version: `${release}+${hash.digest('hex').slice(0, 12)}`, boot, chunks, elsewhere: [] };
   const engine: Record<EngineFile, Uint8Array> = {

@@ -24,9 +24,13 @@ function withBlobs(value) {
 const guestPort = { postMessage: (message) => port.postMessage(message) };
 port.on('message', (data) => guestPort.onmessage?.({ data: withBlobs(data) }));
 
+/** The name keeps the whole script out of each line of a stack. */
+const addressOf = (script) =>
+  `data:text/javascript;base64,${Buffer.from(`${script}\n//# sourceURL=guest.js`).toString('base64')}`;
+
 // Node loads `Response` on first use, and needs its own globals for that.
 void Response;
-URL.createObjectURL = ({ bytes }) => `data:text/javascript;base64,${Buffer.from(bytes).toString('base64')}`;
+URL.createObjectURL = ({ bytes }) => addressOf(Buffer.from(bytes));
 class WorkerGlobalScope {
   static [Symbol.hasInstance] = (value) => value === globalThis;
 }
@@ -44,5 +48,5 @@ Object.assign(globalThis, {
 Object.defineProperty(process, 'browser', { value: true });
 Object.defineProperty(process, 'versions', { value: {} });
 
-await import(`data:text/javascript,${encodeURIComponent(code.boot)}`);
+await import(addressOf(code.boot));
 globalThis.onmessage({ data: code, ports: [guestPort] });

@@ -1,6 +1,5 @@
 import type { loadPyodide, PyodideAPI } from 'pyodide';
 import type { Chunks } from '../../../runtime/sandbox/job.ts';
-import { PYTHON_VERSION } from '../../environment.ts';
 import type { Start } from '../job.ts';
 import { createDisk, type Disk } from './disk.ts';
 import { STANDARD_LIBRARY, textFiles, zippedFiles, type Files } from './files.ts';
@@ -50,7 +49,7 @@ export async function startPython({ engine, snapshot }: Start, sources: Chunks):
   const pyodide = await loader.loadPyodide({
     indexURL: 'bytes://pyodide/',
     createPyodideModule: glue.default,
-    lockFileContents: { info: { python: PYTHON_VERSION }, packages: {} } as never,
+    lockFileContents: sources['lock.json'],
     jsglobals: {},
     env: { HOME: '/home/user', PYTHONINSPECT: '', PYTHONPATH: STANDARD_LIBRARY },
     _sysExecutable: '/usr/bin/python3',

@@ -2,12 +2,12 @@
 
 import gc
 import inspect
-import sysconfig
 from contextlib import suppress
 from functools import partial
 from types import FunctionType, MethodType
 
-SITE_PACKAGES = sysconfig.get_path("purelib") + "/"
+from .workspace import SITE_PACKAGES
+
 _MAX_CALLS = 500
 _MAX_WRAPPERS = 20
 
@@ -50,8 +50,8 @@ def note(place, callee):
     if type(function) is not FunctionType or len(calls) >= _MAX_CALLS:
         return
     code = function.__code__
-    if code.co_flags & inspect.CO_VARKEYWORDS and code.co_filename.startswith(SITE_PACKAGES):
-        file = code.co_filename.removeprefix(SITE_PACKAGES)
+    if code.co_flags & inspect.CO_VARKEYWORDS and code.co_filename.startswith(f"{SITE_PACKAGES}/"):
+        file = code.co_filename.removeprefix(f"{SITE_PACKAGES}/")
         calls.append({"place": place, "file": file, "line": code.co_firstlineno})
 
 

@@ -41,7 +41,7 @@ def _set_up(job):
     native.absent.update(job["nativeModules"])
     sys.meta_path.append(native.Finder)
     # Packages such as setuptools are hooked in by a `.pth` file.
-    site.addsitedir(called.SITE_PACKAGES)
+    site.addsitedir(workspace.SITE_PACKAGES)
 
 
 def _code_of(exit):

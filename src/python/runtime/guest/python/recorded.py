@@ -1,4 +1,4 @@
-"""What CPython on Linux has and Pyodide does not. test/bench/record-python.js writes the file."""
+"""What CPython on Linux has and Pyodide does not. scripts/record-python.js writes the file."""
 
 import json
 from pathlib import Path

@@ -2,9 +2,11 @@
 
 import re
 from itertools import islice
+from os.path import dirname
 from traceback import walk_stack
 
 FOLDER = "/workspace"
+SITE_PACKAGES = f"{dirname(dirname(__file__))}/site-packages"
 
 # By whole path, the text of each file.
 sources = {}
