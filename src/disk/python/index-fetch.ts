@@ -23,7 +23,7 @@ export async function fetchFor(
   index: string,
   address: string,
   { method, accept = '*/*', signal }: IndexRequest,
-  ca?: Buffer,
+  ca?: string,
 ) {
   const own = splitCredentials(index);
   let { url } = splitCredentials(address);

@@ -51,9 +51,10 @@ const refusal = ({ status, retryAfter }: { status: number; retryAfter?: string |
   });
 
 export function indexesOf({ urls, merges, assigned, local = [], certificates }: IndexConfig): Indexes {
+  // As text, because the HTTP library would spell out a Buffer byte by byte for each request.
   const ca =
     certificates && existsSync(certificates) && statSync(certificates).isFile()
-      ? readFileSync(certificates)
+      ? readFileSync(certificates, 'utf8')
       : undefined;
   const listed = new LRUCache<string, Files>({
     ttl: ADDRESS_TTL_MS,
