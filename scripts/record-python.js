@@ -20,7 +20,7 @@ def visit(name):
     modules.append(name)
     if name.startswith("_"):
         return
-    members[name] = public(module)
+    members[name] = [each for each in public(module) if not isinstance(vars(module).get(each), type(sys))]
     for value in list(vars(module).values()):
         if isinstance(value, type):
             members[f"{value.__module__}.{value.__qualname__}"] = public(value)

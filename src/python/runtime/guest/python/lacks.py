@@ -14,6 +14,8 @@ _BY_MESSAGE = [
     (ValueError, r"unsupported hash type (ripemd|sha512.2|sm3|md5-sha1)", "a hash that only OpenSSL has"),
     (OverflowError, r"C (ssize_t|long)\b|index-sized|out of range for platform", "a 64-bit machine"),
     (NotImplementedError, r"Pyodide", "TLS"),
+    (NotImplementedError, r"lacks multiprocessing", "subprocesses"),
+    (ImportError, r"'_multiprocessing'|'_posixshmem'", "subprocesses"),
     (OSError, r"dynamic lib|dlopen", "native code (a library of the system's)"),
     (MemoryError, r"", "more memory"),
 ]
@@ -31,12 +33,19 @@ def gap_for_member(holder, member):
     return native.gap_for_member(holder.__name__, member) if isinstance(holder, ModuleType) else None
 
 
+def _text_of(error):
+    return " ".join(each for each in error.args if isinstance(each, str))
+
+
 def _module_that_raised(error):
     frames = [frame for frame, _line in walk_tb(error.__traceback__)]
     return workspace.module_of(frames[-1]) if frames else ""
 
 
 def _gap_of(error):
+    for kind, pattern, what in _BY_MESSAGE:
+        if isinstance(error, kind) and re.search(pattern, _text_of(error)):
+            return what
     if isinstance(error, AttributeError) and error.name:
         return gap_for_member(error.obj, error.name)
     if isinstance(error, NameError) and error.name:
@@ -53,11 +62,6 @@ def _gap_of(error):
         return f"a call to the system ({error.strerror})"
     if isinstance(error, OSError) and re.match(r"/(proc|sys|etc|usr|dev|bin)/", str(error.filename)):
         return f"the machine's own files ({error.filename})"
-    if _module_that_raised(error) == "locale" and "unsupported locale" in str(error):
-        return "the system's locales"
-    for kind, pattern, what in _BY_MESSAGE:
-        if isinstance(error, kind) and re.search(pattern, str(error.args)):
-            return what
 
 
 def _chain_of(error):
@@ -81,7 +85,7 @@ def note_suspects_behind(error):
     """For an exception that has ended the run or failed a test. No fallback explains a wrong name or argument."""
     is_about_names = isinstance(error, (AttributeError, NameError, ImportError, TypeError, SyntaxError))
     is_own_import_error = type(error) is ImportError and not error.name
-    if is_about_names and not is_own_import_error and "NoneType" not in str(error.args):
+    if is_about_names and not is_own_import_error and "NoneType" not in _text_of(error):
         return
     gaps.note_suspects()
     for name in native.wanted_by(_module_that_raised(error)):

@@ -23,7 +23,7 @@ _records = {}
 
 def message_of(error):
     try:
-        return str(error)
+        return str(error.msg if isinstance(error, SyntaxError) else error)
     except Exception:
         return "<exception str() failed>"
 
@@ -38,9 +38,7 @@ def _steps_of(error):
 
 def _place_of(error, steps):
     if isinstance(error, SyntaxError) and error.filename in workspace.sources:
-        start = max((error.offset or 1) - 1, 0)
-        end = error.end_offset - 1 if (error.end_offset or 0) > 0 else None
-        return workspace.place_of(error.filename, error.lineno, error.end_lineno, start, end)
+        return workspace.place_of_syntax_error(error)
     own = [step for step in steps if workspace.owns(step.tb_frame)]
     return workspace.place_at(own[-1].tb_frame.f_code, own[-1].tb_lasti) if own else None
 
@@ -108,11 +106,12 @@ def note_failure(error, **outcome):
 
 
 def formatted(error):
-    """The traceback that CPython would print, which has none of our frames."""
+    """The traceback that CPython would print, without our frames and a test runner's."""
     summary = traceback.TracebackException.from_exception(error)
     waiting = [summary]
     for each in waiting:
-        each.stack[:] = [frame for frame in each.stack if not workspace.is_ours(frame.filename)]
+        first = next((at for at, frame in enumerate(each.stack) if frame.filename in workspace.sources), 0)
+        each.stack[:] = [frame for frame in each.stack[first:] if not workspace.is_ours(frame.filename)]
         waiting += filter(None, [each.__cause__, each.__context__, *(each.exceptions or ())])
     return "".join(summary.format())
 

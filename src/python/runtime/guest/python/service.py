@@ -107,6 +107,9 @@ class Connection:
         body, self.unread = parts
         method, target, _version = first.split(" ", 2)
         name = f"[{self.name}]" if ":" in self.name else self.name
+        # The loopback has several names, and the header has the one that the program wrote.
+        if is_loopback(self.name) and headers.get("host", "").startswith("localhost"):
+            name = "localhost"
         url = f"{self.scheme}://{name}:{self.port}{target}" if target.startswith("/") else target
         answer = host.call("exchange", {"method": method, "url": url, "headers": headers, "body": b64encode(body).decode()})
         if "endpoint" in answer or "upgrade" in headers:

@@ -29,7 +29,7 @@ class Site:
 def tree_of(filename):
     # The program's own compilation prints the same warnings.
     with warnings.catch_warnings(action="ignore"):
-        return ast.parse(workspace.sources[filename], filename)
+        return compile(workspace.sources[filename], filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import _thread
 import errno
+import locale
 import os
 import subprocess
 import sys
@@ -40,6 +41,16 @@ def _open_browser(*_given, **_options):
     return False
 
 
+def _noting_locales(set_locale):
+    def setlocale(category, name=None):
+        """Emscripten takes any name, and goes on as in the locale C."""
+        if name and name.partition(".")[0] not in ("C", "POSIX") and "=" not in name and ";" not in name:
+            gaps.note(f"the locale {name}")
+        return set_locale(category, name)
+
+    return setlocale
+
+
 def _noting_misses(read):
     @wraps(read)
     def __getitem__(environment, name):
@@ -65,4 +76,5 @@ def install():
         if hasattr(os, name):
             setattr(os, name, _start_process)
     webbrowser.open = webbrowser.open_new = webbrowser.open_new_tab = _open_browser
+    locale._setlocale = _noting_locales(locale._setlocale)
     os._Environ.__getitem__ = _noting_misses(os._Environ.__getitem__)

@@ -47,5 +47,7 @@ def _connect(sock, address):
 
 
 def install():
+    # urllib3 expects it of any recent OpenSSL.
+    ssl.HAS_NEVER_CHECK_COMMON_NAME = True
     ssl.SSLContext.wrap_bio = lambda context, *given, **options: _Bytes(context, *given, **options)
     ssl.SSLSocket.do_handshake, ssl.SSLSocket.connect = _shake_hands, _connect

@@ -42,12 +42,15 @@ def is_ours(filename):
     return "/_touchstone/" in filename
 
 
-def column_of(filename, line, offset):
-    """Python counts a line's UTF-8 bytes from 0, and the page its UTF-16 units from 1."""
+def line_of(filename, line):
     if filename not in _lines:
         _lines[filename] = re.split(r"\r\n?|\n", sources[filename])
-    text = "".join(_lines[filename][line - 1 : line])
-    before = text.encode(errors="replace")[:offset].decode(errors="ignore")
+    return "".join(_lines[filename][line - 1 : line])
+
+
+def column_of(filename, line, offset):
+    """Python counts a line's UTF-8 bytes from 0, and the page its UTF-16 units from 1."""
+    before = line_of(filename, line).encode(errors="replace")[:offset].decode(errors="ignore")
     return len(before.encode("utf-16-le")) // 2 + 1
 
 
@@ -61,6 +64,18 @@ def place_of(filename, line, end_line, start, end):
         "endLine": end_line,
         "endColumn": column_of(filename, end_line, end),
     }
+
+
+def place_of_syntax_error(error):
+    """Its offsets count characters from 1."""
+
+    def bytes_before(line, offset):
+        return len(line_of(error.filename, line)[: offset - 1].encode(errors="replace")) if (offset or 0) > 0 else None
+
+    line = error.lineno or 1
+    end_line = error.end_lineno or line
+    start, end = bytes_before(line, error.offset), bytes_before(end_line, error.end_offset)
+    return place_of(error.filename, line, end_line, start, end)
 
 
 def place_at(code, offset):
