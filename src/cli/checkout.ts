@@ -3,6 +3,7 @@ import { dirname, join, relative } from 'pathe';
 import { asFailure } from '../core/failure.ts';
 import { foldersFrom, isInside, shown, toView } from '../disk/paths.ts';
 import { repositoryRootOf } from '../disk/projects.ts';
+import { hasPython } from '../disk/python/homes.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createHeadless } from './headless.ts';
@@ -41,7 +42,13 @@ export async function openCheckout({ runs = true } = {}) {
       files.every((path) => isInside(folder, join(own, path))),
     )!;
     const workspace: Workspace = workspaceAt(root);
-    return { workspace, path: relative(root, real), fileOf: (path: string) => shown(join(root, path)) };
+    const fileOf = (path: string) => shown(join(root, path));
+    return {
+      workspace,
+      path: relative(root, real),
+      fileOf,
+      hasPython: hasPython(machine.disk, dirname(real)),
+    };
   }
 
   return { open, dispose };

@@ -1,5 +1,6 @@
 import { lazily } from '../core/async.ts';
 import { Failure, messageOf } from '../core/failure.ts';
+import type { PythonRuntime } from '../python/runtime/observed.ts';
 import { runAnswer, type Request } from '../remote/protocol.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Services } from '../workspace/services.ts';
@@ -31,6 +32,18 @@ export function createHeadless() {
     },
   };
 
+  const python: PythonRuntime = {
+    async run({ distributions, signal, ...rest }) {
+      const { share } = await driver();
+      const shared = distributions.map(({ archive: { blob, ends }, ...about }) => ({
+        ...about,
+        ends,
+        address: share(blob),
+      }));
+      return (await ask({ method: 'python', distributions: shared, ...rest }, signal)) as never;
+    },
+  };
+
   const loadModel: Services['loadModel'] = async ({ source, contextTokens, signal }) => {
     const model = {
       source: typeof source === 'string' ? source : (await driver()).share(source),
@@ -45,6 +58,7 @@ export function createHeadless() {
 
   return {
     sandbox,
+    python,
     loadModel,
     connect: async () => void (await (await driver()).connect()),
     dispose: async () => void (await (await started?.catch(() => undefined))?.dispose()),

@@ -22,7 +22,8 @@ export interface WorkspaceOptions {
 /** Dispose of it when you are done, or the process may stay alive. */
 export async function createWorkspace({ project: folder, policy }: WorkspaceOptions = {}) {
   const project = folder === undefined ? undefined : projectAt(folder);
-  if (project && !project.home) throw new Problem(`There is no package.json in ${folder} or above it.`);
+  if (project && !project.home)
+    throw new Problem(`There is no package.json in ${folder} or above it, and no Python project.`);
   const { openConfined } = await import('./workspace.ts');
   const { workspace, machine, call, dispose } = openConfined(project, policySchema.optional().parse(policy));
   return {

@@ -1,4 +1,6 @@
-import { readPastedCode } from '../pasted/code.ts';
+import { readPastedCode, type PastedCode } from '../pasted/code.ts';
+import { languagesIn } from '../pasted/language.ts';
+import { readPastedPython } from '../pasted/python/python-code.ts';
 
 export const isMarkdownFile = (path: string) => /\.(md|mdx|markdown)$/i.test(path);
 
@@ -6,16 +8,24 @@ export interface Block {
   /** Its first, from 1. */
   line: number;
   text: string;
+  language?: 'python';
 }
 
-/** The blocks of code to judge, and the first line of each that is not labelled as TypeScript or JavaScript. */
-export function blocksIn(text: string) {
-  const { pieces, isMarkdown, passedOver } = readPastedCode(text);
-  const blocks = pieces.filter(
-    ({ meta, text: code }) => isMarkdown && code.trim() && !/(^|\s)ignore(\s|$)/.test(meta),
-  );
+const blocksOf = ({ pieces, isMarkdown }: PastedCode, language?: Block['language']) =>
+  pieces
+    .filter(({ meta, text }) => isMarkdown && text.trim() && !/(^|\s)ignore(\s|$)/.test(meta))
+    .map(({ start, text }): Block => ({ line: start + 1, text, language }));
+
+/** The blocks of code to judge, and the first line of each that is not labelled as one of our languages. */
+export function blocksIn(text: string, withPython = false) {
+  const pasted = readPastedCode(text);
+  const python =
+    withPython && languagesIn(text).includes('python') ? blocksOf(readPastedPython(text), 'python') : [];
+  const isPython = (line: number) => python.some((block) => block.line === line);
   return {
-    blocks: blocks.map(({ start, text: code }): Block => ({ line: start + 1, text: code })),
-    passedOver,
+    blocks: [...blocksOf(pasted).filter(({ line }) => !isPython(line)), ...python].sort(
+      (a, b) => a.line - b.line,
+    ),
+    passedOver: pasted.passedOver.filter((line) => !isPython(line)),
   };
 }

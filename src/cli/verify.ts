@@ -1,8 +1,9 @@
 import { Failure } from '../core/failure.ts';
+import { isPythonFile } from '../core/language.ts';
 import { readSource } from '../disk/read-source.ts';
 import { isSourceFile, TARGET_CHOICES } from '../symbols/project.ts';
 import { attempt, openCheckout, type Checkout } from './checkout.ts';
-import { blocksIn, isMarkdownFile } from './markdown.ts';
+import { blocksIn, isMarkdownFile, type Block } from './markdown.ts';
 import { placed, verdictWithoutRun, withheld, type Outcome } from './outcome.ts';
 import { Problem } from './problem.ts';
 import { plain, report } from './report.ts';
@@ -29,8 +30,8 @@ function settingOf({ target = 'auto', fragment, 'no-fragment': whole }: VerifyFl
 export async function verify(files: string[], flags: VerifyFlags) {
   if (!files.length) throw new Problem('Name the files to verify: touchstone verify FILE...');
   const texts = files.map((file) => readSource(file));
-  const other = files.find((file) => !isSourceFile(file) && !isMarkdownFile(file));
-  if (other) throw new Problem(`${other} is not TypeScript, JavaScript, Vue, Svelte or Markdown.`);
+  const other = files.find((file) => !isSourceFile(file) && !isPythonFile(file) && !isMarkdownFile(file));
+  if (other) throw new Problem(`${other} is not TypeScript, JavaScript, Vue, Svelte, Python or Markdown.`);
   const setting = { ...settingOf(flags), ...surroundingsFrom(flags) };
   const runs = !flags['check-only'];
   const notes = new Set<string>();
@@ -38,10 +39,13 @@ export async function verify(files: string[], flags: VerifyFlags) {
   async function judge(
     { workspace, path, fileOf }: Awaited<ReturnType<Checkout['open']>>,
     file: string,
-    block?: number,
+    { line: block, language }: Partial<Block> = {},
   ): Promise<Outcome> {
     const judged = await attempt(() =>
-      workspace[runs ? 'verify' : 'check']({ path, block, ...setting }, { driftWaitMs: DRIFT_WAIT_MS }),
+      workspace[runs ? 'verify' : 'check'](
+        { path, block, language, ...setting },
+        { driftWaitMs: DRIFT_WAIT_MS },
+      ),
     );
     if (judged instanceof Failure) return withheld(file, 'not-run', judged.message);
     const { verdict, target, versions, cover, repliesBy, run } = judged;
@@ -72,11 +76,14 @@ export async function verify(files: string[], flags: VerifyFlags) {
         continue;
       }
       // Each block stands alone, unless it uses names from the blocks before it.
-      const { blocks, passedOver } = blocksIn(texts[at]!);
-      for (const { line } of blocks) yield { ...(await judge(opened, file, line)), line };
+      const { blocks, passedOver } = blocksIn(
+        texts[at]!,
+        opened.hasPython || !blocksIn(texts[at]!).blocks.length,
+      );
+      for (const block of blocks) yield { ...(await judge(opened, file, block)), line: block.line };
       for (const line of passedOver)
         console.error(`${file}:${line}: skipped, as it is not labelled as TypeScript or JavaScript.`);
-      if (!blocks.length) console.error(`${file} has no TypeScript or JavaScript blocks.`);
+      if (!blocks.length) console.error(`${file} has no TypeScript, JavaScript or Python blocks.`);
     }
   }
   return report(outcomes(), flags.json).finally(checkout.dispose);

@@ -18,7 +18,7 @@ import { meaningOnNode } from './embedder.ts';
 import { createHeadless } from './headless.ts';
 import { startHistorian } from './historian.ts';
 import { startMachine } from './machine.ts';
-import { createPythonServices } from './python.ts';
+import { pythonOnNode } from './python.ts';
 
 export interface NodeWorkspaceOptions extends FolderOptions {
   /** The project's folder, as the compiler sees it. Without one, the workspace has only what it is given. */
@@ -58,7 +58,7 @@ export function openWorkspace(machine: Machine, options: NodeWorkspaceOptions) {
       compiler,
       folder: root === undefined ? undefined : machine.folderAt(root, options),
       findDrift: createDriftFinder(history.historian),
-      python: createPythonServices(),
+      ...pythonOnNode(machine, root, headless.python),
       meaning: meaningOnNode,
       sandbox,
       webcontainer: sandbox,

@@ -65,6 +65,7 @@ export function createMachine(
   const compiler: Compiler = lazyService(async () => own);
   return {
     disk,
+    offline,
     compiler,
     packagesFor,
     folderAt: (root: string, folderOptions?: FolderOptions) =>

@@ -54,6 +54,8 @@ export interface EnvironmentRequest {
   remove?: string[];
   /** Exact versions to prefer wherever they fit, as `name==version`. */
   pins?: string[];
+  /** Those of `add` that are left out with a warning if they have no wheel that can be used. */
+  dispensable?: string[];
 }
 
 /** The package index and the installer. Installing changes nothing, so a failure loses nothing. */

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { FailureCode } from '../core/failure.ts';
 import type { Lockfile } from '../packages/lockfile.ts';
 import { lockfileSchema } from '../packages/lockfile.ts';
+import type { Distribution } from '../python/environment.ts';
+import type { Question } from '../python/runtime/observed.ts';
 import { route } from '../runtime/routes.ts';
 import type { Compiled } from '../symbols/emit.ts';
 import { wantedLock } from '../workspace/python-lock.ts';
@@ -52,6 +54,17 @@ export const request = z.discriminatedUnion('method', [
     routes: z.array(route).optional(),
     deniedBuiltins: z.array(z.string()).optional(),
   }),
+  z.object({
+    method: z.literal('python'),
+    /** Each is fetched from its `address`. */
+    distributions: z.array(z.custom<Omit<Distribution, 'archive'> & { address: string; ends: number[] }>()),
+    files: z.record(z.string(), z.string()),
+    entry: z.string().optional(),
+    questions: z.array(z.custom<Question>()).optional(),
+    timeoutMs: z.number(),
+    env: z.record(z.string(), z.string()).optional(),
+    routes: z.array(route).optional(),
+  }),
   /** Loads a model into the tab, and with a `body` asks it. */
   z.object({
     method: z.literal('model'),
@@ -67,7 +80,7 @@ export type RequestOf<Method extends Request['method']> = Extract<Request, { met
 export const requestMessage = z.object({ id: z.int(), request });
 export const replyMessage = z.object({ id: z.int(), value: z.unknown().optional(), state: state.optional() });
 
-/** The `value` of a reply to `run` and to `model`. */
+/** The `value` of a reply to `run`, `python` and `model`. */
 export const runAnswer = z.object({
   value: z.unknown().optional(),
   failure: z.object({ code: z.custom<FailureCode>(), message: z.string() }).optional(),

@@ -7,7 +7,7 @@ import { requestMessage, type Request } from './protocol.ts';
 /** Runs code for the command line, for as long as `socket` is open. The page gets packages and no registry. */
 export function runFor(
   socket: WebSocket,
-  { sandbox, loadModel, fetch }: Pick<Services, 'sandbox' | 'loadModel' | 'fetch'>,
+  { sandbox, python, loadModel, fetch }: Pick<Services, 'sandbox' | 'python' | 'loadModel' | 'fetch'>,
 ) {
   const running = new Map<number, AbortController>();
   const blobs = new LRUCache<string, Blob>({
@@ -17,22 +17,28 @@ export function runFor(
     fetchMethod: async (address) => (await fetch(address)).blob(),
   });
 
+  const fetched = <Shared extends { address: string; ends: number[] }>(all: Shared[]) =>
+    Promise.all(
+      all.map(async ({ address, ends, ...rest }) => ({
+        ...rest,
+        archive: { blob: await blobs.forceFetch(address), ends },
+      })),
+    );
+
   async function answer(request: Request, signal: AbortSignal) {
     if (request.method === 'cancel') return running.get(request.target)?.abort();
     if (request.method === 'model') {
       const complete = await loadModel({ ...request, signal, onProgress() {} });
       return request.body && (await complete('', { body: request.body, signal })).text();
     }
+    if (request.method === 'python') {
+      const { method: _method, distributions, ...rest } = request;
+      return python.runtime.run({ ...rest, distributions: await fetched(distributions), signal });
+    }
     if (request.method !== 'run') return undefined;
     const { lockfile, program, timeoutMs, env, routes, deniedBuiltins } = request;
-    const packages = await Promise.all(
-      request.packages.map(async ({ address, ends, ...placed }) => ({
-        ...placed,
-        archive: { blob: await blobs.forceFetch(address), ends },
-      })),
-    );
     return sandbox.run({
-      installation: { lockfile, packages },
+      installation: { lockfile, packages: await fetched(request.packages) },
       program,
       timeoutMs,
       env,

@@ -38,7 +38,13 @@ export function requestFor(
   if (lock.wheels.length) return { lock, ...change };
   const changed = [...(change.add ?? []), ...(change.remove ?? [])].map(nameInRequirement);
   const waiting = lock.requirements.filter((each) => !changed.includes(nameInRequirement(each)));
-  return { lock: emptyEnvironment().lock, pins, ...change, add: [...waiting, ...(change.add ?? [])] };
+  return {
+    lock: emptyEnvironment().lock,
+    pins,
+    dispensable: waiting,
+    ...change,
+    add: [...waiting, ...(change.add ?? [])],
+  };
 }
 
 /** Every package at its exact version, as `name==version`. Stubs are left out, since no program needs them. */

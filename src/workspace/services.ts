@@ -27,6 +27,8 @@ export interface Services extends Runtimes {
   folder?: Folder;
   /** That project as Python sees it from one of its files, or from its top for an empty path, if it has Python. */
   pythonFolder?(path: string): Promise<PythonFolder | undefined>;
+  /** The files of that project which a run of the one at `path` may import, by their paths. */
+  pythonImports?(path: string, text: string): Promise<Record<string, string>>;
   fetch: typeof fetch;
   /** `undefined` where the browser gives no way to tell. */
   isAnswering(address: string): Promise<boolean | undefined>;

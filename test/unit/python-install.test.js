@@ -170,6 +170,18 @@ describe('wheels', () => {
     expect(index.requests.filter(({ url }) => url.includes('.tar.gz'))).toEqual([]);
   });
 
+  test("one release with no wheel does not keep a project's others from being installed", async () => {
+    const add = ['pot==2', 'cup', 'urn'];
+    const urn = release('urn 1', { listed: { size: LIMITS.tarballBytes * 2 } });
+    const { install } = await shop([release('pot 2', { sdist: true }), release('cup 1'), urn]);
+    const { lock, warnings } = await install(add, { dispensable: add });
+    expect(lock.requirements).toEqual(['cup']);
+    expect(warnings).toEqual([
+      expect.stringContaining('Left out pot==2. pot==2 has no wheel'),
+      expect.stringContaining('Left out urn. The wheel of urn==1 is 200 MB'),
+    ]);
+  });
+
   test('stubs are taken only where they match the version', async () => {
     const files = { 'pot-stubs/__init__.pyi': '' };
     const { install } = await shop([

@@ -13,6 +13,7 @@ import { Problem } from '../problem.ts';
 import { showProgress } from '../progress.ts';
 import { plain } from '../report.ts';
 import { checkAddedPackages } from './added-packages.ts';
+import { checkAddedRequirements } from './added-requirements.ts';
 import { baselineIn, openBaseline } from './baseline.ts';
 import { createChecker, type Checker, type Pending } from './checker.ts';
 import { fixFile } from './fix.ts';
@@ -121,7 +122,13 @@ export async function check(paths: string[], flags: CheckFlags) {
     const conclude = (each: Pending[], waitUntil: number) => Promise.all(each.map((one) => one(waitUntil)));
     const manifests = differences ? targets.manifests.filter(differences.has) : [];
     const added = await Promise.all(
-      manifests.map((file) => checkAddedPackages(machine, file, differences!.textBefore(file))),
+      manifests.map((file) =>
+        (file.endsWith('.json') ? checkAddedPackages : checkAddedRequirements)(
+          machine,
+          file,
+          differences!.textBefore(file),
+        ),
+      ),
     );
     const sift = (all: Outcome[]) => baseline?.apply(all) ?? { outcomes: all, known: 0 };
     const first = await conclude(pending, 0);

@@ -1,12 +1,16 @@
 import { dirname, join, relative } from 'pathe';
 import { asFailure, hasCode } from '../../core/failure.ts';
 import { groupBy } from '../../core/group-by.ts';
+import { isPythonFile } from '../../core/language.ts';
 import type { FolderOptions } from '../../disk/folder.ts';
 import type { Machine } from '../../disk/machine.ts';
 import { shown, toDisk } from '../../disk/paths.ts';
 import { repositoryRootOf } from '../../disk/projects.ts';
+import { hasPython, pythonHomeOf } from '../../disk/python/homes.ts';
 import { readSource } from '../../disk/read-source.ts';
 import type { VerifyOptions } from '../../verify/verifier.ts';
+import type { Source } from '../../workspace/open-source.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { blocksIn, isMarkdownFile, type Block } from '../markdown.ts';
 import {
   isSuspected,
@@ -27,6 +31,16 @@ export interface CheckerOptions extends Pick<FolderOptions, 'textBefore'> {
 /** An outcome that lacks only what other versions say, for which it waits until the given time. */
 export type Pending = (waitUntil: number) => Promise<Outcome>;
 
+type Start = (
+  workspace: Workspace,
+  source: Source,
+  options: VerifyOptions,
+  onNote: CheckerOptions['onNote'],
+) => ReturnType<Workspace['startCheck']>;
+
+const NO_ENVIRONMENT =
+  'No virtual environment was found, so uses of Python packages are not checked. Make one in the project, as "uv sync" does, or activate yours.';
+
 /** What the project's compiler lets pass is taken to work if it was there already. In a new line it is a mistake. */
 function raisedIfNew(findings: PlacedFinding[], text: string, textBefore: () => string | undefined) {
   const before = findings.some(isSuspected) ? textBefore() : undefined;
@@ -37,6 +51,31 @@ function raisedIfNew(findings: PlacedFinding[], text: string, textBefore: () => 
     return isNew ? { ...found, severity: 'error' } : found;
   });
 }
+
+const startTypeScript: Start = async (workspace, source, options, onNote) => {
+  // A block's install line may ask for a package that the project lacks, and can do without it.
+  const parts = await workspace
+    .openParts(source)
+    .catch((error: unknown) =>
+      hasCode(error, 'INVALID_INPUT', 'FILE_NOT_FOUND')
+        ? Promise.reject(error)
+        : workspace.openParts(source, undefined, false),
+    );
+  parts.setUp?.forEach((note) => onNote(note));
+  return workspace.startCheck(parts, options);
+};
+
+const startPython: Start = async (workspace, given, options, onNote) => {
+  const source = { ...given, language: 'python' as const };
+  const folder = await workspace.services.pythonFolder?.(source.path!);
+  if (!folder?.sitePackages.length) onNote(NO_ENVIRONMENT);
+  const first = await workspace.check(source, { ...options, skipsDrift: true });
+  // Other versions share this thread with the checker, so they are looked at only once all files are done.
+  return async (waitUntil) =>
+    options.skipsDrift || first.verdict !== 'refuted' || waitUntil <= Date.now()
+      ? first
+      : workspace.check(source, { ...options, driftWaitMs: waitUntil - Date.now() });
+};
 
 /** Checks files on disk for their use of APIs, each in its own repository. Files are as the compiler sees them. */
 export function createChecker(machine: Machine, { onNote, textBefore = () => undefined }: CheckerOptions) {
@@ -63,16 +102,8 @@ export function createChecker(machine: Machine, { onNote, textBefore = () => und
       apisOnly: true,
       ...(line && { block: line, fragment: true }),
     };
-    // A block's install line may ask for a package that the project lacks, and can do without it.
-    const parts = await workspace
-      .openParts(source)
-      .catch((error: unknown) =>
-        hasCode(error, 'INVALID_INPUT', 'FILE_NOT_FOUND')
-          ? Promise.reject(error)
-          : workspace.openParts(source, undefined, false),
-      );
-    parts.setUp?.forEach((note) => onNote(note));
-    const conclude = await workspace.startCheck(parts, { ...options, apisOnly: true });
+    const start = block?.language === 'python' || isPythonFile(file) ? startPython : startTypeScript;
+    const conclude = await start(workspace, source, { ...options, apisOnly: true }, onNote);
     return async (waitUntil) => {
       const { findings: all, target, versions } = await conclude(waitUntil);
       const kept = all.filter(({ severity }) => severity !== 'info');
@@ -100,7 +131,8 @@ export function createChecker(machine: Machine, { onNote, textBefore = () => und
       const pending: Pending[] = [];
       try {
         const text = readSource(toDisk(file), shown(file));
-        for (const block of isMarkdownFile(file) ? blocksIn(text).blocks : [undefined])
+        const blocks = isMarkdownFile(file) && blocksIn(text, hasPython(machine.disk, dirname(file))).blocks;
+        for (const block of blocks || [undefined])
           pending.push(
             await startOne(file, text, options, block).catch((error: unknown) =>
               notChecked(file, error, block?.line),
@@ -115,13 +147,17 @@ export function createChecker(machine: Machine, { onNote, textBefore = () => und
     /** The files in the order in which they are checked fastest. */
     async inOrder(files: string[]) {
       const ordered = [];
-      for (const [root, own] of groupBy(files, rootOf)) {
+      for (const [root, own] of groupBy(
+        files.filter((file) => !isPythonFile(file)),
+        rootOf,
+      )) {
         const paths = await workspaceAt(root).services.folder!.inOrderOfPrograms(
           own.map((file) => relative(root, file)),
         );
         ordered.push(...paths.map((path) => join(root, path)));
       }
-      return ordered;
+      const homeOf = (file: string) => pythonHomeOf(machine.disk, dirname(file));
+      return [...ordered, ...[...groupBy(files.filter(isPythonFile), homeOf).values()].flat()];
     },
 
     dispose: () => Promise.all([...opened.values()].map(({ dispose }) => dispose())),

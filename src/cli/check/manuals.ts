@@ -4,7 +4,7 @@ import type { PlacedFinding } from '../outcome.ts';
 const ABOUT_OTHER_VERSIONS =
   /migrat|upgrad|(previous|old(er)?)[-_ ]versions?|versioned_docs|(^|\/)(legacy|archive|v\d[\d.x]*)\//i;
 const SHOWN_AS_WRONG =
-  /^\W*(\/\/|\/\*)\W*(v\d|before\b|old\b|bad\b|wrong\b|incorrect\b|don.t\b|deprecated\b)|❌|🚫/imu;
+  /^\W*(\/\/|\/\*|# )\W*(v\d|before\b|old\b|bad\b|wrong\b|incorrect\b|don.t\b|deprecated\b)|❌|🚫/imu;
 
 /** Why an error in a block of a manual may be no fault of the manual's, if there is a reason. */
 function excuseFor({ kind, symbol = '' }: PlacedFinding, path: string, block: string, page: string) {

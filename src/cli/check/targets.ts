@@ -1,11 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { isPythonFile } from '../../core/language.ts';
 import type { Disk } from '../../disk/disk.ts';
 import { isCheckable } from '../../disk/folder.ts';
 import { realFolder } from '../../disk/paths.ts';
-import { repositoryRootOf } from '../../disk/projects.ts';
+import { projectFolderOf, repositoryRootOf } from '../../disk/projects.ts';
+import { hasPython, isPythonProject } from '../../disk/python/homes.ts';
 import { homeOf } from '../../disk/repository.ts';
 import { ownFilesIn } from '../../disk/walk.ts';
+import { isPythonProjectFile } from '../../python/packages/project-file-names.ts';
 import { isSourceFile } from '../../symbols/project.ts';
 import { isMarkdownFile } from '../markdown.ts';
 import { Problem } from '../problem.ts';
@@ -24,6 +27,15 @@ export const fileInView = (path: string) => `${realFolder(dirname(resolve(path))
 const isManual = (file: string) =>
   isMarkdownFile(file) && !/^(change(s|log)|history)\b/i.test(basename(file));
 
+const isManifest = (file: string) =>
+  basename(file) === 'package.json' || (isPythonProjectFile(file) && !file.endsWith('.lock'));
+
+/** A stray script in an npm package has no environment to be held against, so it is checked only when it is named. */
+function isOwnPython(disk: Disk, file: string) {
+  const folder = file.slice(0, file.lastIndexOf('/'));
+  return file.endsWith('.py') && (hasPython(disk, folder) || !homeOf(disk, folder));
+}
+
 /**
  * What the paths on a command line stand for: a project's source files, or with `docs` its Markdown. A folder that is
  * less than a whole package gives both.
@@ -35,18 +47,22 @@ export function targetsOf(disk: Disk, paths: string[], docs = false) {
     const isFolder = statSync(path).isDirectory();
     return { path, isFolder, place: isFolder ? realFolder(path) : fileInView(path) };
   });
-  if (!paths.length) scopes.push({ path: '.', isFolder: true, place: homeOf(disk, here)?.folder ?? here });
+  if (!paths.length) scopes.push({ path: '.', isFolder: true, place: projectFolderOf(disk, here) ?? here });
   const files = scopes.flatMap(({ path, place, isFolder }): Target[] => {
     if (!isFolder) {
-      if (isSourceFile(place) || isMarkdownFile(place) || basename(place) === 'package.json')
+      if (isSourceFile(place) || isPythonFile(place) || isMarkdownFile(place) || isManifest(place))
         return [{ file: place, isNamed: true }];
-      throw new Problem(`${path} is not TypeScript, JavaScript, Vue, Svelte or Markdown.`);
+      throw new Problem(`${path} is not TypeScript, JavaScript, Vue, Svelte, Python or Markdown.`);
     }
-    const isPart = paths.length > 0 && place !== here && !disk.view.kind(`${place}/package.json`);
+    const isPart =
+      paths.length > 0 &&
+      place !== here &&
+      !disk.view.kind(`${place}/package.json`) &&
+      !isPythonProject(disk, place);
     const isWanted = (file: string) =>
-      docs ? isManual(file) : isCheckable(file) || (isPart && isManual(file));
+      docs ? isManual(file) : isCheckable(file) || isOwnPython(disk, file) || (isPart && isManual(file));
     return ownFilesIn(disk, place)
-      .filter((file) => isWanted(file) || (!docs && basename(file) === 'package.json'))
+      .filter((file) => isWanted(file) || (!docs && isManifest(file)))
       .map((file) => ({ file, isNamed: false }));
   });
   const distinct = [
@@ -54,10 +70,9 @@ export function targetsOf(disk: Disk, paths: string[], docs = false) {
       files.sort((a, b) => Number(a.isNamed) - Number(b.isNamed)).map((each) => [each.file, each]),
     ).values(),
   ];
-  const isManifest = ({ file }: Target) => basename(file) === 'package.json';
   return {
-    files: distinct.filter((each) => !isManifest(each)),
-    manifests: distinct.filter(isManifest).map(({ file }) => file),
+    files: distinct.filter(({ file }) => !isManifest(file)),
+    manifests: distinct.map(({ file }) => file).filter(isManifest),
     /** The repositories that were asked for, as against those that merely lie inside them. */
     roots: scopes.map(({ place, isFolder }) =>
       repositoryRootOf(disk, isFolder ? place : place.slice(0, place.lastIndexOf('/'))),

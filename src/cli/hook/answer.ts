@@ -2,12 +2,15 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { lazily } from '../../core/async.ts';
 import { messageOf } from '../../core/failure.ts';
+import { isPythonFile } from '../../core/language.ts';
 import { plural } from '../../core/text.ts';
 import { isSourceFile } from '../../symbols/project.ts';
 import { readHookEvent, type Answer } from './events.ts';
 
 const isOwnSource = (path: string) =>
-  isSourceFile(path) && !/[\\/]node_modules[\\/]/.test(path) && existsSync(path);
+  (isSourceFile(path) || isPythonFile(path)) &&
+  !/[\\/](node_modules|site-packages)[\\/]/.test(path) &&
+  existsSync(path);
 
 /** Gives a function that answers an agent's event, and never rejects. The compiler is loaded for the first source file. */
 export function createAnswerer() {

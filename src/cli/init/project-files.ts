@@ -10,7 +10,7 @@ const home = () => (existsSync(homedir()) ? realpathSync(homedir()) : homedir())
 export const foldersUpFrom = (folder: string): string[] =>
   folder === dirname(folder) ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 
-/** The nearest folder with a package.json or a repository, short of the home folder, or else `start`. */
+/** The nearest folder with a package.json, a pyproject.toml or a repository, short of the home folder, or else `start`. */
 export function projectRoot(start: string) {
   if (start === home())
     throw new Problem(
@@ -18,7 +18,9 @@ export function projectRoot(start: string) {
     );
   const marked = foldersUpFrom(start)
     .filter((folder) => !isWithin(folder, home()))
-    .find((folder) => ['package.json', '.git'].some((name) => existsSync(join(folder, name))));
+    .find((folder) =>
+      ['package.json', 'pyproject.toml', '.git'].some((name) => existsSync(join(folder, name))),
+    );
   return marked ?? start;
 }
 

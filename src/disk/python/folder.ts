@@ -7,7 +7,7 @@ import type { PythonDisk, PythonFolder } from '../../python/project.ts';
 import type { Disk } from '../disk.ts';
 import { environmentFor } from './environments.ts';
 import { pythonHomeOf } from './homes.ts';
-import { foldersAddedBy, installedIn } from './site-packages.ts';
+import { foldersAddedBy, residentsOf } from './site-packages.ts';
 
 const paths = z
   .union([z.array(z.string()), z.string().transform((text) => text.split(/[\s,:]+/))])
@@ -60,7 +60,7 @@ export function pythonFolderAt(disk: Disk, root: string, path = ''): PythonFolde
       importRoots: [...new Set([...own.filter((each) => disk.view.kind(each) === 'directory'), ...added])],
       sitePackages,
       pythonVersion: pythonVersion ?? PYTHON_VERSION.replace(/\.\d+$/, ''),
-      installed: sitePackages.flatMap((site) => installedIn(disk, site)),
+      installed: sitePackages.flatMap((site) => residentsOf(disk, site)).map(({ installed }) => installed),
     };
   });
 }

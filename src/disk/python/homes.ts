@@ -57,6 +57,8 @@ export const pythonHomeOf = (disk: Disk, folder: string) =>
     );
   });
 
+export const hasPython = (disk: Disk, folder: string) => pythonHomeOf(disk, folder) !== undefined;
+
 /** The outermost Python project of the checkout that a folder is in. Outside a checkout it is the nearest one. */
 export function pythonRepositoryOf(disk: Disk, folder: string) {
   const folders = foldersOfProject(disk, folder);

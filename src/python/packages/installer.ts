@@ -9,13 +9,13 @@ import type { PackageIndex } from './index/client.ts';
 import type { Release } from './index/releases.ts';
 import { bestRelease } from './info.ts';
 import type { Reputation } from './reputation.ts';
-import { createChoices } from './resolve/choices.ts';
+import { createChoices, wantedOf } from './resolve/choices.ts';
 import { resolve } from './resolve/resolver.ts';
 import { stubsFor, stubsMatch, type Taken } from './stubs.ts';
-import type { Requirement } from './syntax/requirement.ts';
+import { printRequirement, type Requirement } from './syntax/requirement.ts';
 import { allows } from './syntax/specifier.ts';
 import { wantedBy } from './wanted.ts';
-import type { Wanted, Wheel, WheelSupply } from './wheel/supply.ts';
+import { assertWithinLimit, type Wanted, type Wheel, type WheelSupply } from './wheel/supply.ts';
 
 type OnProgress = (progress: InstallProgress) => void;
 
@@ -46,7 +46,8 @@ export function createInstaller(index: PackageIndex, supply: WheelSupply, reputa
     onProgress: OnProgress | undefined,
     signal: AbortSignal,
   ) {
-    const { roots, added, pins, warnings } = wantedBy(request);
+    const { roots: asked, added, pins, warnings } = wantedBy(request);
+    let roots = asked;
     const locked = request.lock.wheels;
     if (Math.max(roots.length, locked.length) > LIMITS.packagesInTree)
       throw new Failure(
@@ -69,12 +70,22 @@ export function createInstaller(index: PackageIndex, supply: WheelSupply, reputa
       metadataOf: (wanted) => (report(wanted.name), supply.metadataOf(wanted, take)),
     });
     // What is wrong with a requirement by itself is told before any conflict with others.
-    await Promise.all(
-      roots.map(async (root) => {
-        if (!isLocked(root)) await bestRelease(choices, reputation, root, pins.get(root.name));
+    const dispensable = new Set(request.dispensable?.map(nameInRequirement));
+    const lacks = await Promise.all(
+      asked.map(async (root) => {
+        try {
+          const best = !isLocked(root) && (await bestRelease(choices, reputation, root, pins.get(root.name)));
+          if (best) assertWithinLimit(wantedOf(root.name, best.release));
+        } catch (error) {
+          if (!dispensable.has(root.name) || !hasCode(error, 'UNSUPPORTED_SPEC', 'LIMIT_EXCEEDED'))
+            throw error;
+          return `Left out ${printRequirement(root)}. ${error.message}`;
+        }
         if (!isLocked(root) || added.has(root.name)) await reputation.look(root.name);
       }),
     );
+    roots = asked.filter((_root, at) => !lacks[at]);
+    warnings.push(...lacks.filter((lack) => lack !== undefined));
     const { chosen, demands } = await resolve(roots, choices, signal);
 
     const needed: Wanted[] = [];

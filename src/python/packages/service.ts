@@ -1,16 +1,21 @@
 import { lazily } from '../../core/async.ts';
+import { hasCode } from '../../core/failure.ts';
 import type { GetterOptions } from '../../packages/getter.ts';
 import type { Store } from '../../packages/store.ts';
 import { normalizedName, type PythonPackages } from '../environment.ts';
 import { createPackageIndex } from './index/client.ts';
 import { isOrdinary } from './index/releases.ts';
-import { createPackageInfo } from './info.ts';
+import { bestRelease, createPackageInfo } from './info.ts';
 import { createInstaller } from './installer.ts';
 import type { KnownNames } from './known-names.ts';
 import { createReputation } from './reputation.ts';
+import { wantedOf } from './resolve/choices.ts';
 import { notFound } from './resolve/explain.ts';
 import { createSupplierFinder } from './suppliers.ts';
+import { parseRequirement } from './syntax/requirement.ts';
+import { isSameVersion } from './syntax/specifier.ts';
 import { createWheelSupply } from './wheel/supply.ts';
+import { readWheelName } from './wheel/tags.ts';
 
 /** `url` is that of the index's simple API. */
 export interface PythonPackagesOptions extends GetterOptions {
@@ -23,7 +28,7 @@ export function createPythonPackages({ store, loadKnownNames, ...options }: Pyth
   const index = createPackageIndex(options, store);
   const supply = createWheelSupply(index, store);
   const reputation = createReputation(index, knownNames, options.now);
-  return {
+  const packages = {
     install: createInstaller(index, supply, reputation),
     info: createPackageInfo(index, supply, reputation, options.now),
     distributionOf: createSupplierFinder(index, supply, knownNames),
@@ -35,4 +40,22 @@ export function createPythonPackages({ store, loadKnownNames, ...options }: Pyth
       return releases.filter(isOrdinary).map(({ version }) => version);
     },
   } satisfies PythonPackages;
+
+  /** The wheel of exactly this release that runs whole in a browser, if the index has one. */
+  async function portable(name: string, version: string) {
+    const release = (await index.releasesOf(name)).find((each) => isSameVersion(each.version, version));
+    const fit = release?.wheel && readWheelName(release.wheel.filename)?.fit;
+    return fit === 'pure' || fit === 'wasm' ? supply.wheelOf(wantedOf(name, release!)) : undefined;
+  }
+
+  /** What speaks against a requirement's name. It fails if no release fits, whether or not that has a wheel. */
+  async function doubtsAbout(text: string) {
+    const requirement = parseRequirement(text);
+    await bestRelease(index, reputation, requirement).catch((error: unknown) =>
+      hasCode(error, 'UNSUPPORTED_SPEC') ? undefined : Promise.reject(error),
+    );
+    return reputation.look(requirement.name);
+  }
+
+  return { ...packages, portable, doubtsAbout };
 }

@@ -61,8 +61,7 @@ export function programOf(bench: Bench, part: PythonPart, margins: string[]): Pr
   return {
     ...part,
     check: async (options) => told(await verifier.check(subject, options)),
-    verify: async (options) =>
-      told(await verifier.verify(await readyToRun(bench, subject, options.signal), options)),
+    verify: async (options) => told(await verifier.verify(await readyToRun(bench, subject), options)),
     async marks(quick) {
       const { findings } = await bench.python.checker.check(pythonProjectOf(subject), subject.path, {
         quick,
@@ -70,7 +69,7 @@ export function programOf(bench: Bench, part: PythonPart, margins: string[]): Pr
       return told({ findings, versions: [] });
     },
     run: async (options) => ({
-      result: await verifier.run(await readyToRun(bench, subject, options.signal), options),
+      result: await verifier.run(await readyToRun(bench, subject), options),
       language: 'python',
     }),
     queries: queriesOn(bench.python, subject, margins),

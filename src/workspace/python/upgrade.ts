@@ -9,7 +9,11 @@ import { placeOf, upgradeAnswer, type UpgradeOptions } from '../upgrade.ts';
 import { openPython } from './open.ts';
 
 /** What would be wrong with a workspace's Python files, or its project's, on another version of a package. */
-export async function checkPythonUpgrade(bench: Bench, written: string, { signal }: UpgradeOptions) {
+export async function checkPythonUpgrade(
+  bench: Bench,
+  written: string,
+  { signal, only = () => true, onFile }: UpgradeOptions,
+) {
   const { folder, pythonFolder } = bench.services;
   const setting = await bench.contents.settled();
   const { lock, dependencies } = setting.python ?? emptyEnvironment();
@@ -34,11 +38,14 @@ export async function checkPythonUpgrade(bench: Bench, written: string, { signal
     return all.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== 'info');
   }
 
-  const paths = [...new Set([...Object.keys(setting.files), ...(folder?.list() ?? [])])].filter(isPythonFile);
+  const paths = [...new Set([...Object.keys(setting.files), ...(folder?.list() ?? [])])]
+    .filter(isPythonFile)
+    .filter(only);
   // All files on one version first, because the checker starts anew for each set of packages.
   const after = new Map<string, RawFinding[]>();
   for (const path of paths) {
     throwIfCancelled(signal);
+    onFile?.(after.size, paths.length, path);
     after.set(path, await findingsIn({ ...setting, python }, path));
   }
   const findings: RawFinding[] = [];

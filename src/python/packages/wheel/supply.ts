@@ -43,6 +43,14 @@ const isAbout = ({ name, version }: Wanted, metadata: Metadata) =>
 /** The file name decides what is unpacked, and a lock may come from anyone. */
 const keyOf = ({ filename, sha256, url }: Wanted) => `${filename}:${sha256 ?? url}`;
 
+export function assertWithinLimit(wanted: Wanted) {
+  if (isTooLarge(wanted))
+    throw new Failure(
+      'LIMIT_EXCEEDED',
+      `The wheel of ${pinOf(wanted)} is ${megabytes(wanted.size!)}, which is larger than the limit of ${megabytes(LIMITS.tarballBytes)}.`,
+    );
+}
+
 export type WheelSupply = ReturnType<typeof createWheelSupply>;
 
 /** Wheels and their metadata: from memory, from storage or from the index. */
@@ -67,11 +75,7 @@ export function createWheelSupply(index: PackageIndex, store: Store) {
         'VERSION_NOT_FOUND',
         `The package index has no ${wanted.filename}, which the lock names. Remove ${wanted.name} or install another version.`,
       );
-    if (isTooLarge(file))
-      throw new Failure(
-        'LIMIT_EXCEEDED',
-        `The wheel of ${pinOf(wanted)} is ${megabytes(file.size!)}, which is larger than the limit of ${megabytes(LIMITS.tarballBytes)}.`,
-      );
+    assertWithinLimit({ ...wanted, ...file });
     return file;
   }
 

@@ -6,7 +6,7 @@ import { readMetadata } from './metadata.ts';
 import { compiledModulesAmong, isStubFile, modulesAmong, stubsTargetOf } from './modules.ts';
 import { readWheelName } from './tags.ts';
 
-const MACHINE_CODE = /\.(so(\.\d+)*|pyd|dylib|dll|exe|a|lib|pyc)$/i;
+export const MACHINE_CODE = /\.(so(\.\d+)*|pyd|dylib|dll|exe|a|lib|pyc)$/i;
 /** In a wheel for a platform, a file of this size with no ending is a program. */
 const PROGRAM_BYTES = 1_000_000;
 
