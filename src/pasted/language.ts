@@ -15,7 +15,7 @@ const PYTHON_LINE = new RegExp(
   'm',
 );
 const TYPESCRIPT_LINE =
-  /^[ \t]*(?:(?:const|let|var) (?:[\w$]+ *[=:;]|[{[])|export (?:default|const|function|class|async|type|interface|[{*])|(?:async )?function\*? [\w$]+ ?[(<]|import[ {*][^#;\n]*['"]|(?:\} *)?from *['"]|console\.log\(|\/\/)/m;
+  /^[ \t]*(?:(?:const|let|var) (?:[\w$]+ *[=:;]|[{[])|export (?:default|const|function|class|async|type|interface|[{*])|(?:async )?function\*? [\w$]+ ?[(<]|import[ {*][^#;\n]*['"]|(?:\} *)?from *['"]|console\.log\()/m;
 
 const REQUIREMENT = /(?:^|[\s'"`,])[a-z\d][\w.-]*(?:\[[\w\s,.-]+\]|(?: *(?:===?|~=|!=)|[<>]=?) *v?\d)/i;
 
@@ -28,11 +28,15 @@ export function languageOfCode(code: string): Language | undefined {
   const bare = withoutQuotedLines(withoutDocstrings(code));
   if (TYPESCRIPT_LINE.test(bare)) return 'typescript';
   if (PYTHON_LINE.test(bare)) return 'python';
-  return /\); *$|\) => /m.test(bare) ? 'typescript' : undefined;
+  return /\); *$|\) => |^[ \t]*\/\//m.test(bare) ? 'typescript' : undefined;
 }
 
 export function languageOfBlock({ language, lines }: Block): Language | undefined {
-  if (PYTHON_LABEL.test(language)) return 'python';
+  if (PYTHON_LABEL.test(language)) {
+    const bare = withoutDocstrings(lines.join('\n'));
+    // TypeScript under the wrong label is not held to Python's rules.
+    return TYPESCRIPT_LINE.test(bare) && !PYTHON_LINE.test(bare) ? undefined : 'python';
+  }
   if (TYPESCRIPT_LABEL.test(language) || COMPONENT_LABEL.test(language)) return 'typescript';
   if (language === 'html' && lines.some((line) => /^\s*<(script setup|template>)/.test(line)))
     return 'typescript';
@@ -52,7 +56,7 @@ export function languagesIn(pasted: string): Language[] {
 
 /** Whose packages a spec, an install line or a list of them names, if its spelling tells. */
 export function languageOfPackages(text: string): Language | undefined {
-  if (PIP_COMMAND.test(text.replaceAll('`', ''))) return 'python';
+  if (PIP_COMMAND.test(text.replaceAll('`', '').replaceAll('\u00a0', ' '))) return 'python';
   const bare = text.replace(/(^|\s)#.*/g, '');
   if (/^[\s`$>%]*(\{|(npm|pnpm|yarn|bun|deno) )|\w@|@[\w-]+\//m.test(bare)) return 'typescript';
   return REQUIREMENT.test(bare) ? 'python' : undefined;

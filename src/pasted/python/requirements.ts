@@ -12,6 +12,9 @@ const COMMENT = /(^|\s)#.*/;
 const CONSTRAINT = /^([<>]=?|[=!~]=|\[)/;
 const PINNED_LINE = /^\s*[a-z\d][\w.-]*(\[[\w\s,.-]+\])? *(==|>=|~=) *\d[\w.*]*\s*([,;#\\].*)?$/i;
 
+/** Web pages and word processors put their own spaces and quotes in a command. */
+const asTyped = (text: string) => text.replaceAll('\u00a0', ' ').replace(/[“”‘’]/g, '"');
+
 /** Poetry's `name@^1.2`, and npm's habit of `name@1.2.3`, as pip would be given them. */
 function inPipSyntax(word: string) {
   const [, name, sign, version] = /^([^@]+)@(?:latest|([\^~]?)v?(\d+(?:\.\w+)*))$/.exec(word) ?? [];
@@ -41,9 +44,11 @@ function requirementsInWords(text: string) {
 
 /** The packages that a line such as `pip install -U "a[b]" c==2` names, or `undefined` for any other line. */
 export function requirementsInCommand(line: string) {
-  const commands = (line.replace(COMMENT, '').match(/(?:"[^"]*"|'[^']*'|[^&;|])+/g) ?? []).filter((part) =>
-    PIP_COMMAND.test(part),
-  );
+  const commands = (
+    asTyped(line)
+      .replace(COMMENT, '')
+      .match(/(?:"[^"]*"|'[^']*'|[^&;|])+/g) ?? []
+  ).filter((part) => PIP_COMMAND.test(part));
   if (!commands.length) return undefined;
   return commands
     .flatMap((command) => requirementsInWords(command.replace(PIP_COMMAND, '').replace(/\s\d?>\s*\/.*/, '')))
@@ -90,7 +95,7 @@ export function requirementsInScript(code: string) {
 
 /** The requirements in whatever people put in a package box: names, install commands, or a whole file of them. */
 export function requirementsIn(pasted: string) {
-  const text = withoutFences(normalized(pasted)).replaceAll('`', '');
+  const text = asTyped(withoutFences(normalized(pasted))).replaceAll('`', '');
   const [, option] = /(?:^|\s)(-[re]|--requirement|--editable)[\s=]/.exec(text.replace(/#.*/g, '')) ?? [];
   if (option)
     throw new Failure(
