@@ -7,7 +7,7 @@ import { Problem } from './problem.ts';
 
 const USAGE = `Usage:
   touchstone check [PATH...]                         Check a project's use of APIs against what it has installed
-  touchstone upgrade NAME@VERSION [PATH...]          List the uses that another version would break
+  touchstone upgrade NAME@VERSION [PATH...]          List the uses that another version would break (Python: NAME==VERSION)
   touchstone verify [--check-only] [--json] FILE...  Check and run code, and the code blocks of Markdown
   touchstone doctor [--json]                         Recheck contracts.json against its fixtures
   touchstone init [--agent NAME] [--yes] [--dry-run] Set up the hook and the MCP server for coding agents

@@ -65,6 +65,14 @@ export function wheelOf({
   };
 }
 
+/** The files of a virtual environment that has these made-up releases installed, by path. */
+export function environmentFiles(releases, folder = '.venv', python = '3.12') {
+  const installed = releases
+    .flatMap((release) => Object.entries(wheelOf(release).contents))
+    .map(([path, text]) => [`${folder}/lib/python${python}/site-packages/${path}`, text]);
+  return { [`${folder}/pyvenv.cfg`]: `version_info = ${python}.1\n`, ...Object.fromEntries(installed) };
+}
+
 const attribute = (name, value) =>
   value
     ? ` ${name}="${String(value === true ? '' : value).replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"`
