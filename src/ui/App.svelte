@@ -20,6 +20,12 @@
       !deniedBuiltins($policy).length &&
       ($choice === 'webcontainer' || ($choice === 'auto' && $bootState.phase === 'ready')),
   );
+  const isPython = $derived(playground.language === 'python');
+  // Python takes seconds to start, which it can do while the user reads or types.
+  $effect(() => {
+    // A failure to start is told when something is verified.
+    if (isPython) Promise.resolve(playground.workspace.services.python.runtime.warmUp?.()).catch(() => {});
+  });
   let dialog = $state<'settings' | 'sessions' | 'share'>();
   const onClose = () => (dialog = undefined);
 

@@ -97,7 +97,7 @@ It prints:\n${fence('text', 'about one litre')}
     ],
   ])('an answer of %s has the same verdict in the editor', async (_name, answer) => {
     const { value } = openWorkspace(services);
-    await value('write_file', { path: 'main.ts', content: forEditor(answer) });
+    await value('write_file', { path: 'main.ts', content: await forEditor(answer) });
     const inEditor = await value('verify', { path: 'main.ts' });
     for (const { verdict, versions } of [await judged(answer), inEditor])
       expect([verdict, versions]).toEqual(['verified', ['kettle@3.0.0']]);

@@ -1,7 +1,8 @@
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ask } from '../../src/agent/ask.ts';
 import { undoTask } from '../../src/agent/changes.ts';
-import { applyEdits } from '../../src/verify/finding.ts';
+import { withCertainEdit } from '../../src/agent/rewrites.ts';
+import { forEditor } from '../../src/ui/agent/for-editor.ts';
 import { startModel } from '../support/model.js';
 import { startRegistry } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
@@ -24,17 +25,21 @@ async function workspaceWith(...packages) {
 
 test('a chat answer borrows what its install line names, and its mistake is placed and mended where it stands', async () => {
   const { value, workspace } = await workspaceWith();
-  const code = fence('python', 'import teapot\nprint(teapot.pour(2, strenght="strong"))').replace(/^/gm, '   ');
+  const code = fence('python', 'import teapot\nprint(teapot.pour(2, strenght="strong"))').replace(
+    /^/gm,
+    '   ',
+  );
   const answer = `1. Run \`pip install teapot==1.0.0\`.\n2. Then:\n\n${code}`;
   const { verdict, findings, language, versions } = await value('verify', { code: answer });
   expect([verdict, language, versions]).toEqual(['refuted', 'python', ['teapot==1.0.0']]);
   expect(findings[0]).toMatchObject({ symbol: 'strenght', line: 6, column: 25 });
-  const mended = applyEdits(answer, findings[0].suggestions[0].edits);
+  const mended = withCertainEdit(answer, findings).answer;
   expect(await value('verify', { code: mended })).toMatchObject({
     verdict: 'verified',
     run: { stdout: '2 strong warm\n' },
   });
   expect(workspace.contents.get().python).toBeUndefined();
+  expect(await forEditor(mended)).toMatch(/^pip install teapot==1.0.0\n\nimport teapot\nprint.*\n$/);
 });
 
 test('the lookups tell a Python module by what is installed', async () => {
@@ -46,11 +51,17 @@ test('the lookups tell a Python module by what is installed', async () => {
     import: 'from teapot import pour',
     language: 'python',
   });
-  const completed = await value('complete', { code: '>>> import teapot\n>>> teapot.st', line: 2, column: 14 });
+  const completed = await value('complete', {
+    code: '>>> import teapot\n>>> teapot.st',
+    line: 2,
+    column: 14,
+  });
   expect(JSON.stringify(completed)).toContain('stew');
   const { added, removed } = await value('diff_versions', { name: 'teapot', from: '1.0.0', to: '2.0.0' });
   expect([names(added), names(removed)]).toEqual([['steep'], ['stew']]);
-  expect((await value('read_file', { path: 'requirements.txt' })).content).toMatch(/^teapot==1.0.0\n[^]*tea-cosy==1/);
+  expect((await value('read_file', { path: 'requirements.txt' })).content).toMatch(
+    /^teapot==1.0.0\n[^]*tea-cosy==1/,
+  );
 });
 
 test('an upgrade is tried on the files, and changes nothing', async () => {
@@ -88,7 +99,8 @@ describe('the agent', () => {
 
   test('is briefed on a Python package, has an invented name sent back, and is undone', async () => {
     const { workspace } = await workspaceWith();
-    const answer = (call) => `Use \`teapot.pour\`:\n\n${fence('python', `import teapot\nprint(teapot.${call})`)}`;
+    const answer = (call) =>
+      `Use \`teapot.pour\`:\n\n${fence('python', `import teapot\nprint(teapot.${call})`)}`;
     const { result, told } = await askWith(
       [['describe_symbol', { module: 'math', symbol: 'floor' }], answer('serve(1)'), answer('pour(1)')],
       workspace,
@@ -104,7 +116,9 @@ describe('the agent', () => {
 
   test("may not remove the user's Python package unasked", async () => {
     const { workspace, call } = await workspaceWith('teapot==1.0.0');
-    expect((await call('uninstall', { packages: ['Teapot'] }, { byAgent: true })).code).toBe('APPROVAL_DENIED');
+    expect((await call('uninstall', { packages: ['Teapot'] }, { byAgent: true })).code).toBe(
+      'APPROVAL_DENIED',
+    );
     expect(workspace.contents.get().python.dependencies).toHaveLength(1);
   });
 });

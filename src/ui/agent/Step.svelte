@@ -64,7 +64,7 @@
     {const reason = $derived(event.findings[0]?.message ?? '')}
     <Notice tone="refuted" text="That answer was {event.verdict}, and sent back. {reason}" />
   {:else}
-    <AnswerVerdict {event} {recorded} onOpen={() => onOpen(forEditor(answerOf(events, event)))} />
+    <AnswerVerdict {event} {recorded} onOpen={async () => onOpen(await forEditor(answerOf(events, event)))} />
   {/if}
 {:else if event.type === 'briefing'}
   <StepCard
