@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/unit/**/*.test.js'],
-    setupFiles: ['test/support/browser-globals.js'],
+    setupFiles: ['test/support/browser-globals.js', 'test/support/own-modules.js'],
+    isolate: false,
     maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,
