@@ -34,6 +34,8 @@ const FLAGS = [
   '--disable-dev-shm-usage',
   '--password-store=basic',
   '--use-mock-keychain',
+  // The address bar's popups are web pages, which even a headless window would load.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup',
   // Chromium refuses to start as root with its own sandbox on.
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
 ];
