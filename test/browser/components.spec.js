@@ -12,7 +12,7 @@ async function expectRows(workspace, path, rows) {
   }
 }
 
-test('a page with no framework', async ({ workspace }) => {
+test('a page with no framework', async ({ warmWorkspace: workspace }) => {
   const show = (text) => `document.querySelector('#app').innerHTML = ${text};`;
   await workspace.value('write_file', {
     path: 'index.html',
@@ -78,7 +78,7 @@ test('a page with no framework', async ({ workspace }) => {
 test.describe('with real frameworks', () => {
   test.use({ realPackages: true });
 
-  test('React, whose renderer is lent', async ({ workspace }) => {
+  test('React, whose renderer is lent', async ({ warmWorkspace: workspace }) => {
     await workspace.value('install', { packages: ['react@18.3.1'] });
     const card =
       "import { memo } from 'react';\nexport default memo(function Card({ title }) { return title; });";
@@ -132,7 +132,7 @@ test.describe('with real frameworks', () => {
     });
   });
 
-  test('Vue', async ({ workspace }) => {
+  test('Vue', async ({ warmWorkspace: workspace }) => {
     await workspace.value('install', { packages: ['vue@3.5.13'] });
     await workspace.value('write_file', {
       path: 'src/types.ts',
@@ -160,7 +160,7 @@ test.describe('with real frameworks', () => {
     ]);
   });
 
-  test('Svelte', async ({ workspace }) => {
+  test('Svelte', async ({ warmWorkspace: workspace }) => {
     await workspace.value('install', { packages: ['svelte@5.25.3'] });
     await workspace.value('write_file', {
       path: 'cart.svelte.ts',

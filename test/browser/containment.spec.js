@@ -60,7 +60,7 @@ test('the frame itself has no origin, no storage and no network', async ({ app, 
   expect(outside.requests).toEqual([]);
 });
 
-test('a run sees nothing of the page or of the run before', async ({ workspace }) => {
+test('a run sees nothing of the page or of the run before', async ({ warmWorkspace: workspace }) => {
   await workspace.value('install', { packages: ['ladle'] });
   await workspace.value('run', {
     code: `import fs from 'node:fs'; globalThis.left = Array.prototype.left = process.env.LEFT = '1';
@@ -70,7 +70,9 @@ test('a run sees nothing of the page or of the run before', async ({ workspace }
   expect((await workspace.value('run', { code })).stdout).toBe('undefined undefined []\n');
 });
 
-test('runaway programs end with a clear result, and the next run works', async ({ workspace }) => {
+test('runaway programs end with a clear result, and the next run works', async ({
+  warmWorkspace: workspace,
+}) => {
   const endings = {
     'for (;;);': { timedOut: true, exitCode: null },
     'for (;;) await null;': { timedOut: true },

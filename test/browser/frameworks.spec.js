@@ -100,7 +100,9 @@ const TWINS = [
 ];
 
 for (const { packages, path, code, real, invented, stdout, text } of TWINS)
-  test(`${packages.at(-1)}: right code is not refuted, and ${invented} is`, async ({ workspace }) => {
+  test(`${packages.at(-1)}: right code is not refuted, and ${invented} is`, async ({
+    warmWorkspace: workspace,
+  }) => {
     await workspace.value('install', { packages });
     async function errorsIn(content, tool = 'verify') {
       await workspace.value('write_file', { path, content });
@@ -123,12 +125,12 @@ for (const { packages, path, code, real, invented, stdout, text } of TWINS)
 test.describe('in the sandbox', () => {
   test.use({ realPackages: false });
 
-  test('a test that never ends fails the run', async ({ workspace }) => {
+  test('a test that never ends fails the run', async ({ warmWorkspace: workspace }) => {
     const code = "import test from 'node:test';\ntest('a', (t, done) => {});\ntest('b', () => {});";
     expect((await workspace.value('run', { code })).exitCode).toBe(1);
   });
 
-  test('a key that is not set is named, and env gives it', async ({ workspace }) => {
+  test('a key that is not set is named, and env gives it', async ({ warmWorkspace: workspace }) => {
     const code =
       "const read = (name) => globalThis.process['e' + 'nv'][name];\nconsole.log(read('SHOP_TOKEN').length);";
     expect((await workspace.value('verify', { code })).findings[0]).toMatchObject({

@@ -10,7 +10,7 @@ const FILES = Object.fromEntries(
     .map((path) => [path, readFileSync(`${FOLDER}/${path}`, 'utf8')]),
 );
 
-test('programs print and exit as they do on Node', async ({ workspace }) => {
+test('programs print and exit as they do on Node', async ({ warmWorkspace: workspace }) => {
   for (const [path, content] of Object.entries(FILES)) await workspace.value('write_file', { path, content });
   for (const path of Object.keys(FILES).filter((name) => !name.includes('/')))
     await test.step(path, async () => {
@@ -50,7 +50,7 @@ const PROPERTIES = {
   ],
 };
 
-test('built-ins agree with Node on generated input', async ({ workspace }) => {
+test('built-ins agree with Node on generated input', async ({ warmWorkspace: workspace }) => {
   const imports = ['crypto', 'path', 'util', 'zlib']
     .map((name) => `import ${name} from 'node:${name}';`)
     .join('\n');
@@ -64,7 +64,9 @@ test('built-ins agree with Node on generated input', async ({ workspace }) => {
     });
 });
 
-test('what the sandbox lacks is named, and never blamed on the code', async ({ workspace }) => {
+test('what the sandbox lacks is named, and never blamed on the code', async ({
+  warmWorkspace: workspace,
+}) => {
   await workspace.value('install', { packages: ['grinder'] });
   const gaps = {
     'import { execSync } from "node:child_process"; execSync("ls");': /child_process/,

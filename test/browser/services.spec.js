@@ -7,7 +7,7 @@ const API = 'https://api.example.test';
 const KEY = 'sk-live-4eC39HqLyjWDarjtT1zdp7dc';
 const route = (path, reply, method = 'GET') => ({ method, url: path, status: 200, ...reply });
 
-test('routes answer every kind of client, and nothing else does', async ({ workspace }) => {
+test('routes answer every kind of client, and nothing else does', async ({ warmWorkspace: workspace }) => {
   const routes = [
     route(`${API}/job`, {
       status: 503,
@@ -84,7 +84,7 @@ test('routes answer every kind of client, and nothing else does', async ({ works
 });
 
 test("a page's own origin has routes, and a request without one is a gap even if it is caught", async ({
-  workspace,
+  warmWorkspace: workspace,
 }) => {
   const code = `
     const root = document.querySelector('#root')!;

@@ -68,7 +68,7 @@ test('an agent does the same through the tools', async ({ app, workspace }) => {
   ]);
 });
 
-test("a plugin's members are found, with the plugin that adds them", async ({ workspace }) => {
+test("a plugin's members are found, with the plugin that adds them", async ({ warmWorkspace: workspace }) => {
   await workspace.value('install', { packages: ['dayjs@1.11.13'] });
   const { symbols } = await workspace.value('list_symbols', { module: 'dayjs', query: 'from now' });
   expect(symbols[0]).toMatchObject({

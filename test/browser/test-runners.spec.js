@@ -34,7 +34,7 @@ async function verify(workspace, path, content) {
   return { verdict, run, findings: findings.filter(({ severity }) => severity !== 'info') };
 }
 
-test('node:test gives each test the outcome that Node does', async ({ workspace }) => {
+test('node:test gives each test the outcome that Node does', async ({ warmWorkspace: workspace }) => {
   await expectOutcomes(workspace, 'node', { 'basics.test.mjs': 19 });
   const start = "import assert from 'node:assert';\nimport test from 'node:test';\n";
   expect(
@@ -52,12 +52,16 @@ test('node:test gives each test the outcome that Node does', async ({ workspace 
 });
 
 for (const version of ['1.6.1', '4.1.12'])
-  test(`Vitest ${version} gives each test the outcome that it does on Node`, async ({ workspace }) => {
+  test(`Vitest ${version} gives each test the outcome that it does on Node`, async ({
+    warmWorkspace: workspace,
+  }) => {
     await workspace.value('install', { packages: [`vitest@${version}`] });
     await expectOutcomes(workspace, 'vitest', { 'basics.test.ts': 22, 'mocks.test.ts': 8 });
   });
 
-test('Jest runs, borrowed or installed, and a mock vouches for no package', async ({ workspace }) => {
+test('Jest runs, borrowed or installed, and a mock vouches for no package', async ({
+  warmWorkspace: workspace,
+}) => {
   await workspace.value('install', { packages: ['@types/jest@29.5.14'] });
   await expectOutcomes(workspace, 'jest', { 'basics.test.js': 15, 'mocks.test.ts': 7 });
   const broken = "describe('cart', () => {\n  JSON.parse('{');\n  it('adds', () => {});\n});";
@@ -78,7 +82,7 @@ it('is confirmed by its mock', () => expect(pluralize.toPlural('cat')).toBe('cat
 });
 
 test('Testing Library gets a DOM, its matchers and its clean-up with no configuration', async ({
-  workspace,
+  warmWorkspace: workspace,
 }) => {
   await workspace.value('install', {
     packages: [

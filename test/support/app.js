@@ -9,6 +9,22 @@ import { startIndex } from './wheels.js';
 
 export { expect } from '@playwright/test';
 
+/** A test of the tools has no use for the editor, which takes seconds to start. Its request is left waiting. */
+const withoutEditor = (page) => page.route('**/assets/create-editor-*.js', () => {});
+
+/** The app in a tab that outlasts a test. Unless it is to have real packages, it has a made-up registry of its own. */
+async function openTab(browser, realPackages) {
+  const registry = await startRegistry(RELEASES);
+  const upstream = realPackages ? await registriesFor() : registriesOf({ registry: registry.url });
+  const server = await serve({ folder: 'dist/app', port: 0, upstream });
+  const context = await browser.newContext();
+  await confine(context, new Set([server.url]));
+  const page = await context.newPage();
+  await withoutEditor(page);
+  await page.goto(server.url);
+  return { page, close: () => context.close().then(server.close).then(registry.close) };
+}
+
 export const test = base.extend({
   /** Whether the app relays the configured registry, and not the made-up one. */
   realPackages: [false, { option: true }],
@@ -59,9 +75,27 @@ export const test = base.extend({
   },
 
   async workspace({ app, page }, use) {
-    // A test of the tools has no use for the editor, which takes seconds to start. Its request is left waiting.
-    await page.route('**/assets/create-editor-*.js', () => {});
+    await withoutEditor(page);
     await app.open();
     await use(await workspaceIn(page));
+  },
+
+  tabs: [
+    async ({ browser }, use) => {
+      const tabs = new Map();
+      await use(async (realPackages) => {
+        if (!tabs.has(realPackages)) tabs.set(realPackages, await openTab(browser, realPackages));
+        return tabs.get(realPackages).page;
+      });
+      for (const { close } of tabs.values()) await close();
+    },
+    { scope: 'worker' },
+  ],
+
+  /** A new workspace in a tab whose compiler has already started, for a test that needs nothing but the tools. */
+  async warmWorkspace({ tabs, realPackages }, use) {
+    const workspace = await workspaceIn(await tabs(realPackages));
+    await use(workspace);
+    await workspace.dispose();
   },
 });
