@@ -8,6 +8,8 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 60_000 },
   workers: 2,
+  // Or one worker sits idle while the other goes through the last file.
+  fullyParallel: true,
   reporter: 'list',
   use: {
     launchOptions: launchOptions(),
