@@ -172,14 +172,20 @@ describe('wheels', () => {
 
   test("one release with no wheel does not keep a project's others from being installed", async () => {
     const add = ['pot==2', 'cup', 'urn'];
-    const urn = release('urn 1', { listed: { size: LIMITS.tarballBytes * 2 } });
-    const { install } = await shop([release('pot 2', { sdist: true }), release('cup 1'), urn]);
+    const { install, pins } = await shop([
+      release('pot 2', { sdist: true }),
+      release('pot 3'),
+      release('cup 1', { requires: ['pot'] }),
+      release('urn 1', { listed: { size: LIMITS.tarballBytes * 2 } }),
+      release('lid 1'),
+    ]);
     const { lock, warnings } = await install(add, { dispensable: add });
-    expect(lock.requirements).toEqual(['cup']);
     expect(warnings).toEqual([
-      expect.stringContaining('Left out pot==2. pot==2 has no wheel'),
+      expect.stringContaining('Left out pot. pot==2 has no wheel'),
       expect.stringContaining('Left out urn. The wheel of urn==1 is 200 MB'),
     ]);
+    // Code that is written for pot 2 must never be judged on pot 3.
+    expect(await pins('lid', { lock })).toEqual(['cup==1', 'lid==1']);
   });
 
   test('stubs are taken only where they match the version', async () => {

@@ -33,7 +33,8 @@ export async function fetchFor(
     const answer = await fetchWithProxies(url.href, {
       method,
       headers,
-      signal: signal as never,
+      // The library takes a signal, which its types leave out.
+      ...{ signal },
       ca,
       redirect: 'manual',
       retry: 0,

@@ -30,8 +30,9 @@ const modulesOf = ({ wanted, wheel }: Taken) => mainFirst(wheel.modules, wheel.s
 /** The environment that a set of wheels amounts to. */
 export function environmentOf({ roots, taken, listed, signsOf, warnings }: Parts): Environment {
   const all = taken.toSorted((a, b) => (a.wanted.name < b.wanted.name ? -1 : 1));
-  const dependencies = roots.map((root) => {
-    const own = all.find(({ wanted }) => wanted.name === root.name)!;
+  const dependencies = roots.flatMap((root) => {
+    const own = all.find(({ wanted }) => wanted.name === root.name);
+    if (!own) return [];
     const { name, version } = own.wanted;
     const stubs = all.find(({ wheel }) => wheel.stubsFor === name)?.wanted;
     const cautions = [

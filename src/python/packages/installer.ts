@@ -1,5 +1,5 @@
 import { abortable } from '../../core/async.ts';
-import { Failure, hasCode, throwIfCancelled } from '../../core/failure.ts';
+import { Failure, hasCode, messageOf, throwIfCancelled } from '../../core/failure.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { InstallProgress } from '../../packages/installer.ts';
 import { nameInRequirement, pinOf, type Environment, type EnvironmentRequest } from '../environment.ts';
@@ -12,7 +12,7 @@ import type { Reputation } from './reputation.ts';
 import { createChoices, wantedOf } from './resolve/choices.ts';
 import { resolve } from './resolve/resolver.ts';
 import { stubsFor, stubsMatch, type Taken } from './stubs.ts';
-import { printRequirement, type Requirement } from './syntax/requirement.ts';
+import type { Requirement } from './syntax/requirement.ts';
 import { allows } from './syntax/specifier.ts';
 import { wantedBy } from './wanted.ts';
 import { assertWithinLimit, type Wanted, type Wheel, type WheelSupply } from './wheel/supply.ts';
@@ -46,8 +46,7 @@ export function createInstaller(index: PackageIndex, supply: WheelSupply, reputa
     onProgress: OnProgress | undefined,
     signal: AbortSignal,
   ) {
-    const { roots: asked, added, pins, warnings } = wantedBy(request);
-    let roots = asked;
+    const { roots, added, dispensable, pins, warnings } = wantedBy(request);
     const locked = request.lock.wheels;
     if (Math.max(roots.length, locked.length) > LIMITS.packagesInTree)
       throw new Failure(
@@ -63,38 +62,38 @@ export function createInstaller(index: PackageIndex, supply: WheelSupply, reputa
     if (!request.add?.length && !request.remove?.length && roots.every(isLocked))
       return finish(await takeAll(locked));
 
+    const lacks = new Map<string, string>();
     const choices = createChoices({
       index,
+      lacks,
       locked,
       pins,
       metadataOf: (wanted) => (report(wanted.name), supply.metadataOf(wanted, take)),
     });
     // What is wrong with a requirement by itself is told before any conflict with others.
-    const dispensable = new Set(request.dispensable?.map(nameInRequirement));
-    const lacks = await Promise.all(
-      asked.map(async (root) => {
+    await Promise.all(
+      roots.map(async (root) => {
+        const { name } = root;
         try {
-          const best = !isLocked(root) && (await bestRelease(choices, reputation, root, pins.get(root.name)));
-          if (best) assertWithinLimit(wantedOf(root.name, best.release));
+          const best = !isLocked(root) && (await bestRelease(choices, reputation, root, pins.get(name)));
+          if (best) assertWithinLimit(wantedOf(name, best.release));
         } catch (error) {
-          if (!dispensable.has(root.name) || !hasCode(error, 'UNSUPPORTED_SPEC', 'LIMIT_EXCEEDED'))
-            throw error;
-          return `Left out ${printRequirement(root)}. ${error.message}`;
+          if (!dispensable.has(name) || !hasCode(error, 'UNSUPPORTED_SPEC', 'LIMIT_EXCEEDED')) throw error;
+          return void lacks.set(name, error.message);
         }
-        if (!isLocked(root) || added.has(root.name)) await reputation.look(root.name);
+        if (!isLocked(root) || added.has(name)) await reputation.look(name);
       }),
     );
-    roots = asked.filter((_root, at) => !lacks[at]);
-    warnings.push(...lacks.filter((lack) => lack !== undefined));
     const { chosen, demands } = await resolve(roots, choices, signal);
 
     const needed: Wanted[] = [];
     for (const { name, version, wheel, lack } of chosen.values()) {
       const { from } = demands.get(name)![0]!;
       if (wheel) needed.push(wheel);
+      else if (!from) warnings.push(`Left out ${name}. ${lack}`);
       else
         warnings.push(
-          `Left out ${name}, which ${pinOf(from!)} needs: ${lack}. Runs that import it stay unverified.`,
+          `Left out ${name}, which ${pinOf(from)} needs: ${lack}. Runs that import it stay unverified.`,
         );
       if (wheel?.url) listed.set(name, await choices.releasesOf(name));
       const yanked = from && whyYanked(listed.get(name)?.find((release) => release.version === version));
@@ -120,13 +119,14 @@ export function createInstaller(index: PackageIndex, supply: WheelSupply, reputa
       roots
         .filter(
           (root) =>
+            installed.has(root.name) &&
             (added.has(root.name) || listed.has(root.name)) &&
             !hasStubs(root.name, [...installed.values(), ...keptStubs]),
         )
         .map(({ name }) =>
           stubsFor(installed.get(name)!, { index, take, installed }).catch((error: unknown) => {
             if (!(error instanceof Failure) || hasCode(error, 'CANCELLED', 'INTEGRITY_MISMATCH')) throw error;
-            warnings.push(`No stubs were taken for ${name}. ${error.message}`);
+            warnings.push(`No stubs were taken for ${name}. ${messageOf(error)}`);
             return [];
           }),
         ),

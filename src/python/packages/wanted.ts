@@ -24,7 +24,7 @@ const byName = (requirements: Requirement[]) =>
   [...groupBy(requirements, ({ name }) => name)].map(([name, same]) => [name, merged(same)] as const);
 
 /** What the user wants once a request is taken into account. */
-export function wantedBy({ lock, add = [], remove = [], pins = [] }: EnvironmentRequest) {
+export function wantedBy({ lock, add = [], remove = [], pins = [], dispensable = [] }: EnvironmentRequest) {
   const [had, asked] = [lock.requirements.map(parseRequirement), add.map(parseRequirement)];
   const added = new Map(byName(wantedHere(asked)));
   const roots = new Map([...byName(wantedHere(had)), ...added]);
@@ -32,6 +32,13 @@ export function wantedBy({ lock, add = [], remove = [], pins = [] }: Environment
   return {
     roots: [...roots.values()],
     added: new Set(added.keys()),
+    // One that was left out before stays in the lock's requirements, so that no other version comes in its place.
+    dispensable: new Set([
+      ...dispensable.map(nameInRequirement),
+      ...had
+        .map(({ name }) => name)
+        .filter((name) => !added.has(name) && !lock.wheels.some((each) => each.name === name)),
+    ]),
     pins: new Map(
       wantedHere(pins.flatMap((pin) => readRequirement(pin) ?? [])).flatMap(({ name, specifier }) => {
         const version = exactVersionIn(specifier);

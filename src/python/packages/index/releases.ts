@@ -68,7 +68,7 @@ function releaseOf(version: string, all: Described[]): Release {
     wheel: best && {
       filename: file.filename,
       url: file.url,
-      sha256: file.hashes?.sha256?.toLowerCase(),
+      sha256: file.hashes?.sha256?.trim().toLowerCase() || undefined,
       size: file.size ?? undefined,
       metadata: metadata === false ? false : metadata === true ? undefined : metadata?.sha256,
     },

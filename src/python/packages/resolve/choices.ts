@@ -15,6 +15,8 @@ interface Sources {
   locked: LockedWheel[];
   /** The version to prefer, by name. */
   pins: Map<string, string>;
+  /** Why each of these, which the user asked for, is left out. */
+  lacks: Map<string, string>;
 }
 
 /** Once a few versions have failed, more are likely to, so this many are fetched ahead. */
@@ -30,7 +32,7 @@ export const wantedOf = (name: string, { version, wheel }: Release): Wanted => (
 export type Choices = ReturnType<typeof createChoices>;
 
 /** What one install can choose from. A locked wheel that still fits comes first, and needs no index. */
-export function createChoices({ index, metadataOf, locked, pins }: Sources) {
+export function createChoices({ index, metadataOf, locked, pins, lacks }: Sources) {
   const listings = new Map<string, Promise<Release[]>>();
   const loaded = new Map<string, Promise<Choice & Pick<Metadata, 'requiresPython'>>>();
   const prefetched = new Map<string, unknown>();
@@ -47,6 +49,11 @@ export function createChoices({ index, metadataOf, locked, pins }: Sources) {
     const leftOut = (version: string, lack: string) => ({ name, version, lack, needs: () => [] });
     const isDirect = demands.some(({ from }) => !from);
     const pin = pins.get(name);
+    if (lacks.has(name)) {
+      for (const { version } of matching(await releasesOf(name), demands, pin))
+        yield leftOut(version, lacks.get(name)!);
+      return;
+    }
     const isOutdone = (version: string) =>
       pin !== undefined && !isSameVersion(pin, version) && meetsAll(demands, pin);
     const kept = locked.find(

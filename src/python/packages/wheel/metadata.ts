@@ -13,8 +13,8 @@ export type Metadata = z.infer<typeof metadataSchema>;
 
 /** A `METADATA` file, whose fields are written as the headers of an email. `undefined` if it is none. */
 export function readMetadata(text: string): Metadata | undefined {
-  const [head = ''] = text.split(/\r?\n\r?\n/, 1);
-  const lines = head.replace(/\r?\n[ \t]+/g, ' ').split(/\r?\n/);
+  const [head = ''] = text.replace(/\r\n?/g, '\n').split('\n\n', 1);
+  const lines = head.replace(/\n[ \t]+/g, ' ').split('\n');
   const all = (field: string) =>
     lines
       .filter((line) => line.slice(0, field.length + 1).toLowerCase() === `${field}:`)
