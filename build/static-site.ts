@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { build } from 'rolldown';
-import type { Plugin } from 'vite';
+import type { Plugin, Rolldown } from 'vite';
 import { headersFor } from '../src/cli/headers.ts';
 
 /** Models, registries and captured URLs are the user's to name, so connections cannot be listed. Scripts can. */
@@ -53,6 +53,17 @@ async function embedScript() {
   return output[0].code;
 }
 
+/** The built files, less the chunks that only Python's lead to. The bundler names those after any module in them. */
+function withoutPythonsChunks(bundle: Rolldown.OutputBundle) {
+  const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
+  const reached = new Set(chunks.filter(({ isEntry }) => isEntry).map(({ fileName }) => fileName));
+  for (const name of reached) {
+    const { imports = [], dynamicImports = [] } = chunks.find(({ fileName }) => fileName === name) ?? {};
+    for (const next of [...imports, ...dynamicImports]) if (!next.includes('/python-')) reached.add(next);
+  }
+  return Object.keys(bundle).filter((name) => bundle[name]!.type === 'asset' || reached.has(name));
+}
+
 /** Few need the models' engines, the search library, the tooling of Vue and Svelte, the sandbox's page or Python, so each is kept only once it has been used. */
 function serviceWorker(built: string[]) {
   const files = [
@@ -95,7 +106,7 @@ export const staticSite = (): Plugin => ({
     const files = {
       ...headerFiles(),
       'embed.js': await embedScript(),
-      'sw.js': serviceWorker(Object.keys(bundle)),
+      'sw.js': serviceWorker(withoutPythonsChunks(bundle)),
     };
     for (const [fileName, source] of Object.entries(files))
       this.emitFile({ type: 'asset', fileName, source });

@@ -6,7 +6,7 @@ import type { Distribution } from '../python/environment.ts';
 import type { Question } from '../python/runtime/observed.ts';
 import { route } from '../runtime/routes.ts';
 import type { Compiled } from '../symbols/emit.ts';
-import { wantedLock } from '../workspace/python-lock.ts';
+import { wantedLock } from '../workspace/wanted-lock.ts';
 
 // Between the command line and the tab that works for it, as JSON on a WebSocket. Each request gets one reply.
 

@@ -9,7 +9,7 @@ import { TARGET_CHOICES } from '../symbols/project.ts';
 import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 import { assertFits } from '../workspace/contents.ts';
 import { freePath, writablePath } from '../workspace/paths.ts';
-import { wantedLock } from '../workspace/python-lock.ts';
+import { wantedLock } from '../workspace/wanted-lock.ts';
 
 // What users keep. Every version of this format must open in every later release: add fields, or add a version with a
 // migration, and keep a sample of it in test/fixtures.

@@ -6,7 +6,7 @@ import { inflateCapped } from '../core/read-capped.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, manifestsIn, pinOf, pinsIn, placesIn, treeSettings } from '../packages/lockfile.ts';
 import { printSpec } from '../packages/spec.ts';
-import { pinsOf } from '../workspace/python-lock.ts';
+import { pinsOf } from '../workspace/wanted-lock.ts';
 import {
   asForeign,
   FORMAT_VERSION,

@@ -5,7 +5,7 @@ import { readPythonProject } from '../python/packages/project-files.ts';
 import { pythonTools } from '../workspace/python/python-tools.ts';
 import { isMetBy } from '../workspace/python/borrow.ts';
 import { freePath, REQUIREMENTS_FILE } from '../workspace/paths.ts';
-import { requirementsText } from '../workspace/python-lock.ts';
+import { requirementsText } from '../workspace/wanted-lock.ts';
 import type { Services } from '../workspace/services.ts';
 import { createWorkspace } from '../workspace/workspace.ts';
 import { withPython, type Session } from './format.ts';

@@ -5,7 +5,7 @@ import { declaredIn, manifestsIn } from '../packages/lockfile.ts';
 import { parseSpec, printSpec, type Spec } from '../packages/spec.ts';
 import { nameInRequirement } from '../python/environment.ts';
 import type { InstallOptions } from '../workspace/contents.ts';
-import { awaitingInstall, requestFor } from '../workspace/python-lock.ts';
+import { awaitingInstall, requestFor } from '../workspace/wanted-lock.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Session } from './format.ts';
 

@@ -7,7 +7,7 @@ import { projectOf } from '../verify/subject.ts';
 import { fileNotFound, type Holdings } from '../workspace/contents.ts';
 import type { Folder } from '../workspace/folder.ts';
 import { REQUIREMENTS_FILE, workspacePath } from '../workspace/paths.ts';
-import { requirementsText } from '../workspace/python-lock.ts';
+import { requirementsText } from '../workspace/wanted-lock.ts';
 import { maxChars, name } from './inputs.ts';
 import { defineTool } from './tool.ts';
 

@@ -12,7 +12,7 @@ import { emptyEnvironment, type Environment, type EnvironmentRequest } from '../
 import type { Setting } from '../verify/subject.ts';
 import type { Reach } from './language-tools.ts';
 import { madeFromPackages, REQUIREMENTS_FILE, workspacePath, writablePath } from './paths.ts';
-import { requestFor } from './python-lock.ts';
+import { requestFor } from './wanted-lock.ts';
 
 /** All that a workspace holds. */
 export interface Holdings extends Setting {

@@ -20,7 +20,7 @@ import {
 
 /** What goes wrong with a text's second language is told, and takes nothing from the answer about its first. */
 function asFinding(error: unknown) {
-  if (!(error instanceof Failure) || hasCode(error, 'CANCELLED')) throw error;
+  if (!(error instanceof Failure) || error.code === 'CANCELLED') throw error;
   return finding('not-checked', { detail: `The text's Python was not checked. ${error.message}` });
 }
 

@@ -8,14 +8,14 @@ import { readFragment, writeFragment } from '../../src/session/link.ts';
 import { withPythonProject } from '../../src/session/python-project.ts';
 import { loadInto, restorePackages, restorePython } from '../../src/session/restore.ts';
 import { projectZip } from '../../src/session/to-project.ts';
-import { pinsOf } from '../../src/workspace/python-lock.ts';
+import { pinsOf } from '../../src/workspace/wanted-lock.ts';
 import { startRegistry } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 import { cosy, WHEELS } from '../support/teapot-wheels.js';
 import { pythonPackagesFrom, startIndex } from '../support/wheels.js';
 
-const registry = await startRegistry(RELEASES);
+const registry = await startRegistry([...RELEASES, { name: 'tsx', version: '1.0.0' }]);
 const [index, later] = await Promise.all([startIndex(WHEELS), startIndex([...WHEELS, cosy('1.1.0')])]);
 afterAll(() => [registry, index, later].forEach(({ close }) => close()));
 

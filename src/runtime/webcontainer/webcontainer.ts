@@ -1,7 +1,7 @@
 import { Failure, messageOf, throwIfCancelled } from '../../core/failure.ts';
 import { npmFiles } from '../../packages/lockfile.ts';
 import { createRunQueue } from '../queue.ts';
-import type { RunRequest, Runtime } from '../runtime.ts';
+import type { RunRequest, RunResult, Runtime } from '../runtime.ts';
 import type { Boot } from './boot.ts';
 import { npmCi, readIfThere, writeFiles, type Container } from './container.ts';
 import { runProgram } from './run-program.ts';

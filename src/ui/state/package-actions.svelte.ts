@@ -9,7 +9,7 @@ import { nameInRequirement, type Environment } from '../../python/environment.ts
 import type { Session } from '../../session/format.ts';
 import { restorePackages, restorePython } from '../../session/restore.ts';
 import type { InstallOptions } from '../../workspace/contents.ts';
-import { pinsOf } from '../../workspace/python-lock.ts';
+import { pinsOf } from '../../workspace/wanted-lock.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { UndoStack } from './undo.svelte.ts';
 import { valueOf } from './value-of.ts';

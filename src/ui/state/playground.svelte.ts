@@ -14,7 +14,7 @@ import { isSameFinding, type Edit } from '../../verify/finding.ts';
 import type { Holdings } from '../../workspace/contents.ts';
 import { languageOfPath, pathFitting } from '../../workspace/languages.ts';
 import { allPackagesIn } from '../../workspace/packages.ts';
-import { pinsOf } from '../../workspace/python-lock.ts';
+import { pinsOf } from '../../workspace/wanted-lock.ts';
 import { NO_SURROUNDINGS } from '../../workspace/surroundings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { changeSince, isSameFiles, type Based, type Basis } from './basis.ts';

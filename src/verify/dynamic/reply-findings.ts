@@ -13,7 +13,7 @@ const TOLD_ENDPOINTS = 3;
 const HOLDS_FOR_ANY_REPLY: Kind[] = ['unknown-export', 'default-vs-named', 'only-throws'];
 
 /** The routes that gave a run its replies, each with the request's address, which has no credential in it. */
-function repliesIn({ requests = [] }: RunResult, { routes = [] }: Subject) {
+function repliesIn({ requests = [] }: RunResult, { routes = [] }: Pick<Subject, 'routes'>) {
   const listed = requests.flatMap((request) => {
     const route = routes[request.route ?? -1];
     return route ? { route, endpoint: endpointOf(request) } : [];
@@ -23,7 +23,7 @@ function repliesIn({ requests = [] }: RunResult, { routes = [] }: Subject) {
   return [...listed, ...unlisted].map((reply) => ({ ...reply, by: reply.route.by ?? 'caller' }));
 }
 
-export const authorsOfReplies = (run: RunResult | undefined, subject: Subject) =>
+export const authorsOfReplies = (run: RunResult | undefined, subject: Pick<Subject, 'routes'>) =>
   run ? repliesIn(run, subject).map(({ by }) => by) : [];
 
 const failedInPackage = ({ error, stderr }: RunResult) =>
