@@ -7,13 +7,13 @@ import { parse, type ObjectExpression, type Property } from 'acorn';
 import type { Plugin } from 'vite';
 
 // browser-basedpyright is one webpack bundle that starts a language server. The checker needs the evaluator behind that
-// server, so the bundle's modules are taken out by the names that they export. src/python/checker/pyright.ts has their types.
+// server, so the bundle's modules are taken out by the names that they export. src/python/checker/engine/pyright.ts has their types.
 const WANTED = [
-  ...['Program', 'ImportResolver', 'ConfigOptions', 'Uri', 'NullConsole', 'ServiceProvider', 'ServiceKeys'],
+  ...['Program', 'ImportResolver', 'ConfigOptions', 'Uri', 'NullConsole', 'getScope'],
   ...['createServiceProvider', 'PythonVersion', 'setLocaleOverride', 'ParseNodeTypeMap', 'OperatorTypeMap'],
-  ...['getChildNodes', 'getImportInfo', 'getFileInfo', 'getDunderAllInfo', 'isCodeUnreachable', 'getDocString'],
-  ...['findNodeByOffset', 'getParamListDetails', 'createFunctionFromConstructor'],
-  ...['getDocumentationPartsForTypeAndDecl', 'convertOffsetToPosition', 'convertPositionToOffset'],
+  ...['getChildNodes', 'getFileInfo', 'getDunderAllInfo', 'isCodeUnreachable', 'getDocString'],
+  ...['getParamListDetails'],
+  ...['convertOffsetToPosition', 'convertPositionToOffset'],
   ...['HoverProvider', 'CompletionProvider', 'SignatureHelpProvider', 'DefinitionProvider'],
 ];
 

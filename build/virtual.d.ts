@@ -22,3 +22,10 @@ declare module 'virtual:python-names' {
   const urls: { known: string };
   export default urls;
 }
+
+declare module 'virtual:pyright' {
+  /** The stubs of the standard library, by their paths. */
+  export const typeshed: Record<string, string>;
+  const parts: unknown;
+  export default parts;
+}

@@ -1,14 +1,15 @@
 import { LIMITS } from '../core/limits.ts';
 import { clip, oneLine, takeWithin } from '../core/text.ts';
-import type { FileAnalysis as Analysis } from './analyse.ts';
-import { completionDetails, completions, signatureHelp } from './editor.ts';
-import type { Position } from './project.ts';
+import type { completions, signatureHelp } from './editor.ts';
 
 const DETAILED_UP_TO = 12;
 
 /** The editor's completions, cut to what is worth a model's reading. */
-export function complete(analysis: Analysis, at: Position) {
-  const { typed, entries } = completions(analysis, at);
+export function completionsForModel(
+  { typed, entries }: ReturnType<typeof completions>,
+  detailsOf: (name: string) => { signature: string } | undefined,
+  help: ReturnType<typeof signatureHelp>,
+) {
   const startsWith = (name: string) => Number(name.toLowerCase().startsWith(typed.toLowerCase()));
   const matching = entries
     .filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase()))
@@ -23,11 +24,10 @@ export function complete(analysis: Analysis, at: Position) {
     kind,
     ...(deprecated && { deprecated }),
     ...(matching.length <= DETAILED_UP_TO && {
-      signature: clip(oneLine(completionDetails(analysis, at, name)?.signature ?? ''), 200),
+      signature: clip(oneLine(detailsOf(name)?.signature ?? ''), 200),
     }),
   }));
 
-  const help = signatureHelp(analysis, at);
   const active = help?.signatures[help.activeSignature];
   const signature = active && {
     label: clip(oneLine(active.label), 500),

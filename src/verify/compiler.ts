@@ -6,6 +6,7 @@ import type { ProjectData, StandardLibrary } from '../symbols/project.ts';
 import { createSymbols } from '../symbols/service.ts';
 import type { Surface } from '../symbols/surface.ts';
 import { createSampleComparer } from './contracts/declared-type.ts';
+import { successorsInManual } from './fixes/clues.ts';
 import { diffSurfaces } from './fixes/migration.ts';
 import { createChecker } from './static/check.ts';
 
@@ -24,8 +25,10 @@ export function createCompiler(library: StandardLibrary, readBlob: ReadBlob, opt
       after: Surface,
     ) {
       const env = environments(project);
+      const successorsOf = (old: string) =>
+        env.memo(`successors:${name}:${old}`, () => successorsInManual(env, name, old));
       return {
-        diff: diffSurfaces(env, name, before, after),
+        diff: diffSurfaces(successorsOf, before, after),
         changelog: changelogBetween(env, name, from, to),
       };
     },

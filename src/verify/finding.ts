@@ -47,8 +47,8 @@ export interface Finding extends Partial<Range> {
 
 /** What is known so far about a name in the package's other versions. A search fills it in as it goes. */
 export interface Drift {
-  /** The package as `install` names it, and the version that the workspace has. */
-  spec: string;
+  /** What `install` takes before a version of the package, such as `zod@`, and the version that the workspace has. */
+  specStart: string;
   installed: string;
   /** A version that has the name, and whether the name came or went between that one and ours. */
   foundIn?: string;
@@ -183,7 +183,8 @@ export const KINDS = {
     ({ symbol }) => `${symbol} hides what the compiler says, so that code was not checked. Remove it.`,
   ),
   'runtime-gap': unknown(
-    ({ detail }) => `The run needed what this runtime lacks: ${detail}. Its result may not be Node's.`,
+    ({ detail, owner = 'Node' }) =>
+      `The run needed what this runtime lacks: ${detail}. Its result may not be ${owner}'s.`,
   ),
   'needs-network': unknown(({ detail }) => `The run needed ${detail}, which the sandbox never reaches.`),
   'needs-input': unknown(
@@ -267,7 +268,7 @@ export function worded({
     symbol: facts.symbol && clip(facts.symbol, 200),
     message: clip(KINDS[kind].say(facts), 500) + (drift ? ` ${driftSentence(drift)}` : ''),
     ...rest,
-    ...(drift && { install: `${drift.spec}@${drift.foundIn}` }),
+    ...(drift && { install: drift.specStart + drift.foundIn }),
     ...(facts.drift?.isSearching &&
       !drift?.boundary && { pending: 'Still looking in other versions. Ask again, or raise driftWaitMs.' }),
     ...(drift?.boundary && { drift: { change: drift.change!, version: drift.boundary } }),

@@ -15,15 +15,12 @@ import { weighedByReplies, withoutSpareSettings } from './dynamic/reply-findings
 import { findingsOfRun, type RunContext } from './dynamic/run-findings.ts';
 import { joinedDoubts } from './dynamic/excuses.ts';
 import { findingsOfPage } from './dynamic/page-findings.ts';
-import { finding, isError, isSameFinding, recast, withholds, type Kind, type RawFinding } from './finding.ts';
+import { finding, isError, recast, withholds, type Kind, type RawFinding } from './finding.ts';
+import type { Clues } from './fixes/clues.ts';
 import type { CheckResult } from './static/check.ts';
 import { execute, projectOf, type Setting, type Subject } from './subject.ts';
+import { startSearches } from './with-drift.ts';
 
-/** How long an answer waits for other versions. The search goes on, and the next answer has its result. */
-const DRIFT_WAIT_MS = 2500;
-/** How long it waits for the nearest ones, when it has no fix to offer that is better than a guess. */
-const CLUES_WAIT_MS = 8000;
-const DRIFT_SEARCHES = 2;
 const REGISTRY_WAIT_MS = 5000;
 
 /** With one of these the program cannot start. */
@@ -120,50 +117,16 @@ export function createVerifier({ packages, compiler, findDrift, runtime, sandbox
     const findings = await Promise.all(
       all.flatMap((each) => each.findings).map((found) => askRegistry(found, subject)),
     );
-    const searches = findings
-      .filter((found) => isError(found) && found.lacking)
-      .slice(0, options.skipsDrift ? 0 : DRIFT_SEARCHES)
-      .map((found) => ({ found, ...findDrift(subject, found, lifetime) }));
-    const driftEnds = Date.now() + (options.driftWaitMs ?? DRIFT_WAIT_MS);
-    const cluesEnd = Date.now() + (options.driftWaitMs ?? CLUES_WAIT_MS);
     const used = [...new Set(all.flatMap((each) => each.packages))];
 
-    /** Adds what other versions say, once the searches have ended or had their time. */
-    async function conclude(final: RawFinding[], waitUntil?: number): Promise<Evidence> {
-      const driftOf = ({ kind, facts }: RawFinding) =>
-        searches.find(
-          ({ found }) =>
-            found.kind === kind && found.facts.symbol === facts.symbol && found.facts.owner === facts.owner,
-        )?.drift;
-      const until = (end: number, work: unknown[]) =>
-        within(Math.max(0, (waitUntil ?? end) - Date.now()), Promise.all(work));
-      if (final.some(driftOf)) {
-        const unsure = searches.filter(
-          ({ found }) => (found.suggestions[0]?.confidence ?? 'possible') === 'possible',
-        );
-        await until(
-          cluesEnd,
-          unsure.map(({ near }) => near),
-        );
-        await until(
-          driftEnds,
-          searches.map(({ done }) => done),
-        );
-      }
-      const clues = Object.fromEntries(
-        final.flatMap((found) =>
-          driftOf(found)?.clues ? [[found.facts.symbol, driftOf(found)!.clues]] : [],
-        ),
-      );
-      const hinted = Object.keys(clues).length
-        ? (await compiler.check(project, entry, { ...asked, clues })).findings
-        : [];
-      const withDrift = final.map((found) => ({
-        ...(hinted.find((other) => isSameFinding(other, found)) ?? found),
-        facts: { ...found.facts, drift: driftOf(found) && { ...driftOf(found)! } },
-      }));
-      return { findings: withDrift, target: own.target.name, versions: used };
-    }
+    const withDrift = startSearches(findings, (found) => findDrift(subject, found, lifetime), options);
+    const hinted = async (clues: Record<string, Clues>) =>
+      (await compiler.check(project, entry, { ...asked, clues })).findings;
+    const conclude = async (final: RawFinding[], waitUntil?: number): Promise<Evidence> => ({
+      findings: await withDrift(final, hinted, waitUntil),
+      target: own.target.name,
+      versions: used,
+    });
     return { findings, all, target: own.target, usesPackages: used.length > 0, conclude };
   }
 

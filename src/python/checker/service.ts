@@ -1,14 +1,45 @@
 import type { Service } from '../../core/rpc.ts';
-import type { ReadBlob } from '../../packages/archive.ts';
-import type { PythonDisk } from '../project.ts';
+import { completionsForModel } from '../../symbols/complete.ts';
+import type { Position } from '../../symbols/project.ts';
+import { describe } from '../lookup/describe.ts';
+import * as editor from '../lookup/editor.ts';
+import { list } from '../lookup/list.ts';
+import { outline } from '../lookup/outline.ts';
+import { migration, surfaceOf } from '../lookup/surface.ts';
+import type { PythonProject } from '../project.ts';
+import { check, lookUp, type CheckOptions, type Inquiry } from './check.ts';
+import { createSessions, type CheckerOptions, type Session } from './engine/session.ts';
 
-export interface CheckerOptions {
-  readBlob: ReadBlob;
-  disk?: PythonDisk;
-}
-
-export function createPythonChecker(_options: CheckerOptions) {
-  return { warmUp() {} };
+/** All that Python's checker offers. Each call carries its project, so the checker holds only caches. */
+export function createPythonChecker(options: CheckerOptions) {
+  const sessionFor = createSessions(options);
+  const on =
+    <Given extends unknown[], Value>(answer: (session: Session, ...given: Given) => Value) =>
+    (project: PythonProject, ...given: Given) =>
+      answer(sessionFor(project), ...given);
+  return {
+    /** Loading the checker is the work. */
+    warmUp() {},
+    check: (project: PythonProject, path: string, asked?: CheckOptions) => check(sessionFor(project), project, path, asked),
+    lookUp: (project: PythonProject, path: string, inquiry: Inquiry) => lookUp(sessionFor(project), project, path, inquiry),
+    list: on(list),
+    describe: on(describe),
+    outline: on(outline),
+    surface: on(surfaceOf),
+    migration: on(migration),
+    complete: on((session, path: string, at: Position) =>
+      completionsForModel(
+        editor.completions(session, path, at),
+        (name) => editor.completionDetails(session, path, at, name),
+        editor.signatureHelp(session, path, at),
+      ),
+    ),
+    hover: on(editor.hover),
+    completions: on(editor.completions),
+    completionDetails: on(editor.completionDetails),
+    signatureHelp: on(editor.signatureHelp),
+    definitions: on(editor.definitions),
+  };
 }
 
 export type PythonChecker = Service<ReturnType<typeof createPythonChecker>>;

@@ -37,7 +37,7 @@ export function joinedDoubts(all: Doubts[], { env = {}, isExcerpt = false }: Sub
 // These read what V8, Node and packages say, which is all that a failed run leaves.
 const NOT_THERE = /is not a (function|constructor)|cannot be invoked without 'new'/;
 const NOT_EXPORTED = /Named export '|does not provide an export named/;
-const ASKS_FOR_SETTING =
+export const ASKS_FOR_SETTING =
   /environment variable|\b(api[ _-]?key|credentials|access token)\b.*\b(missing|required|not set|not found)|\b(missing|no)\b.*\b(api[ _-]?key|credentials)/i;
 const LOAD_FAILURE =
   /MODULE_NOT_FOUND|UNSUPPORTED_DIR_IMPORT|UNKNOWN_FILE_EXTENSION|PATH_NOT_EXPORTED|IMPORT_ATTRIBUTE_MISSING|TYPE_STRIPPING/;

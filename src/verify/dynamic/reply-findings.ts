@@ -7,13 +7,15 @@ import type { RunResult } from '../../runtime/runtime.ts';
 import { finding, isError, recast, worded, type Kind, type RawFinding } from '../finding.ts';
 import type { Subject } from '../subject.ts';
 
+type Surroundings = Pick<Subject, 'env' | 'routes'>;
+
 const TOLD_ENDPOINTS = 3;
 
 /** What a module exports is the same whatever a service replies. */
 const HOLDS_FOR_ANY_REPLY: Kind[] = ['unknown-export', 'default-vs-named', 'only-throws'];
 
 /** The routes that gave a run its replies, each with the request's address, which has no credential in it. */
-function repliesIn({ requests = [] }: RunResult, { routes = [] }: Pick<Subject, 'routes'>) {
+function repliesIn({ requests = [] }: RunResult, { routes = [] }: Surroundings) {
   const listed = requests.flatMap((request) => {
     const route = routes[request.route ?? -1];
     return route ? { route, endpoint: endpointOf(request) } : [];
@@ -23,7 +25,7 @@ function repliesIn({ requests = [] }: RunResult, { routes = [] }: Pick<Subject, 
   return [...listed, ...unlisted].map((reply) => ({ ...reply, by: reply.route.by ?? 'caller' }));
 }
 
-export const authorsOfReplies = (run: RunResult | undefined, subject: Pick<Subject, 'routes'>) =>
+export const authorsOfReplies = (run: RunResult | undefined, subject: Surroundings) =>
   run ? repliesIn(run, subject).map(({ by }) => by) : [];
 
 const failedInPackage = ({ error, stderr }: RunResult) =>
@@ -46,7 +48,7 @@ function inBrief(replies: { endpoint: string }[]) {
 }
 
 /** Why right code could fail on what this run was given, if it could. */
-function doubtAbout(replies: ReturnType<typeof repliesIn>, run: RunResult, { env = {} }: Subject) {
+function doubtAbout(replies: ReturnType<typeof repliesIn>, run: RunResult, { env = {} }: Surroundings) {
   if (replies.some(({ by }) => by === 'agent')) return 'an agent wrote replies that it got';
   const bodies = [...new Set(replies.map(({ route }) => route))].map(({ json, text }) => [json, text]);
   if (JSON.stringify(bodies).includes(REDACTED)) return 'a credential was redacted from a reply that it got';
@@ -62,7 +64,7 @@ export function weighedByReplies(
   findings: RawFinding[],
   ofCompiler: RawFinding[],
   run: RunResult,
-  subject: Subject,
+  subject: Surroundings,
 ) {
   const replies = repliesIn(run, subject);
   const owner = doubtAbout(replies, run, subject);

@@ -1,10 +1,11 @@
 import { clip, oneLine } from '../../core/text.ts';
-import type { Gap, RunResult, UncaughtError } from '../../runtime/runtime.ts';
+import type { RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { finding, isError, type RawFinding } from '../finding.ts';
 import { sureness } from '../fixes/reasons.ts';
 import type { Subject } from '../subject.ts';
 import { excuseFor, isAboutApi, type Circumstances } from './excuses.ts';
 import { missingPeer } from './missing-peers.ts';
+import { findingsOfOutput, gapsOf } from './outcome.ts';
 import type { RunInSandbox } from './probe.ts';
 import { realExports } from './real-exports.ts';
 import { realSuggestions } from './real-values.ts';
@@ -54,17 +55,6 @@ async function refusedImport(
     : finding('types-lie', { ...facts, detail: 'does not export it' }, more);
 }
 
-function firstDifference(printed: string, expected: string) {
-  const [actual, wanted] = [printed, expected].map((text) =>
-    text.replace(/\r\n/g, '\n').trimEnd().split('\n'),
-  ) as [string[], string[]];
-  const at = Array.from({ length: Math.max(actual.length, wanted.length) }).findIndex(
-    (_line, index) => actual[index] !== wanted[index],
-  );
-  const show = (line?: string) => (line === undefined ? 'nothing' : JSON.stringify(clip(line, 120)));
-  return at < 0 ? undefined : `line ${at + 1} is ${show(actual[at])} where ${show(wanted[at])} was expected.`;
-}
-
 export interface RunContext extends Circumstances {
   subject: Subject;
   timeoutMs: number;
@@ -86,29 +76,6 @@ function loggedError({ stderr }: RunResult): UncaughtError | undefined {
     stack: stack!,
   }));
   return errors.find(isAboutApi) ?? errors[0];
-}
-
-function gapsOf({ gaps, timedOut, crashed }: RunResult, timeoutMs: number) {
-  const told = (sort: Gap['kind'], kind: Parameters<typeof finding>[0], say = (list: string) => list) => {
-    const list = gaps.filter((gap) => gap.kind === sort).map(({ what }) => what);
-    return list.length ? [finding(kind, { detail: say(list.join(', ')) })] : [];
-  };
-  return [
-    ...told('tool', 'not-run', (list) => `it needs ${list}.`),
-    ...told('network', 'needs-network'),
-    ...told('feature', 'runtime-gap'),
-    ...(timedOut && !gaps.some(({ kind }) => kind === 'tool')
-      ? [finding('timeout', { detail: `${timeoutMs / 1000} s` })]
-      : []),
-    ...(crashed ? [finding('crashed', {})] : []),
-  ];
-}
-
-function findingsOfOutput({ stdout, truncated }: RunResult, expectStdout: string | undefined) {
-  if (expectStdout === undefined) return [];
-  if (truncated) return [finding('runtime-gap', { detail: 'room for all of its output' })];
-  const detail = firstDifference(stdout, expectStdout);
-  return detail ? [finding('wrong-output', { detail })] : [];
 }
 
 /** What the run adds to the `findings` so far. Nothing that the runtime lacks is blamed on the code. */

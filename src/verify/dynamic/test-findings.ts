@@ -1,11 +1,12 @@
 import { groupBy } from '../../core/group-by.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import type { RunResult } from '../../runtime/runtime.ts';
-import type { TestError, TestResult } from '../../runtime/test-results.ts';
+import type { TestError } from '../../runtime/test-results.ts';
 import { isTestFile } from '../../symbols/setting/frameworks.ts';
 import { finding, isError, type RawFinding } from '../finding.ts';
 import { excuseFor, isAboutApi } from './excuses.ts';
 import { missingPeer } from './missing-peers.ts';
+import { whyNoneRan } from './outcome.ts';
 import type { RunContext } from './run-findings.ts';
 import { placeOf } from './stack-frames.ts';
 
@@ -36,11 +37,6 @@ function findingOfFailure(name: string, error: TestError, run: RunResult, contex
     (isAboutApi(error) ? undefined : missingPeer(run, error, installation)) ??
     excuseFor(run, error, inTest, circumstances);
   return found ? { ...found, ...place } : finding('test-failed', { symbol: name, detail }, place);
-}
-
-function whyNoneRan(tests: TestResult[]) {
-  if (!tests.length) return 'the file declares none';
-  return tests.length === 1 ? 'the only one is skipped' : `all ${tests.length} are skipped`;
 }
 
 /** What a run of tests adds to the `findings` so far. It is `undefined` where the run is judged like any other. */

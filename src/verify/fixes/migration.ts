@@ -1,9 +1,8 @@
 import { clip, lastPart } from '../../core/text.ts';
 import type { WholeDiff } from '../../symbols/diff.ts';
-import type { Environment } from '../../symbols/environment.ts';
 import type { Surface, SurfaceEntry } from '../../symbols/surface.ts';
 import { likeness } from '../likeness.ts';
-import { cluesInNote, successorsInManual } from './clues.ts';
+import { cluesInNote, type Successor } from './clues.ts';
 import { REASONS } from './reasons.ts';
 import { weigh } from './weigh.ts';
 
@@ -27,8 +26,8 @@ function arityNote({ arity: before }: SurfaceEntry, { arity: after }: SurfaceEnt
   if (before && after && after[1] < before[1]) return `It takes at most ${after[1]} arguments.`;
 }
 
-/** Compares a module in two versions. `env` has the second, whose own words may say what replaces what. */
-export function diffSurfaces(env: Environment, name: string, before: Surface, after: Surface): WholeDiff {
+/** Compares a module in two versions. `successorsOf` tells what the second's own words say replaces a name. */
+export function diffSurfaces(successorsOf: (name: string) => Successor[], before: Surface, after: Surface): WholeDiff {
   const diff: WholeDiff = { removed: [], changed: [], deprecated: [], added: [] };
   const ids = new Map<string, number>();
   let explained = 0;
@@ -44,7 +43,7 @@ export function diffSurfaces(env: Environment, name: string, before: Surface, af
     const written = lastPart(bare(key));
     const successors = [
       ...cluesInNote(note).successors,
-      ...env.memo(`successors:${name}:${written}`, () => successorsInManual(env, name, written)),
+      ...successorsOf(written),
     ];
     const clues = { successors, former: { ...portraitOf(was), neighbours: [...old.keys()].map(bare) } };
     const isCandidate = ([other, { deprecated }]: [string, SurfaceEntry]) =>

@@ -1,29 +1,14 @@
-import { distance } from 'fastest-levenshtein';
 import ts from 'typescript';
 import { isComponentFile } from '../../symbols/project.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { isValue, originOf, resolveAlias } from '../../symbols/symbol-facts.ts';
+import { isSlipFor } from '../fixes/slips.ts';
 import { callOf } from './candidates.ts';
 import { replace, type Candidate, type Checked, type Draft } from './draft.ts';
 import { isOfPage } from './everyday-globals.ts';
 import { importsOffering } from './imports.ts';
 import { mayFit } from './leniency.ts';
 import { parameterAt, takesCount } from './signatures.ts';
-
-/** Whether `written` can only be `real` mistyped. `users`, `user2` and `User` are other names, and not slips for `user`. */
-export function isSlipFor(written: string, real: string) {
-  if (written.length < 4 || written[0] !== real[0] || written === real) return false;
-  if (written.toLowerCase() === real.toLowerCase()) return true;
-  const at = [...`${written} `].findIndex((letter, index) => letter !== real[index]);
-  if (written === real.slice(0, at) + real[at + 1] + real[at] + real.slice(at + 2))
-    return /^[a-z]{2}/.test(real.slice(at));
-  if (distance(written, real) !== 1 || Math.max(written.length, real.length) < 6) return false;
-  const longer = written.length > real.length ? written : real;
-  const endsWord = !/[a-z]/.test(longer[at + 1] ?? '');
-  if (written.length === real.length)
-    return real.length > 6 && !endsWord && /^[a-z]{2}$/.test(written[at]! + real[at]!);
-  return (endsWord ? /[a-ce-mo-qt-z]/ : /[a-z]/).test(longer[at]!);
-}
 
 function slipsOf({ checker, nodes }: Checked, name: ts.Identifier): Candidate[] {
   // Nobody makes the same slip again and again.

@@ -5,8 +5,8 @@ import { printSymbol } from '../../symbols/print.ts';
 import type { Finding } from '../finding.ts';
 import { cluesInPackage, joinedClues, type Clues } from '../fixes/clues.ts';
 import { REASONS, sureness, type Reason } from '../fixes/reasons.ts';
+import { hasSameWords, isSlipFor } from '../fixes/slips.ts';
 import type { Candidate, Change, Checked, Draft } from './draft.ts';
-import { isSlipFor } from './names.ts';
 
 const SHOWN = 3;
 const QUOTE_CHARS = 180;
@@ -42,8 +42,7 @@ function reasonFor(
   isSame: boolean,
 ): Reason {
   if (isSame) return kind === 'default-vs-named' ? 'form' : 'slip';
-  const wordsIn = (text: string) => String(wordsOf(text.replace(/^(is|get)(?=[A-Z])/, '')).sort());
-  return reason === 'alike' && wordsIn(symbol) === wordsIn(lastPart(name)) ? 'same-words' : reason;
+  return reason === 'alike' && hasSameWords(symbol, lastPart(name)) ? 'same-words' : reason;
 }
 
 /** Only a name that is missing has a history to look into. */

@@ -1,6 +1,6 @@
 import bundled from 'virtual:pyright';
 import type { Node } from './syntax.ts';
-import type { Declaration, Evaluator, Parameter, PySymbol, Symbols, Type } from './types.ts';
+import type { Evaluator, Parameter, Symbols, Type } from './types.ts';
 
 export { typeshed } from 'virtual:pyright';
 
@@ -37,7 +37,6 @@ export interface Program {
     uri: Uri,
   ): { text: string; parserOutput: { parseTree: Node<'Module'> }; tokenizerOutput: { lines: unknown } } | undefined;
   getParseDiagnostics(uri: Uri): { category: number; message: string; range: Stretch }[] | undefined;
-  getSourceMapper(uri: Uri, token: object, mapCompiled: boolean): unknown;
   emptyCache(): void;
   dispose(): void;
 }
@@ -47,7 +46,7 @@ export interface Completion {
   kind?: number;
   sortText?: string;
   tags?: number[];
-  detail?: string;
+  textEdit?: { range: Stretch };
   documentation?: Markup;
   data?: { autoImportText?: string };
 }
@@ -92,13 +91,6 @@ interface Pyright {
     hasUnpackedTypedDict: boolean;
     paramSpec?: unknown;
   };
-  getDocumentationPartsForTypeAndDecl(
-    mapper: unknown,
-    type: Type | undefined,
-    declaration: Declaration | undefined,
-    evaluator: Evaluator,
-    more: { name: string; symbol?: PySymbol },
-  ): string | undefined;
   convertOffsetToPosition(offset: number, lines: unknown): Spot;
   convertPositionToOffset(at: Spot, lines: unknown): number | undefined;
   HoverProvider: Provider<{ getHover(): { contents: Markup; range: Stretch } | null }>;

@@ -127,6 +127,7 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
     siteOf,
     pythonVersion,
     isOnDisk: folder !== undefined,
+    isStored: (path: string) => disk?.read(path) !== undefined,
     installed: [...distributions, ...(folder?.installed ?? [])] as Installed[],
     files,
     program,

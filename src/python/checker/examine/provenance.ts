@@ -1,0 +1,63 @@
+import type { Session } from '../engine/session.ts';
+import { is, lastNameOf, type Node } from '../engine/syntax.ts';
+import { isClassObject, isDeclaredAs, isType, overloadsOf, type Declaration } from '../engine/types.ts';
+import { pathOfHolder } from '../facts/lookup.ts';
+import { holdersOf } from '../facts/members.ts';
+import { importedBy } from '../facts/modules.ts';
+import { isInPackage, supplierOf } from '../facts/origin.ts';
+
+const MAX_STEPS = 12;
+
+const declarationsAt = ({ evaluator }: Session, node: Node) => {
+  const name = lastNameOf(node);
+  return (name && evaluator.getDeclInfoForNameNode(name)?.decls) ?? [];
+};
+
+/** The expression that a variable takes its value from, or out of. */
+function valueOf({ inferredTypeSource: source }: Declaration) {
+  return is(source, 'For') ? source.d.iterableExpr : is(source, 'WithItem') ? source.d.expr : source;
+}
+
+/** Whether the type of an expression is Pyright's guess at code that declares none. Such a guess may be too narrow. */
+export function isGuessed(session: Session, node: Node, steps = 0): boolean {
+  if (steps > MAX_STEPS) return true;
+  if (is(node, 'Await')) return isGuessed(session, node.d.expr, steps + 1);
+  if (is(node, 'Index')) return isGuessed(session, node.d.leftExpr, steps + 1);
+  if (is(node, 'Call')) {
+    const callee = session.evaluator.getType(node.d.leftExpr);
+    return !isClassObject(callee) && overloadsOf(callee).some(({ shared }) => !shared.declaredReturnType);
+  }
+  if (!is(node, 'Name', 'MemberAccess')) return is(node, 'Ternary', 'BinaryOperation');
+  const options = { allowExternallyHiddenAccess: true };
+  const declarations = declarationsAt(session, node).flatMap((each) => session.evaluator.resolveAliasDeclaration(each, true, options) ?? []);
+  if (declarations.some((each) => each.typeAnnotationNode)) return false;
+  return declarations.some((each) => {
+    if (is(each.node, 'Parameter')) return !each.node.d.annotation;
+    if (is(each.node, 'Function')) return each.node.d.decorators.length > 0 && !each.node.d.returnAnnotation;
+    if (!isDeclaredAs(each, 'variable')) return false;
+    // An attribute can be given another value from anywhere.
+    const value = valueOf(each);
+    return !value || (is(node, 'MemberAccess') && !is(value, 'Call')) || isGuessed(session, value, steps + 1);
+  });
+}
+
+/** Whether a value of unknown type came out of an installed package. */
+export function isFromPackage(session: Session, node: Node | undefined, steps = 0): boolean {
+  if (!node || steps > MAX_STEPS) return false;
+  const goesBack = (earlier: Node | undefined) => isFromPackage(session, earlier, steps + 1);
+  const isPackages = (path: string | undefined) => path !== undefined && isInPackage(session, path);
+  if (is(node, 'Await')) return goesBack(node.d.expr);
+  if (is(node, 'Call', 'Index')) return goesBack(node.d.leftExpr);
+  if (!is(node, 'Name', 'MemberAccess')) return false;
+  const holders = holdersOf(session, node);
+  if (holders.length && !isType(session.evaluator.getType(node), 'Module')) return holders.map(pathOfHolder).some(isPackages);
+  if (is(node, 'MemberAccess') && goesBack(node.d.leftExpr)) return true;
+  return declarationsAt(session, node).some((each) => {
+    const statement = is(each.node, 'ImportFromAs') ? each.node.parent : each.node;
+    if (is(statement, 'ImportAs', 'ImportFrom')) {
+      const module = importedBy(session, statement.d.module);
+      return module !== undefined && (module.path ? isPackages(module.path) : supplierOf(session, module.name) !== undefined);
+    }
+    return goesBack(is(each.node, 'Parameter') ? each.node.d.annotation : (each.typeAnnotationNode ?? valueOf(each)));
+  });
+}

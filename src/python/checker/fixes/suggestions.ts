@@ -1,0 +1,60 @@
+import { clip, isIdentifier, lastPart } from '../../../core/text.ts';
+import { finding, type RawFinding } from '../../../verify/finding.ts';
+import { joinedClues, type Clues } from '../../../verify/fixes/clues.ts';
+import { REASONS, sureness } from '../../../verify/fixes/reasons.ts';
+import { hasSameWords, isSlipFor } from '../../../verify/fixes/slips.ts';
+import { rangeIn } from '../engine/session.ts';
+import type { Draft, Examination } from '../examine/examination.ts';
+import { isSpelled } from '../facts/spelling.ts';
+import type { Candidate } from './candidates.ts';
+import { cluesInDistribution } from './clues.ts';
+
+const SHOWN = 3;
+const QUOTE_CHARS = 180;
+/** Below this a mere likeness is noise, and so is one that is far behind the best. */
+const NOISE = { score: 0.25, shareOfBest: 0.35 };
+
+const isLikely = ({ reason = 'alike' }: Candidate) => REASONS[reason][1];
+
+/** A finding with its fixes, best first, and the package's own line on the change. `told` is from another version. */
+export function findingOf({ session, file }: Examination, draft: Draft, isQuick: boolean, told?: Clues): RawFinding {
+  const { kind, facts, node, lacking, install } = draft;
+  const distribution = session.installed.find(({ name }) => name === lacking);
+  const onDisk = session.isOnDisk && distribution ? { name: distribution.name, version: distribution.version } : undefined;
+  const found = finding(kind, facts, { ...(kind !== 'no-code' && rangeIn(file, node)), lacking, install, onDisk });
+  if (isQuick || !draft.candidates) return found;
+
+  const written = lastPart(facts.symbol ?? '');
+  const clues = joinedClues(distribution && isIdentifier(written) ? cluesInDistribution(session, distribution, written) : undefined, told);
+  const all = draft.candidates(clues).sort((a, b) => b.score - a.score);
+  const floor = Math.max(NOISE.score, NOISE.shareOfBest * (all[0]?.score ?? 0));
+  const offered = all
+    .filter((each) => each.score >= floor || isLikely(each))
+    .filter(({ name }, at, ranked) => ranked.findIndex((other) => other.name === name) === at);
+  // A slip of the finger makes a word that the package has no use for.
+  const isSlip = ({ name }: Candidate) =>
+    name !== written &&
+    (name.replaceAll('_', '').toLowerCase() === written.replaceAll('_', '').toLowerCase() || isSlipFor(written, name)) &&
+    /^unknown-(export|member|option|name)$/.test(kind) &&
+    !(distribution && isSpelled(session, [distribution], written, 'word'));
+  const [sole, rival] = offered.filter(isSlip);
+  const certain = rival || /^[A-Z]/.test(written) !== /^[A-Z]/.test(sole?.name ?? '') ? undefined : sole;
+  const shown = certain ? [certain] : offered.slice(0, SHOWN);
+  const quote = certain ? undefined : (shown[0]?.quote ?? clues.quote);
+  return {
+    ...found,
+    suggestions: shown.map((each) => {
+      const { name, changes, reason = 'alike' } = each;
+      const edits = changes.map(({ start, end, text }) => ({ ...rangeIn(file, { start, length: end - start }), text }));
+      const isSame = !isLikely(each) && hasSameWords(written, lastPart(name));
+      return {
+        name,
+        signature: each.signature?.(),
+        ...sureness(isSlip(each) ? 'slip' : isSame ? 'same-words' : reason, each === certain),
+        ...(edits.length > 0 && { edits }),
+        ...(each === certain && { clears: true as const, certain: true as const }),
+      };
+    }),
+    quote: quote && { ...quote, text: clip(quote.text, QUOTE_CHARS) },
+  };
+}
