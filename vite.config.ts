@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { defineConfig } from 'vite';
 import { generatedAssets } from './build/generated-asset.ts';
 import { BROTLI_FOLDER, bundleGuest } from './build/guest.ts';
+import { pyright } from './build/pyright.ts';
 import { readKnownNames } from './build/python-names.ts';
 import { pyodideAssets } from './build/pyodide.ts';
 import { registryConfig } from './build/registry-config.ts';
@@ -29,7 +30,7 @@ export default defineConfig(({ isSsrBuild, mode }) =>
     : isSsrBuild
       ? {
           publicDir: false,
-          plugins: [standardLibrary(), pythonNames()],
+          plugins: [standardLibrary(), pythonNames(), pyright()],
           // The compiler asks where its own file is, as CommonJS can.
           define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
           // This one's main file loads its parts in a way that no bundler can follow.
@@ -60,12 +61,13 @@ export default defineConfig(({ isSsrBuild, mode }) =>
             svelte(),
             standardLibrary(),
             pythonNames(),
+            pyright(),
             generatedAssets('guest', bundleGuest),
             generatedAssets('pyodide', pyodideAssets),
             registryConfig(),
             staticSite(),
           ],
-          worker: { format: 'es', plugins: () => [standardLibrary(), pythonNames()] },
+          worker: { format: 'es', plugins: () => [standardLibrary(), pythonNames(), pyright()] },
           resolve: {
             alias: [
               // Svelte's tooling is written for Node.

@@ -27,7 +27,9 @@ function takeApart(bundle: string) {
   const end = bundle.lastIndexOf('},n={};function t(') + 1;
   const [statement] = parse(`(${bundle.slice(start, end)})`, { ecmaVersion: 'latest' }).body;
   const { properties } = (statement as unknown as { expression: ObjectExpression }).expression;
-  const texts = (properties as Property[]).map((each) => bundle.slice(start + each.start - 1, start + each.end - 1));
+  const texts = (properties as Property[]).map((each) =>
+    bundle.slice(start + each.start - 1, start + each.end - 1),
+  );
   return {
     modules: new Map(texts.map((text) => [/^\d+/.exec(text)![0], text])),
     loader: bundle.slice(end, bundle.lastIndexOf(',(()=>{"use strict";const e=t(')),
@@ -38,14 +40,18 @@ function takeApart(bundle: string) {
 function standardStubsIn(text: string) {
   const module = { exports: {} };
   runInNewContext(`Object.values({${text}})[0](module)`, { module });
-  return Object.fromEntries(Object.entries(module.exports).filter(([path]) => path.startsWith('/typeshed/stdlib/')));
+  return Object.fromEntries(
+    Object.entries(module.exports).filter(([path]) => path.startsWith('/typeshed/stdlib/')),
+  );
 }
 
 function generate() {
   const { modules, loader } = takeApart(readFileSync(join(FOLDER, 'dist/pyright.worker.js'), 'utf8'));
   const homes = WANTED.map((name) => {
     const assigned = new RegExp(`[,;(=]n\\.${name}=`);
-    const [id] = [...modules].filter(([, text]) => assigned.test(text)).sort((a, b) => b[1].length - a[1].length)[0] ?? [];
+    const [id] =
+      [...modules].filter(([, text]) => assigned.test(text)).sort((a, b) => b[1].length - a[1].length)[0] ??
+      [];
     if (!id) throw new Error(`browser-basedpyright no longer exports ${name}.`);
     return { name, id };
   });
@@ -57,7 +63,9 @@ function generate() {
     const text = modules.get(id)!;
     return MESSAGES.test(text) && !text.includes(IN_ENGLISH) ? `${id}(){}` : text;
   });
-  const stubs = standardStubsIn([...modules.values()].find((text) => text.includes('"/typeshed/LICENSE"', 0))!);
+  const stubs = standardStubsIn(
+    [...modules.values()].find((text) => text.includes('"/typeshed/LICENSE"', 0))!,
+  );
   return [
     '/*! basedpyright, under the MIT licence, and typeshed, under the Apache licence 2.0. */',
     `var e={${kept.join(',')}}${loader};`,

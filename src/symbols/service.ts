@@ -2,7 +2,7 @@ import { readText } from '../packages/file-view.ts';
 import { addImport } from './add-import.ts';
 import { analyse } from './analyse.ts';
 import { arrange } from './arrange.ts';
-import { complete } from './complete.ts';
+import { completionsForModel } from './complete.ts';
 import { describeSymbol } from './describe.ts';
 import * as editor from './editor.ts';
 import { emit } from './emit.ts';
@@ -74,7 +74,13 @@ export function createSymbols(environments: Environments) {
       const module = openModule(environments(project), {}, specifier);
       return module.exports && surfaceOf(module.checker, module.exports);
     },
-    complete: at(complete),
+    complete: at((analysis, position: Position) =>
+      completionsForModel(
+        editor.completions(analysis, position),
+        (name) => editor.completionDetails(analysis, position, name),
+        editor.signatureHelp(analysis, position),
+      ),
+    ),
     hover: at(editor.hover),
     completions: at(editor.completions),
     completionDetails: at(editor.completionDetails),

@@ -55,17 +55,37 @@ function filesImportedBy(session: Session, entry: File) {
   return [...paths].slice(1).map((path) => shownPath(session, path));
 }
 
-function examineFile(session: Session, project: PythonProject, path: string, { isExcerpt, sightings = [] }: CheckOptions) {
+function examineFile(
+  session: Session,
+  project: PythonProject,
+  path: string,
+  { isExcerpt, sightings = [] }: CheckOptions,
+) {
   const file = session.fileAt(join(session.root, path));
   if (!file) throw new Error(`There is no file ${path} to check.`);
-  return examine(session, file, { fragment: project.fragment, isInPlace: session.isOnDisk && session.isStored(file.path), isExcerpt, sightings });
+  return examine(session, file, {
+    fragment: project.fragment,
+    isInPlace: session.isOnDisk && session.isStored(file.path),
+    isExcerpt,
+    sightings,
+  });
 }
 
-export function check(session: Session, project: PythonProject, path: string, options: CheckOptions = {}): CheckResult {
+export function check(
+  session: Session,
+  project: PythonProject,
+  path: string,
+  options: CheckOptions = {},
+): CheckResult {
   const examination = examineFile(session, project, path, options);
   const { drafts, uses, neighbours, file, isInPlace } = examination;
   const findings = drafts.map((draft, at) =>
-    findingOf(examination, draft, options.quick === true || at >= MAX_EXPLAINED, options.clues?.[draft.facts.symbol ?? '']),
+    findingOf(
+      examination,
+      draft,
+      options.quick === true || at >= MAX_EXPLAINED,
+      options.clues?.[draft.facts.symbol ?? ''],
+    ),
   );
   return {
     findings: findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)),
@@ -76,11 +96,24 @@ export function check(session: Session, project: PythonProject, path: string, op
 }
 
 /** Whether the version in `project` has the name that another one lacks, and what it tells of that name. */
-export function lookUp(session: Session, project: PythonProject, path: string, { line, column, symbol, lacking, asks }: Inquiry) {
-  const use = examineFile(session, project, path, {}).uses.find((each) => each.line === line && each.column === column && each.isDeclared);
+export function lookUp(
+  session: Session,
+  project: PythonProject,
+  path: string,
+  { line, column, symbol, lacking, asks }: Inquiry,
+) {
+  const use = examineFile(session, project, path, {}).uses.find(
+    (each) => each.line === line && each.column === column && each.isDeclared,
+  );
   const distribution = session.installed.find(({ name }) => name === lacking);
   if (!use || !asks || !distribution) return { exists: use !== undefined };
   const own = use.tell?.();
-  const told = asks === 'older' ? cluesInDistribution(session, distribution, symbol) : predecessorsInDistribution(session, distribution, symbol);
-  return { exists: true, clues: joinedClues(asks === 'older' ? own : own && { ...own, successors: [] }, told) };
+  const told =
+    asks === 'older'
+      ? cluesInDistribution(session, distribution, symbol)
+      : predecessorsInDistribution(session, distribution, symbol);
+  return {
+    exists: true,
+    clues: joinedClues(asks === 'older' ? own : own && { ...own, successors: [] }, told),
+  };
 }

@@ -20,8 +20,10 @@ export function createPythonChecker(options: CheckerOptions) {
   return {
     /** Loading the checker is the work. */
     warmUp() {},
-    check: (project: PythonProject, path: string, asked?: CheckOptions) => check(sessionFor(project), project, path, asked),
-    lookUp: (project: PythonProject, path: string, inquiry: Inquiry) => lookUp(sessionFor(project), project, path, inquiry),
+    check: (project: PythonProject, path: string, asked?: CheckOptions) =>
+      check(sessionFor(project), project, path, asked),
+    lookUp: (project: PythonProject, path: string, inquiry: Inquiry) =>
+      lookUp(sessionFor(project), project, path, inquiry),
     list: on(list),
     describe: on(describe),
     outline: on(outline),

@@ -20,15 +20,29 @@ const SECTION = /\n\s*(:\w+[^:\n]*:|(Args|Arguments|Parameters|Returns|Raises|Ex
 function entryAt(session: Session, module: OpenModule, given: string) {
   const written = given.trim().replace(/\(\)$/, '');
   const isOwnName = facts.entriesOf(session, module).some(({ name }) => name === written.split('.')[0]);
-  const path = written.startsWith(`${module.name}.`) && !isOwnName ? written.slice(module.name.length + 1) : written;
+  const path =
+    written.startsWith(`${module.name}.`) && !isOwnName ? written.slice(module.name.length + 1) : written;
   let holders: Holder[] = [module];
-  let found = { entry: { name: lastPart(module.name), module } as facts.Entry, from: '', imported: module.name };
+  let found = {
+    entry: { name: lastPart(module.name), module } as facts.Entry,
+    from: '',
+    imported: module.name,
+  };
   for (const name of path === module.name && !isOwnName ? [] : path.split('.')) {
     const entries = holders.flatMap((holder) => facts.entriesOf(session, holder));
     const entry = entries.find((each) => each.name === name);
     const [home] = !entry && holders[0] === module ? homesOf(session, name, module) : [];
     if (!entry && !home)
-      throw symbolNotFound(module.name, module.version, path, closestNames(name, entries.filter(isPublic).map((each) => each.name), 5));
+      throw symbolNotFound(
+        module.name,
+        module.version,
+        path,
+        closestNames(
+          name,
+          entries.filter(isPublic).map((each) => each.name),
+          5,
+        ),
+      );
     const from = home?.module ?? holders.find(isModule)?.name;
     found = { ...found, entry: entry ?? home!.entry, ...(from && { from, imported: name }) };
     holders = facts.holdersAt(session, found.entry);
@@ -42,17 +56,32 @@ function parametersOf(session: Session, entry: facts.Entry): Description['parame
   const params = all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
   const [callee] = (params.length > 0 && calleesOf(session, facts.typeOf(session, entry))) || [];
   const accepted = callee ? fateOf(session, callee, ' ', []).accepted : [];
-  const further = [...new Set(accepted.map(({ name }) => name))].filter((name) => !/^(_|self$)/.test(name) && !params.some((each) => each.name === name));
+  const further = [...new Set(accepted.map(({ name }) => name))].filter(
+    (name) => !/^(_|self$)/.test(name) && !params.some((each) => each.name === name),
+  );
   return params.map(({ name, stars, type, isOptional }) => ({
     name: '*'.repeat(stars) + name,
     type: clip(facts.printedType(session, type) ?? 'Any', 100),
     ...(isOptional && { optional: true as const }),
-    docs: clip(docsOfKeyword(session, name, accepted.filter((each) => each.name === name)), 160) || undefined,
+    docs:
+      clip(
+        docsOfKeyword(
+          session,
+          name,
+          accepted.filter((each) => each.name === name),
+        ),
+        160,
+      ) || undefined,
     ...(stars === 2 && further.length > 0 && { options: takeWithin(further, 600) }),
   }));
 }
 
-export function describe(session: Session, name: string, symbol: string, maxChars: number = LIMITS.answerChars): Description {
+export function describe(
+  session: Session,
+  name: string,
+  symbol: string,
+  maxChars: number = LIMITS.answerChars,
+): Description {
   const module = openModule(session, name);
   const { entry, from, imported, path } = entryAt(session, module, symbol);
   const [kind, docs] = [facts.kindOf(session, entry), facts.docsOf(session, entry)];
@@ -67,7 +96,10 @@ export function describe(session: Session, name: string, symbol: string, maxChar
     import: from ? `from ${from} import ${imported}` : `import ${imported}`,
     deprecated: facts.deprecationOf(session, entry),
     signatures: takeWithin(
-      facts.signaturesOf(session, entry).slice(0, MAX_SIGNATURES).map((each) => clip(oneLine(each), maxChars / 6)),
+      facts
+        .signaturesOf(session, entry)
+        .slice(0, MAX_SIGNATURES)
+        .map((each) => clip(oneLine(each), maxChars / 6)),
       maxChars / 3,
     ),
     docs: clip(facts.plainDocs(docs.split(SECTION)[0]!), maxChars / 6) || undefined,
@@ -76,17 +108,29 @@ export function describe(session: Session, name: string, symbol: string, maxChar
   };
   const room = maxChars - JSON.stringify(head).length - 150;
   const isHolder = !/function|method/.test(kind);
-  const members = (isHolder ? membersOf(session, entry) : []).map((each) => ({ each, isCalled: /function|method|class/.test(facts.kindOf(session, each)) }));
+  const members = (isHolder ? membersOf(session, entry) : []).map((each) => ({
+    each,
+    isCalled: /function|method|class/.test(facts.kindOf(session, each)),
+  }));
   const allParameters = parametersOf(session, entry) ?? [];
   const parameterRoom = members.length ? room / 2 : room;
   const isTerse = JSON.stringify(allParameters).length > parameterRoom;
-  const parameters = takeWithin(allParameters.map((each) => (isTerse ? { ...each, docs: undefined } : each)), parameterRoom);
+  const parameters = takeWithin(
+    allParameters.map((each) => (isTerse ? { ...each, docs: undefined } : each)),
+    parameterRoom,
+  );
   const left = room - JSON.stringify(parameters).length;
   function* printed() {
     for (const { each } of members) yield facts.signatureOf(session, each, 100) ?? each.name;
   }
   const detailed = takeWithin(printed(), left);
-  const shown = detailed.length === members.length ? detailed : takeWithin(members.map(({ each, isCalled }) => each.name + (isCalled ? '()' : '')), left);
+  const shown =
+    detailed.length === members.length
+      ? detailed
+      : takeWithin(
+          members.map(({ each, isCalled }) => each.name + (isCalled ? '()' : '')),
+          left,
+        );
   const cut = allParameters.length - parameters.length + members.length - shown.length;
   return {
     ...head,

@@ -6,7 +6,11 @@ import type { PythonServices } from '../services.ts';
 function specifierOf(range: string) {
   const given = range.trim().replace(/^v(?=\d)/, '');
   if (/^(latest|\*|)$/.test(given)) return '';
-  return /^\d+(\.\d+)?(\.[x*])?$/.test(given) ? `==${given.replace(/\.[x*]$/, '')}.*` : /^\d/.test(given) ? `==${given}` : given;
+  return /^\d+(\.\d+)?(\.[x*])?$/.test(given)
+    ? `==${given.replace(/\.[x*]$/, '')}.*`
+    : /^\d/.test(given)
+      ? `==${given}`
+      : given;
 }
 
 /** Compares one module, or a distribution's main one, in two versions, each installed apart from the workspace. */
@@ -26,8 +30,15 @@ export async function diffPythonVersions(
   const name = supplier ?? nameInRequirement(module);
 
   async function open(range: string) {
-    const { distributions } = await install({ lock: emptyEnvironment().lock, add: [name + specifierOf(range)] }, undefined, signal);
-    return { project: { distributions, files: {} }, version: distributions.find((each) => each.name === name)!.version };
+    const { distributions } = await install(
+      { lock: emptyEnvironment().lock, add: [name + specifierOf(range)] },
+      undefined,
+      signal,
+    );
+    return {
+      project: { distributions, files: {} },
+      version: distributions.find((each) => each.name === name)!.version,
+    };
   }
   const [older, newer] = await Promise.all([open(ranges[0]), open(ranges[1])]);
   const before = await historian.surface(older.project, module);
@@ -38,7 +49,13 @@ export async function diffPythonVersions(
     from: older.version,
     to: newer.version,
     source: 'types' as const,
-    ...(await historian.migration(newer.project, module, [older.version, newer.version], before.surface, after.surface)),
+    ...(await historian.migration(
+      newer.project,
+      module,
+      [older.version, newer.version],
+      before.surface,
+      after.surface,
+    )),
     entryPoints: { added: only(after.modules, before.modules), removed: only(before.modules, after.modules) },
   };
 }

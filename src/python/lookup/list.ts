@@ -1,12 +1,27 @@
 import { clip, lastPart, wholeWord, wordsOf } from '../../core/text.ts';
-import { isPlainWords, pageOf, type ListedSymbol, type Listing, type ListRequest } from '../../symbols/listing.ts';
+import {
+  isPlainWords,
+  pageOf,
+  type ListedSymbol,
+  type Listing,
+  type ListRequest,
+} from '../../symbols/listing.ts';
 import { search } from '../../symbols/search.ts';
 import type { Card } from '../../symbols/search/catalogue.ts';
 import { createLexicalIndex } from '../../symbols/search/lexical.ts';
 import { rankByWords } from '../../symbols/search/ranking.ts';
 import { priorOf } from '../../symbols/search/wording.ts';
 import type { Session } from '../checker/engine/session.ts';
-import { declarationOf, deprecationOf, docsOf, entriesOf, kindOf, plainDocs, signatureOf, summaryOf } from '../checker/facts/entries.ts';
+import {
+  declarationOf,
+  deprecationOf,
+  docsOf,
+  entriesOf,
+  kindOf,
+  plainDocs,
+  signatureOf,
+  summaryOf,
+} from '../checker/facts/entries.ts';
 import { supplierOf } from '../checker/facts/origin.ts';
 import { readmeOf } from '../checker/fixes/clues.ts';
 import { isPublic, openModule, reachOf, type OpenModule, type Reached } from './open-module.ts';
@@ -43,7 +58,11 @@ export function found(session: Session, module: OpenModule, query: string): Reac
   const readme = readmeFor(session, module);
   const cards = memo(`cards:${module.name}`, () => reached.map((each) => cardOf(session, each, readme)));
   if (!isPlainWords(query)) {
-    const weighed = cards.map((card, at) => ({ ...card, at, weight: (card.module ? 0.7 : 1) * (card.isDeprecated ? 0.7 : 1) }));
+    const weighed = cards.map((card, at) => ({
+      ...card,
+      at,
+      weight: (card.module ? 0.7 : 1) * (card.isDeprecated ? 0.7 : 1),
+    }));
     return search(weighed, query).map(({ at }) => reached[at]!);
   }
   const scores = memo(`index:${module.name}`, () => createLexicalIndex(cards))(query);
@@ -64,13 +83,17 @@ function rowOf(session: Session, { path, from, entry }: Reached, detailed: boole
     ...(from && { module: from }),
     kind: kindOf(session, entry),
     ...(deprecationOf(session, entry) !== undefined && { deprecated: true }),
-    ...(detailed && { signature: signatureOf(session, entry, 140), summary: summaryOf(docsOf(session, entry), 100) || undefined }),
+    ...(detailed && {
+      signature: signatureOf(session, entry, 140),
+      summary: summaryOf(docsOf(session, entry), 100) || undefined,
+    }),
   };
 }
 
 export function list(session: Session, request: ListRequest): Listing {
   const module = openModule(session, request.module);
-  const rank = ({ entry }: Reached) => (KINDS_FIRST.indexOf(kindOf(session, entry)) + KINDS_FIRST.length + 1) % (KINDS_FIRST.length + 1);
+  const rank = ({ entry }: Reached) =>
+    (KINDS_FIRST.indexOf(kindOf(session, entry)) + KINDS_FIRST.length + 1) % (KINDS_FIRST.length + 1);
   const ranked = request.query
     ? found(session, module, request.query)
     : entriesOf(session, module)

@@ -28,5 +28,11 @@ export function outline(session: Session, name: string, task: string) {
     return `from ${from} import ${path.split('.')[0]}\n${signature}${summary && `  # ${summary}`}`;
   });
   const others = own.map(({ path }) => path).filter((path) => !chosen.some((each) => each.path === path));
-  return { version: module.version, readme, entries, leading: chosen[0] && lastPart(chosen[0].path), otherNames: takeWithin(others, NAMES_CHARS) };
+  return {
+    version: module.version,
+    readme,
+    entries,
+    leading: chosen[0] && lastPart(chosen[0].path),
+    otherNames: takeWithin(others, NAMES_CHARS),
+  };
 }

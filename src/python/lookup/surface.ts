@@ -26,16 +26,32 @@ export function surfaceOf(session: Session, name: string) {
     if (!described.has(identity)) {
       const lists = facts.overloadsAt(session, entry).map(({ params }) => params);
       const note = facts.deprecationOf(session, entry);
-      const most = lists.map((list) => (list.some(({ stars }) => stars === 1) ? ANY_NUMBER : list.filter(({ byPosition }) => byPosition).length));
+      const most = lists.map((list) =>
+        list.some(({ stars }) => stars === 1)
+          ? ANY_NUMBER
+          : list.filter(({ byPosition }) => byPosition).length,
+      );
       described.set(identity, {
         kind: facts.kindOf(session, entry),
         isValue: true,
         signature: facts.signatureOf(session, entry, 200),
         // Packages add and reword annotations all the time, and no caller depends on that.
-        shape: [...new Set(lists.flat().filter(({ byPosition }) => byPosition).map((each) => each.name))].join(),
+        shape: [
+          ...new Set(
+            lists
+              .flat()
+              .filter(({ byPosition }) => byPosition)
+              .map((each) => each.name),
+          ),
+        ].join(),
         deprecated: note && clip(note, 160),
         docs: facts.summaryOf(facts.docsOf(session, entry), 200),
-        arity: lists.length ? [Math.min(...lists.map((list) => list.filter(({ isOptional }) => !isOptional).length)), Math.max(...most)] : undefined,
+        arity: lists.length
+          ? [
+              Math.min(...lists.map((list) => list.filter(({ isOptional }) => !isOptional).length)),
+              Math.max(...most),
+            ]
+          : undefined,
       });
     }
     return described.get(identity)!;
@@ -45,10 +61,17 @@ export function surfaceOf(session: Session, name: string) {
   const keywordsOf = (entry: facts.Entry) =>
     facts
       .overloadsAt(session, entry)
-      .flatMap(({ params }) => params.filter(({ byKeyword, name: keyword }) => byKeyword && !keyword.startsWith('_')))
+      .flatMap(({ params }) =>
+        params.filter(({ byKeyword, name: keyword }) => byKeyword && !keyword.startsWith('_')),
+      )
       .map((param): [string, SurfaceEntry] => [
         `{ ${param.name} }`,
-        { kind: 'option', isValue: true, signature: clip(facts.printedParam(session, param), 200), isRequired: !param.isOptional },
+        {
+          kind: 'option',
+          isValue: true,
+          signature: clip(facts.printedParam(session, param), 200),
+          isRequired: !param.isOptional,
+        },
       ]);
 
   const surface: Surface = new Map(
@@ -57,7 +80,10 @@ export function surfaceOf(session: Session, name: string) {
       .filter((entry) => isPublic(entry) && facts.kindOf(session, entry) !== 'module')
       .map((entry) => {
         const members = facts.kindOf(session, entry) === 'class' ? membersOf(session, entry) : [];
-        const all = [...members.map((member) => [member.name, describe(member)] as const), ...keywordsOf(entry)];
+        const all = [
+          ...members.map((member) => [member.name, describe(member)] as const),
+          ...keywordsOf(entry),
+        ];
         return [entry.name, { ...describe(entry), members: new Map(all) }];
       }),
   );
@@ -66,12 +92,25 @@ export function surfaceOf(session: Session, name: string) {
 }
 
 /** Compares a module in two versions. The session has the second, whose own words may say what replaces what. */
-export function migration(session: Session, name: string, [from, to]: [string, string], before: Surface, after: Surface) {
+export function migration(
+  session: Session,
+  name: string,
+  [from, to]: [string, string],
+  before: Surface,
+  after: Surface,
+) {
   const module = openModule(session, name);
   const distribution = supplierOf(session, module.name)!;
-  const isBetween = (version = '') => isVersion(version) && compare(version, from) > 0 && compare(version, to) <= 0;
+  const isBetween = (version = '') =>
+    isVersion(version) && compare(version, from) > 0 && compare(version, to) <= 0;
   return {
-    diff: diffSurfaces((written) => cluesInDistribution(session, distribution, written).successors, before, after),
-    changelog: changesIn(sectionsIn('METADATA', readmeFor(session, module), true).filter(({ version }) => isBetween(version))),
+    diff: diffSurfaces(
+      (written) => cluesInDistribution(session, distribution, written).successors,
+      before,
+      after,
+    ),
+    changelog: changesIn(
+      sectionsIn('METADATA', readmeFor(session, module), true).filter(({ version }) => isBetween(version)),
+    ),
   };
 }

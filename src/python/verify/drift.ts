@@ -11,9 +11,11 @@ export function createDriftFinder({ packages, historian }: PythonServices, lifet
   const searchFor = createSearches();
   return ({ environment, files, folder, path }: PythonSubject, found: RawFinding) => {
     const { line, column, lacking, facts } = found;
-    const { name, version: installed } = environment.distributions.find((each) => each.name === lacking) ?? found.onDisk ?? {};
+    const { name, version: installed } =
+      environment.distributions.find((each) => each.name === lacking) ?? found.onDisk ?? {};
     if (!name || !installed || !line || !column) return undefined;
-    const install = (lock: typeof environment.lock, version: string) => packages.install({ lock, add: [`${name}==${version}`] }, undefined, lifetime);
+    const install = (lock: typeof environment.lock, version: string) =>
+      packages.install({ lock, add: [`${name}==${version}`] }, undefined, lifetime);
     return searchFor(found, lifetime, {
       specStart: `${name}==`,
       installed,
@@ -23,7 +25,9 @@ export function createDriftFinder({ packages, historian }: PythonServices, lifet
       async lookUp(version, asks) {
         // The workspace's other packages may not go with that version, which can be read all the same.
         const { distributions } = await install(environment.lock, version).catch((error: unknown) =>
-          hasCode(error, 'VERSION_NOT_FOUND') ? install(emptyEnvironment().lock, version) : Promise.reject(error),
+          hasCode(error, 'VERSION_NOT_FOUND')
+            ? install(emptyEnvironment().lock, version)
+            : Promise.reject(error),
         );
         const inquiry = { line, column, symbol: facts.symbol!, lacking: name, asks };
         return historian.lookUp({ distributions, files, folder }, found.path ?? path, inquiry);

@@ -27,7 +27,13 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
   /** Only the index can tell a module that is not installed from one that is the project's own, or invented. */
   async function askIndex(found: RawFinding, { fragment, folder }: PythonSubject) {
     const module = found.facts.detail ?? found.install!;
-    const answer = await within(INDEX_WAIT_MS, packages.distributionOf(module).then((name) => ({ name }), () => undefined));
+    const answer = await within(
+      INDEX_WAIT_MS,
+      packages.distributionOf(module).then(
+        (name) => ({ name }),
+        () => undefined,
+      ),
+    );
     if (!answer) return { ...found, install: undefined };
     if (answer.name) return { ...found, install: answer.name };
     // A distribution may be named otherwise than its modules, so this proves nothing about code that shows only a part.
@@ -38,26 +44,38 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
   async function examine(subject: PythonSubject, asked: CheckOptions, sightings: PlacedSighting[] = []) {
     const checkFile = async (path: string, options: CheckOptions) => ({
       path,
-      ...(await checker.check(pythonProjectOf(subject), path, { ...options, sightings: sightings.filter((each) => each.path === path) })),
+      ...(await checker.check(pythonProjectOf(subject), path, {
+        ...options,
+        sightings: sightings.filter((each) => each.path === path),
+      })),
     });
     const own = await checkFile(subject.path, { ...asked, isExcerpt: subject.isExcerpt });
     const all = [own];
     for (const path of own.imported) {
       const other = await checkFile(path, asked);
-      const findings = other.findings.filter((found) => (isError(found) || withholds(found)) && found.kind !== 'no-code');
+      const findings = other.findings.filter(
+        (found) => (isError(found) || withholds(found)) && found.kind !== 'no-code',
+      );
       all.push({ ...other, findings: findings.map((found) => ({ ...found, path })) });
     }
     const findings = all.flatMap((each) => each.findings);
     const absent = findings.filter(({ kind }) => kind === 'not-installed').slice(0, MAX_ASKED_OF_INDEX);
     return {
-      findings: await Promise.all(findings.map((found) => (absent.includes(found) ? askIndex(found, subject) : found))),
+      findings: await Promise.all(
+        findings.map((found) => (absent.includes(found) ? askIndex(found, subject) : found)),
+      ),
       uses: all.flatMap(({ uses, path }) => uses.map((use) => ({ ...use, path }))),
       versions: [...new Set(all.flatMap((each) => each.packages))],
     };
   }
 
   /** Starts looking in other versions, and gives the way to wait for them and add what they say. */
-  function searchFor(subject: PythonSubject, findings: RawFinding[], options: VerifyOptions, sightings?: PlacedSighting[]) {
+  function searchFor(
+    subject: PythonSubject,
+    findings: RawFinding[],
+    options: VerifyOptions,
+    sightings?: PlacedSighting[],
+  ) {
     const withDrift = startSearches(findings, (found) => findDrift(subject, found), options);
     return (final: RawFinding[], waitUntil?: number) =>
       withDrift(final, async (clues) => (await examine(subject, { clues }, sightings)).findings, waitUntil);
@@ -67,12 +85,28 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
   async function startCheck(subject: PythonSubject, options: VerifyOptions = {}) {
     const { findings, versions } = await examine(subject, { quick: options.quick });
     const withDrift = searchFor(subject, findings, options);
-    return async (waitUntil?: number): Promise<JudgedEvidence> => ({ findings: await withDrift(findings, waitUntil), versions });
+    return async (waitUntil?: number): Promise<JudgedEvidence> => ({
+      findings: await withDrift(findings, waitUntil),
+      versions,
+    });
   }
 
-  function execute({ environment, files, path, env, routes }: PythonSubject, options: VerifyOptions, questions?: Question[]) {
+  function execute(
+    { environment, files, path, env, routes }: PythonSubject,
+    options: VerifyOptions,
+    questions?: Question[],
+  ) {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
-    return runtime.run({ distributions: environment.distributions, files, entry: path, questions, env, routes, timeoutMs, signal });
+    return runtime.run({
+      distributions: environment.distributions,
+      files,
+      entry: path,
+      questions,
+      env,
+      routes,
+      timeoutMs,
+      signal,
+    });
   }
 
   async function verify(subject: PythonSubject, options: VerifyOptions = {}): Promise<JudgedEvidence> {
@@ -83,7 +117,11 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
     const asked = uses.filter(({ question }) => question).slice(0, MAX_QUESTIONS);
     let result: PythonRunResult;
     try {
-      result = await execute(subject, options, asked.map(({ question }) => question!));
+      result = await execute(
+        subject,
+        options,
+        asked.map(({ question }) => question!),
+      );
     } catch (error) {
       if (!hasCode(error, 'RUNTIME_UNAVAILABLE')) throw error;
       const findings = [...ofChecker, finding('not-run', { detail: error.message })];
@@ -92,14 +130,25 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
 
     const { observed, ...run } = result;
     const isOfPackage = (module: string) =>
-      subject.environment.distributions.some(({ modules }) => modules.some((own) => `${module}.`.startsWith(`${own}.`)));
+      subject.environment.distributions.some(({ modules }) =>
+        modules.some((own) => `${module}.`.startsWith(`${own}.`)),
+      );
     // What a package does without its compiled parts, or without a thread, is no evidence against the code.
     const isSound = observed && !run.gaps.some(({ kind }) => kind === 'feature' || kind === 'tool');
     const sightings = isSound ? sightingsIn(observed, uses, asked, isOfPackage) : [];
     const isShown = shownBy(observed, asked);
     const seen = sightings.length ? (await examine(subject, { quick }, sightings)).findings : ofChecker;
-    const isWarnedOf = ({ facts }: RawFinding) => sightings.some(({ of, name }) => of === 'keyword' && name === facts.symbol);
-    const known = [...seen.filter(isWarnedOf), ...overruled(seen.filter((found) => !isWarnedOf(found)), uses, isShown, subject.path)];
+    const isWarnedOf = ({ facts }: RawFinding) =>
+      sightings.some(({ of, name }) => of === 'keyword' && name === facts.symbol);
+    const known = [
+      ...seen.filter(isWarnedOf),
+      ...overruled(
+        seen.filter((found) => !isWarnedOf(found)),
+        uses,
+        isShown,
+        subject.path,
+      ),
+    ];
     const withDrift = searchFor(subject, known, options, sightings);
 
     const told = [...known, ...findingsOfRun(result, known, { subject, timeoutMs, expectStdout })];
@@ -110,7 +159,12 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
       ...(told.some((found) => isError(found) || withholds(found)) ? [] : unchecked),
     ];
     const withoutRun = known.filter((found) => ofChecker.some((other) => isSameFinding(other, found)));
-    return { findings: await withDrift(weighedByReplies(all, withoutRun, run, subject)), versions, covered, run };
+    return {
+      findings: await withDrift(weighedByReplies(all, withoutRun, run, subject)),
+      versions,
+      covered,
+      run,
+    };
   }
 
   return {

@@ -1,14 +1,9 @@
+import PythonCheckerWorker from '../../../workers/python-checker.ts?worker';
 import PythonPackagesWorker from '../../../workers/python-packages.ts?worker';
-import { Failure } from '../../core/failure.ts';
 import { lazily, lazyService } from '../../core/async.ts';
 import type { PythonServices } from '../../python/services.ts';
 import { pythonIndexAddress } from './registry-address.ts';
 import { workerService } from './worker-service.ts';
-
-const absent = () =>
-  lazyService(() =>
-    Promise.reject(new Failure('RUNTIME_UNAVAILABLE', 'Python is not in this build.')),
-  ) as never;
 
 /** Python in a tab. Each part is fetched by the first call to it. */
 export function createPythonServices(holder: () => Promise<Document>, index?: string): PythonServices {
@@ -17,10 +12,12 @@ export function createPythonServices(holder: () => Promise<Document>, index?: st
     async () => new PythonPackagesWorker({ name: JSON.stringify(await pythonIndexAddress(index)) }),
   );
 
-  const checker = absent();
-  const historian = checker;
+  const startChecker = () =>
+    workerService<PythonServices['checker']>('Python checker', () => new PythonCheckerWorker());
 
-  const runtime = lazyService(lazily(async () => (await import('./python-runtime.ts')).openPythonRuntime(holder)));
+  const runtime = lazyService(
+    lazily(async () => (await import('./python-runtime.ts')).openPythonRuntime(holder)),
+  );
 
-  return { packages, checker, historian, runtime };
+  return { packages, checker: startChecker(), historian: startChecker(), runtime };
 }

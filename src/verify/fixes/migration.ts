@@ -27,7 +27,11 @@ function arityNote({ arity: before }: SurfaceEntry, { arity: after }: SurfaceEnt
 }
 
 /** Compares a module in two versions. `successorsOf` tells what the second's own words say replaces a name. */
-export function diffSurfaces(successorsOf: (name: string) => Successor[], before: Surface, after: Surface): WholeDiff {
+export function diffSurfaces(
+  successorsOf: (name: string) => Successor[],
+  before: Surface,
+  after: Surface,
+): WholeDiff {
   const diff: WholeDiff = { removed: [], changed: [], deprecated: [], added: [] };
   const ids = new Map<string, number>();
   let explained = 0;
@@ -41,10 +45,7 @@ export function diffSurfaces(successorsOf: (name: string) => Successor[], before
   ) {
     if (explained++ > MAX_EXPLAINED) return {};
     const written = lastPart(bare(key));
-    const successors = [
-      ...cluesInNote(note).successors,
-      ...successorsOf(written),
-    ];
+    const successors = [...cluesInNote(note).successors, ...successorsOf(written)];
     const clues = { successors, former: { ...portraitOf(was), neighbours: [...old.keys()].map(bare) } };
     const isCandidate = ([other, { deprecated }]: [string, SurfaceEntry]) =>
       other !== key &&

@@ -21,7 +21,8 @@ export function filesFrom(readers: Iterable<[string, () => string]>): Files {
     }
   return {
     read: (path) => files.get(path)?.(),
-    list: (path) => folders.has(path) ? [...folders.get(path)!].map(([name, isFolder]) => ({ name, isFolder })) : undefined,
+    list: (path) =>
+      folders.has(path) ? [...folders.get(path)!].map(([name, isFolder]) => ({ name, isFolder })) : undefined,
   };
 }
 

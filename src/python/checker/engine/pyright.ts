@@ -35,7 +35,9 @@ export interface Program {
   getModuleSymbolTable(uri: Uri): Symbols | undefined;
   getParseResults(
     uri: Uri,
-  ): { text: string; parserOutput: { parseTree: Node<'Module'> }; tokenizerOutput: { lines: unknown } } | undefined;
+  ):
+    | { text: string; parserOutput: { parseTree: Node<'Module'> }; tokenizerOutput: { lines: unknown } }
+    | undefined;
   getParseDiagnostics(uri: Uri): { category: number; message: string; range: Stretch }[] | undefined;
   emptyCache(): void;
   dispose(): void;
@@ -70,7 +72,11 @@ interface Pyright {
     host: unknown,
   ) => {
     invalidateCache(): void;
-    resolveImport(from: Uri, environment: unknown, module: { leadingDots: number; nameParts: string[] }): ImportResult;
+    resolveImport(
+      from: Uri,
+      environment: unknown,
+      module: { leadingDots: number; nameParts: string[] },
+    ): ImportResult;
   };
   ConfigOptions: new (root: Uri) => { findExecEnvironment(uri: Uri): unknown };
   Uri: { file(path: string, detector: object): Uri };
@@ -118,6 +124,9 @@ export const pyright = bundled as Pyright;
 pyright.setLocaleOverride('en');
 
 export const CASE_SENSITIVE = { isCaseSensitive: () => true };
-export const NEVER_CANCELLED = { isCancellationRequested: false, onCancellationRequested: () => ({ dispose() {} }) };
+export const NEVER_CANCELLED = {
+  isCancellationRequested: false,
+  onCancellationRequested: () => ({ dispose() {} }),
+};
 
 export const uriOf = (path: string) => pyright.Uri.file(path, CASE_SENSITIVE);

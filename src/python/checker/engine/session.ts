@@ -4,7 +4,15 @@ import type { ReadBlob } from '../../../packages/archive.ts';
 import type { Range } from '../../../symbols/project.ts';
 import { PYTHON_VERSION } from '../../environment.ts';
 import type { Installed, PythonDisk, PythonProject } from '../../project.ts';
-import { fileSystemOn, filesFrom, layered, SITE, sitePackagesOf, standardStubs, type Files } from './file-system.ts';
+import {
+  fileSystemOn,
+  filesFrom,
+  layered,
+  SITE,
+  sitePackagesOf,
+  standardStubs,
+  type Files,
+} from './file-system.ts';
 import { CASE_SENSITIVE, pyright, uriOf } from './pyright.ts';
 import { endOf, type Node } from './syntax.ts';
 import type { Symbols } from './types.ts';
@@ -28,7 +36,12 @@ export interface File {
 export function rangeIn({ lines }: File, node: Pick<Node, 'start' | 'length'>): Range {
   const start = pyright.convertOffsetToPosition(node.start, lines);
   const end = pyright.convertOffsetToPosition(endOf(node), lines);
-  return { line: start.line + 1, column: start.character + 1, endLine: end.line + 1, endColumn: end.character + 1 };
+  return {
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
+  };
 }
 
 export const pathOf = (node: Node) => pyright.getFileInfo(node).fileUri.getFilePath();
@@ -37,11 +50,14 @@ export const pathOf = (node: Node) => pyright.getFileInfo(node).fileUri.getFileP
 function watched(disk: PythonDisk, isInstalled: (path: string) => boolean) {
   const [files, folders] = [new Map<string, string>(), new Map<string, string>()];
   function noted<Value>(versions: Map<string, string>, path: string, value: Value) {
-    if (value !== undefined && !versions.has(path) && !isInstalled(path)) versions.set(path, disk.versionOf(path));
+    if (value !== undefined && !versions.has(path) && !isInstalled(path))
+      versions.set(path, disk.versionOf(path));
     return value;
   }
   const changedAmong = (versions: Map<string, string>) =>
-    [...versions].flatMap(([path, version]) => (disk.versionOf(path) !== version && versions.delete(path) ? path : []));
+    [...versions].flatMap(([path, version]) =>
+      disk.versionOf(path) !== version && versions.delete(path) ? path : [],
+    );
   return {
     read: (path: string) => noted(files, path, disk.read(path)),
     list: (path: string) => noted(folders, path, disk.list(path)),
@@ -55,13 +71,21 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
   const sites = [SITE, ...(folder?.sitePackages ?? [])];
   const siteOf = (path: string) => sites.find((site) => path.startsWith(`${site}/`));
   const disk = folder && options.disk && watched(options.disk, (path) => siteOf(path) !== undefined);
-  const beneath: Files[] = [standardStubs(), sitePackagesOf(distributions, options.readBlob), ...(disk ? [disk] : [])];
+  const beneath: Files[] = [
+    standardStubs(),
+    sitePackagesOf(distributions, options.readBlob),
+    ...(disk ? [disk] : []),
+  ];
   let own = { texts: {} as Record<string, string>, layers: beneath };
   const files = layered(() => own.layers);
 
   const pythonVersion = folder?.pythonVersion ?? PYTHON_VERSION.replace(/\.\d+$/, '');
   const importRoots = folder?.importRoots ?? [root];
-  const services = pyright.createServiceProvider(fileSystemOn(files), new pyright.NullConsole(), CASE_SENSITIVE);
+  const services = pyright.createServiceProvider(
+    fileSystemOn(files),
+    new pyright.NullConsole(),
+    CASE_SENSITIVE,
+  );
   const config = Object.assign(new pyright.ConfigOptions(uriOf(root)), {
     typeshedPath: uriOf('/typeshed'),
     defaultPythonVersion: pyright.PythonVersion.fromString(pythonVersion),
@@ -87,7 +111,8 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
     own = { texts, layers: [layer, ...beneath] };
     const edited = paths.filter((path, at) => files.read(path) !== before[at]);
     const hasMoved =
-      onDisk.folders.length > 0 || paths.some((path, at) => (files.read(path) === undefined) !== (before[at] === undefined));
+      onDisk.folders.length > 0 ||
+      paths.some((path, at) => (files.read(path) === undefined) !== (before[at] === undefined));
     if (hasMoved) resolver.invalidateCache();
     const changed = [...edited, ...onDisk.files];
     const stale = [...new Set(hasMoved ? [...changed, ...ownPaths] : changed)];
@@ -110,7 +135,13 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
     program.getBoundSourceFileInfo(uri);
     const [parsed, symbols] = [program.getParseResults(uri), program.getModuleSymbolTable(uri)];
     if (!parsed || !symbols) return undefined;
-    return { path, symbols, text: parsed.text, tree: parsed.parserOutput.parseTree, lines: parsed.tokenizerOutput.lines };
+    return {
+      path,
+      symbols,
+      text: parsed.text,
+      tree: parsed.parserOutput.parseTree,
+      lines: parsed.tokenizerOutput.lines,
+    };
   }
 
   const memoIn =
@@ -139,7 +170,10 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
     fileAt,
     textOf: (node: Node) => fileAt(pathOf(node))!.text.slice(node.start, endOf(node)),
     resolve: (from: string, nameParts: string[], leadingDots = 0) =>
-      resolver.resolveImport(uriOf(from), config.findExecEnvironment(uriOf(from)), { leadingDots, nameParts }),
+      resolver.resolveImport(uriOf(from), config.findExecEnvironment(uriOf(from)), {
+        leadingDots,
+        nameParts,
+      }),
     /** For what depends only on the packages. Types and nodes must not be kept: an edit replaces them. */
     memo: memoIn(memos.lasting),
     /** For what holds until a file of the project changes. */

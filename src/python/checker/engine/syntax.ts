@@ -76,7 +76,9 @@ export const is = <Of extends Kind>(node: Node | undefined, ...kinds: Of[]): nod
   node !== undefined && kinds.some((kind) => pyright.ParseNodeTypeMap[kind] === node.nodeType);
 
 export const hasOperator = (node: Node<'BinaryOperation' | 'UnaryOperation'>, ...operators: string[]) =>
-  operators.some((each) => (pyright.OperatorTypeMap[each] ?? pyright.OperatorTypeMap[`${each} `]) === node.d.operator);
+  operators.some(
+    (each) => (pyright.OperatorTypeMap[each] ?? pyright.OperatorTypeMap[`${each} `]) === node.d.operator,
+  );
 
 export const endOf = ({ start, length }: Pick<Node, 'start' | 'length'>) => start + length;
 
@@ -86,11 +88,11 @@ export const holds = (outer: Node | undefined, inner: Node) =>
 /** A node and all below it, in the order of the text. What `enters` refuses is given, but not looked into. */
 export function* descendants(root: Node, enters: (node: Node) => boolean = () => true) {
   const waiting = [root];
-  for (let node; (node = waiting.pop()); ) {
+  for (let node; (node = waiting.pop());) {
     yield node;
     if (node !== root && !enters(node)) continue;
     const children = pyright.getChildNodes(node);
-    for (let at = children.length; at--; ) if (children[at]) waiting.push(children[at]!);
+    for (let at = children.length; at--;) if (children[at]) waiting.push(children[at]!);
   }
 }
 
@@ -107,7 +109,8 @@ export const statementsOf = ({ d }: Node<'Suite' | 'Module'>) =>
   d.statements.flatMap((each) => (is(each, 'StatementList') ? each.d.statements : [each]));
 
 /** The statements of a function, without its docstring. */
-export const bodyOf = ({ d }: Node<'Function'>) => statementsOf(d.suite).filter((each) => !is(each, 'StringList'));
+export const bodyOf = ({ d }: Node<'Function'>) =>
+  statementsOf(d.suite).filter((each) => !is(each, 'StringList'));
 
 export const isName = (node: Node | undefined, name: string) => is(node, 'Name') && node.d.value === name;
 
@@ -133,7 +136,9 @@ export const callOf = (node: Node) =>
 
 /** The accesses that go on from `node`: those of `b` and `c` for the `a` of `a.b.c`. */
 export const accessesAfter = (node: Node): Node<'MemberAccess'>[] =>
-  is(node.parent, 'MemberAccess') && node.parent.d.leftExpr === node ? [node.parent, ...accessesAfter(node.parent)] : [];
+  is(node.parent, 'MemberAccess') && node.parent.d.leftExpr === node
+    ? [node.parent, ...accessesAfter(node.parent)]
+    : [];
 
 /** Whether a name or an attribute is given a value here, and so need not exist before. */
 export function isAssigned(node: Node): boolean {
@@ -161,7 +166,10 @@ export function bindingsIn(scope: Node<'Module' | 'Class'>) {
   if (!bindings.has(scope)) {
     const found = new Map<string, Node[]>();
     const body = is(scope, 'Class') ? scope.d.suite : scope;
-    for (const node of descendants(body, (each) => !is(each, 'Function', 'Class', 'Lambda', 'Call', 'Dictionary'))) {
+    for (const node of descendants(
+      body,
+      (each) => !is(each, 'Function', 'Class', 'Lambda', 'Call', 'Dictionary'),
+    )) {
       const name = boundBy(node)?.d.value;
       if (name) found.set(name, [...(found.get(name) ?? []), node]);
     }

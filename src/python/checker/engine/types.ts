@@ -3,7 +3,16 @@ import type { Node, Stars } from './syntax.ts';
 
 // Pyright's bundle has no declarations, and its enums are compiled away. These mirror the parts that the checker reads.
 
-const CATEGORIES = { Unknown: 1, Any: 2, Function: 4, Overloaded: 5, Class: 6, Module: 7, Union: 8, TypeVar: 9 };
+const CATEGORIES = {
+  Unknown: 1,
+  Any: 2,
+  Function: 4,
+  Overloaded: 5,
+  Class: 6,
+  Module: 7,
+  Union: 8,
+  TypeVar: 9,
+};
 const DECLARED_AS = { variable: 1, parameter: 2, typeAlias: 4, function: 5, class: 6, import: 8 };
 const INSTANTIABLE = 1;
 
@@ -82,7 +91,8 @@ export const isDeclaredAs = (declaration: Declaration | undefined, ...kinds: (ke
   kinds.some((kind) => DECLARED_AS[kind] === declaration?.type);
 
 /** Whether it is the class itself, and not one of its instances. */
-export const isClassObject = (type: Type | undefined) => isType(type, 'Class') && (type.flags & INSTANTIABLE) !== 0;
+export const isClassObject = (type: Type | undefined) =>
+  isType(type, 'Class') && (type.flags & INSTANTIABLE) !== 0;
 
 export const isNone = (type: Type) => isType(type, 'Class') && type.shared.name === 'NoneType';
 

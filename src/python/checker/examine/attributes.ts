@@ -8,7 +8,15 @@ import { deprecationOf } from '../facts/entries.ts';
 import { isModule, OPEN, pathOfHolder, type Holder, type Lookup } from '../facts/lookup.ts';
 import { holdersOf, labelOf, lookUp } from '../facts/members.ts';
 import { moduleNamed } from '../facts/modules.ts';
-import { distributionAt, isOwn, isStandard, isStub, moduleNameOf, shownPath, supplierOf } from '../facts/origin.ts';
+import {
+  distributionAt,
+  isOwn,
+  isStandard,
+  isStub,
+  moduleNameOf,
+  shownPath,
+  supplierOf,
+} from '../facts/origin.ts';
 import { isSpelled } from '../facts/spelling.ts';
 import { memberCandidates, successorCandidates, type Candidate } from '../fixes/candidates.ts';
 import { cluesOfMember } from '../fixes/clues.ts';
@@ -24,11 +32,18 @@ function distributionOf(session: Session, holder: Holder) {
 
 function questionAbout(session: Session, holder: Holder, member: string): Question | undefined {
   const path = pathOfHolder(holder);
-  const module = path && isOwn(session, path) ? shownPath(session, path) : isModule(holder) ? holder.name : moduleNameOf(session, path!);
+  const module =
+    path && isOwn(session, path)
+      ? shownPath(session, path)
+      : isModule(holder)
+        ? holder.name
+        : moduleNameOf(session, path!);
   if (isModule(holder)) return { module, member };
   const node = classNodeOf(holder);
   const qualname = node && qualifiedNameOf(node)?.join('.');
-  return qualname === undefined ? undefined : { module, qualname, isInstance: !isClassObject(holder), member };
+  return qualname === undefined
+    ? undefined
+    : { module, qualname, isInstance: !isClassObject(holder), member };
 }
 
 /** One name that is taken from holders, by an attribute or by `from … import`. */
@@ -52,11 +67,24 @@ export function judgeTaking(examination: Examination, taking: Taking) {
   const path = holder && pathOfHolder(holder);
   const distribution = holder && distributionOf(session, holder);
   const isStandardModule = holder && isModule(holder) && path !== undefined && isStandard(path);
-  const isOfPackage = lookup.is === 'found' && lookup.path ? !isOwn(session, lookup.path) && !isStandard(lookup.path) : distribution !== undefined;
-  const use = { ...rangeIn(file, node), symbol: name, end: endKeyOf(examination, whole), counts: Boolean(isOfPackage || isStandardModule || taking.isUntyped) };
+  const isOfPackage =
+    lookup.is === 'found' && lookup.path
+      ? !isOwn(session, lookup.path) && !isStandard(lookup.path)
+      : distribution !== undefined;
+  const use = {
+    ...rangeIn(file, node),
+    symbol: name,
+    end: endKeyOf(examination, whole),
+    counts: Boolean(isOfPackage || isStandardModule || taking.isUntyped),
+  };
   const sighting = sightingAt(examination, 'member', name, node);
-  const owner = holder && holders.length === 1 ? labelOf(session, holder) : (sighting?.owner ?? holders.map((each) => labelOf(session, each)).join(' or '));
-  const lacking = (distribution ?? (sighting?.module === undefined ? undefined : supplierOf(session, sighting.module)))?.name;
+  const owner =
+    holder && holders.length === 1
+      ? labelOf(session, holder)
+      : (sighting?.owner ?? holders.map((each) => labelOf(session, each)).join(' or '));
+  const lacking = (
+    distribution ?? (sighting?.module === undefined ? undefined : supplierOf(session, sighting.module))
+  )?.name;
   const candidates = (clues: Parameters<typeof memberCandidates>[2]) => [
     ...memberCandidates(session, { node, holders, namesInRun: sighting?.names }, clues),
     ...(taking.moreCandidates?.() ?? []),
@@ -67,10 +95,27 @@ export function judgeTaking(examination: Examination, taking: Taking) {
     uses.push({ ...use, isDeclared: true, tell: () => cluesOfMember(session, holder!, entry) });
     const note = lookup.path && !isOwn(session, lookup.path) ? deprecationOf(session, entry) : undefined;
     if (note !== undefined)
-      drafts.push({ kind: 'deprecated', facts: { symbol: name, detail: note }, node, candidates: () => successorCandidates(session, node, holders, note) });
+      drafts.push({
+        kind: 'deprecated',
+        facts: { symbol: name, detail: note },
+        node,
+        candidates: () => successorCandidates(session, node, holders, note),
+      });
     if (!sighting?.isUncaught || !holder || !isModule(holder) || !path || !isStub(path)) return;
-    if (isStandardModule) drafts.push({ kind: 'runtime-gap', facts: { symbol: name, owner: 'CPython', detail: `${holder.name}.${name}` }, node });
-    else drafts.push({ kind: 'types-lie', facts: { symbol: name, owner, detail: 'does not have it' }, node, lacking, candidates });
+    if (isStandardModule)
+      drafts.push({
+        kind: 'runtime-gap',
+        facts: { symbol: name, owner: 'CPython', detail: `${holder.name}.${name}` },
+        node,
+      });
+    else
+      drafts.push({
+        kind: 'types-lie',
+        facts: { symbol: name, owner, detail: 'does not have it' },
+        node,
+        lacking,
+        candidates,
+      });
     return;
   }
 
@@ -90,7 +135,10 @@ export function judgeTaking(examination: Examination, taking: Taking) {
     why: holder ? `${owner} may get it only at run time,` : 'no types describe its object,',
     question: holders.length === 1 ? questionAbout(session, holder!, name) : undefined,
     isSettledByAnswer:
-      !guard && lookup.is === 'open' && lookup.isMade && (isModule(holder!) || isClassObject(holder) || callOf(whole) !== undefined),
+      !guard &&
+      lookup.is === 'open' &&
+      lookup.isMade &&
+      (isModule(holder!) || isClassObject(holder) || callOf(whole) !== undefined),
   });
 }
 
@@ -103,11 +151,20 @@ function isMethodOfData(session: Session, name: string) {
 }
 
 /** Setting an attribute that nothing reads has no effect, and no run shows that. */
-function examineAssignment({ session, file, drafts }: Examination, node: Node<'MemberAccess'>, holders: Holder[]) {
+function examineAssignment(
+  { session, file, drafts }: Examination,
+  node: Node<'MemberAccess'>,
+  holders: Holder[],
+) {
   const name = node.d.member.d.value;
-  const distribution = holders.length === 1 ? distributionAt(session, pathOfHolder(holders[0]!) ?? '') : undefined;
+  const distribution =
+    holders.length === 1 ? distributionAt(session, pathOfHolder(holders[0]!) ?? '') : undefined;
   if (!distribution || session.isOnDisk || file.text.split(name).length > 2) return;
-  if (lookUp({ session, name, neighbours: [] }, holders).is !== 'missing' || isSpelled(session, [distribution], name, 'word')) return;
+  if (
+    lookUp({ session, name, neighbours: [] }, holders).is !== 'missing' ||
+    isSpelled(session, [distribution], name, 'word')
+  )
+    return;
   drafts.push({
     kind: 'unread-option',
     facts: { symbol: name, owner: labelOf(session, holders[0]!) },
@@ -126,13 +183,23 @@ export function examineAttribute(examination: Examination, node: Node<'MemberAcc
   const ownClasses = holders.filter((each) => !isModule(each) && isOwn(session, pathOfClass(each)));
   const isSelf = is(leftExpr, 'Name') && /^(self|cls)$/.test(leftExpr.d.value);
   // A mixin relies on the class that it is mixed into, and a fragment may leave members out.
-  const mayHaveMore = ownClasses.length > 0 && (fragment === true || (isSelf && ownClasses.every((each) => !distributionOf(session, each))));
+  const mayHaveMore =
+    ownClasses.length > 0 &&
+    (fragment === true || (isSelf && ownClasses.every((each) => !distributionOf(session, each))));
   const asking = { session, name, neighbours, isCalled: callOf(node) !== undefined };
   let lookup = lookUp(asking, holders);
   if (lookup.is === 'missing' && !holders.every(isModule) && (isSelf || isGuessed(session, leftExpr)))
     lookup = lookUp({ ...asking, isGuessed: true }, holders);
-  if (lookup.is === 'missing' && (mayHaveMore || (is(leftExpr, 'Call') && session.textOf(leftExpr.d.leftExpr) === 'super' && session.isOnDisk)))
+  if (
+    lookup.is === 'missing' &&
+    (mayHaveMore ||
+      (is(leftExpr, 'Call') && session.textOf(leftExpr.d.leftExpr) === 'super' && session.isOnDisk))
+  )
     lookup = OPEN;
-  const isUntyped = !holders.length && !isMethodOfData(session, name) && !name.startsWith('__') && isFromPackage(session, leftExpr);
+  const isUntyped =
+    !holders.length &&
+    !isMethodOfData(session, name) &&
+    !name.startsWith('__') &&
+    isFromPackage(session, leftExpr);
   judgeTaking(examination, { name: member, holders, lookup, whole: node, isUntyped });
 }

@@ -66,5 +66,7 @@ export function endKeyOf({ file }: Examination, node: Node) {
 
 export function sightingAt({ file, sightings }: Examination, of: Sighting['of'], name: string, node: Node) {
   const { line } = sightings.length ? rangeIn(file, node) : { line: 0 };
-  return sightings.find((each) => each.of === of && each.name === name && each.place.line <= line && line <= each.place.endLine);
+  return sightings.find(
+    (each) => each.of === of && each.name === name && each.place.line <= line && line <= each.place.endLine,
+  );
 }

@@ -21,13 +21,26 @@ export const importsIn = ({ tree }: File) => [...descendants(tree)].filter((node
 function examineSyntax({ session, file, fragment, isInPlace, drafts }: Examination, isExcerpt?: boolean) {
   const broken = session.program.getParseDiagnostics(uriOf(file.path))?.find(
     // An escape that Python does not know is only a warning there.
-    ({ category, message }) => category === AN_ERROR && !/escape sequence|forward reference|type expression|annotation/i.test(message),
+    ({ category, message }) =>
+      category === AN_ERROR && !/escape sequence|forward reference|type expression|annotation/i.test(message),
   );
   if (!broken) return false;
-  const [start = 0, end = start] = [broken.range.start, broken.range.end].map((at) => pyright.convertPositionToOffset(at, file.lines));
+  const [start = 0, end = start] = [broken.range.start, broken.range.end].map((at) =>
+    pyright.convertPositionToOffset(at, file.lines),
+  );
   const line = file.text.split('\n')[broken.range.start.line] ?? '';
-  const isPartial = !isInPlace && fragment !== false && (isExcerpt || OUT_OF_PLACE.test(broken.message) || SAYS_LEFT_OUT.test(line) || /indented block/.test(broken.message));
-  drafts.push({ kind: isPartial ? 'partial-code' : 'syntax-error', facts: { detail: `${broken.message.split('\n')[0]}.` }, node: { start, length: end - start } });
+  const isPartial =
+    !isInPlace &&
+    fragment !== false &&
+    (isExcerpt ||
+      OUT_OF_PLACE.test(broken.message) ||
+      SAYS_LEFT_OUT.test(line) ||
+      /indented block/.test(broken.message));
+  drafts.push({
+    kind: isPartial ? 'partial-code' : 'syntax-error',
+    facts: { detail: `${broken.message.split('\n')[0]}.` },
+    node: { start, length: end - start },
+  });
   return true;
 }
 
@@ -37,12 +50,37 @@ export function examine(
   file: File,
   setting: Pick<Examination, 'fragment' | 'isInPlace' | 'sightings'> & { isExcerpt?: boolean },
 ) {
-  const distributions = importsIn(file).flatMap((node) => (node.d.leadingDots ? [] : (supplierOf(session, dottedNameOf(node)) ?? [])));
-  const examination: Examination = { ...setting, session, file, neighbours: ['own', ...distributions], drafts: [], uses: [] };
+  const distributions = importsIn(file).flatMap((node) =>
+    node.d.leadingDots ? [] : (supplierOf(session, dottedNameOf(node)) ?? []),
+  );
+  const examination: Examination = {
+    ...setting,
+    session,
+    file,
+    neighbours: ['own', ...distributions],
+    drafts: [],
+    uses: [],
+  };
   if (examineSyntax(examination, setting.isExcerpt)) return examination;
-  if (!file.tree.d.statements.length && !setting.isInPlace) examination.drafts.push({ kind: 'no-code', facts: {}, node: file.tree });
+  if (!file.tree.d.statements.length && !setting.isInPlace)
+    examination.drafts.push({ kind: 'no-code', facts: {}, node: file.tree });
   for (const node of descendants(file.tree, (each) => !is(each, 'Import', 'ImportFrom'))) {
-    if (!is(node, 'Name', 'MemberAccess', 'Call', 'Import', 'ImportFrom', 'Await', 'Index', 'For', 'ComprehensionFor', 'With')) continue;
+    if (
+      !is(
+        node,
+        'Name',
+        'MemberAccess',
+        'Call',
+        'Import',
+        'ImportFrom',
+        'Await',
+        'Index',
+        'For',
+        'ComprehensionFor',
+        'With',
+      )
+    )
+      continue;
     if (pyright.isCodeUnreachable(node)) continue;
     if (is(node, 'Name')) examineName(examination, node);
     else if (is(node, 'MemberAccess')) examineAttribute(examination, node);

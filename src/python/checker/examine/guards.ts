@@ -1,7 +1,8 @@
 import { ancestorsOf, descendants, enclosing, endOf, holds, is, type Node } from '../engine/syntax.ts';
 import type { Examination } from './examination.ts';
 
-const ASKS_FOR_VERSION = /version|\b(is_)?py(thon)?_?\d|\b(has|have)_\w|_(v\d|[gl][et]_?\d)|\bcompat\b|\bpypy\b/i;
+const ASKS_FOR_VERSION =
+  /version|\b(is_)?py(thon)?_?\d|\b(has|have)_\w|_(v\d|[gl][et]_?\d)|\bcompat\b|\bpypy\b/i;
 const SILENCED = /#\s*((type|pyright|ty|pyrefly):\s*ignore|noqa\b(?!:)|noqa:.*\bF821|pylint:\s*disable)/;
 
 /** The exception that a failing use raises, by the pattern of the names that catch it and little else. */
@@ -24,20 +25,41 @@ export function guardOf({ file }: Examination, node: Node, raises: RegExp, name:
     .filter((each) => !scope || holds(scope, each))
     .some((each) => {
       if (is(each, 'With'))
-        return holds(each.d.suite, node) && each.d.withItems.some((item) => /raises|suppress/i.test(textOf(item)) && (raises.test(textOf(item)) || /\bException\b/.test(textOf(item))));
+        return (
+          holds(each.d.suite, node) &&
+          each.d.withItems.some(
+            (item) =>
+              /raises|suppress/i.test(textOf(item)) &&
+              (raises.test(textOf(item)) || /\bException\b/.test(textOf(item))),
+          )
+        );
       if (!is(each, 'Try') || !holds(each.d.trySuite, node)) return false;
       return each.d.exceptClauses.some(({ d: { typeExpr, exceptSuite } }) => {
         if (typeExpr && !/\b(Base)?Exception\b/.test(textOf(typeExpr))) return raises.test(textOf(typeExpr));
         // A handler for everything is there for other failures, unless all that it guards is an import.
-        return raises === RAISES.import && ![...descendants(each.d.trySuite)].some((inner) => is(inner, 'Call'));
+        return (
+          raises === RAISES.import && ![...descendants(each.d.trySuite)].some((inner) => is(inner, 'Call'))
+        );
       });
     });
-  if (isCaught || new RegExp(`\\b(hasattr|getattr)\\([^\\n]*['"]${name}['"]`).test(file.text)) return 'tested';
+  if (isCaught || new RegExp(`\\b(hasattr|getattr)\\([^\\n]*['"]${name}['"]`).test(file.text))
+    return 'tested';
 
   const statement = above.find((each) => is(each.parent, 'StatementList')) ?? node;
   const lineEnd = file.text.indexOf('\n', endOf(statement));
   const isSilenced = SILENCED.test(file.text.slice(statement.start, lineEnd < 0 ? undefined : lineEnd));
-  const isFallback = above.some((each) => is(each, 'Except') && each.d.typeExpr && Object.values(RAISES).some((one) => one.test(textOf(each.d.typeExpr!))) && holds(each.d.exceptSuite, node));
-  const isByVersion = above.some((each) => is(each, 'If', 'Ternary') && !holds(each.d.testExpr, node) && ASKS_FOR_VERSION.test(textOf(each.d.testExpr)));
+  const isFallback = above.some(
+    (each) =>
+      is(each, 'Except') &&
+      each.d.typeExpr &&
+      Object.values(RAISES).some((one) => one.test(textOf(each.d.typeExpr!))) &&
+      holds(each.d.exceptSuite, node),
+  );
+  const isByVersion = above.some(
+    (each) =>
+      is(each, 'If', 'Ternary') &&
+      !holds(each.d.testExpr, node) &&
+      ASKS_FOR_VERSION.test(textOf(each.d.testExpr)),
+  );
   return isSilenced || isFallback || isByVersion ? 'doubted' : undefined;
 }

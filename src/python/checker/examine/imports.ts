@@ -14,17 +14,28 @@ import { guardOf, RAISES } from './guards.ts';
 
 /** The last version of Python that had a module, if the one at hand is later. */
 function lastPythonWith({ files, pythonVersion }: Session, module: string) {
-  const last = new RegExp(`^${module}: *[\\d.]+-(3\\.\\d+)`, 'm').exec(files.read(`${STANDARD_LIBRARY}/VERSIONS`)!)?.[1];
+  const last = new RegExp(`^${module}: *[\\d.]+-(3\\.\\d+)`, 'm').exec(
+    files.read(`${STANDARD_LIBRARY}/VERSIONS`)!,
+  )?.[1];
   return last && Number(last.slice(2)) < Number(pythonVersion.slice(2)) ? last : undefined;
 }
 
 /** Whether a package may answer for a module that is no file, as `six.moves` does. */
 function mayBeMade(session: Session, parent: Module, name: string) {
   const distribution = supplierOf(session, parent.name);
-  if (!parent.path || /__path__/.test(sourceOf(session, parent.path)?.text ?? '')) return parent.path !== undefined;
+  if (!parent.path || /__path__/.test(sourceOf(session, parent.path)?.text ?? ''))
+    return parent.path !== undefined;
   if (isStandard(parent.path)) return session.fileAt(parent.path)?.symbols.has(name) === true;
-  const makers = textsWith(session, [distribution ?? 'own'], 'sys.m', /sys\.meta_path|sys\.modules\[[^\n]*\]\s*=[^=]/);
-  const isSmall = textsOf(session, distribution ?? 'own').filter(({ path }) => path.startsWith(parent.path!.replace(/__init__.*/, ''))).length <= 2;
+  const makers = textsWith(
+    session,
+    [distribution ?? 'own'],
+    'sys.m',
+    /sys\.meta_path|sys\.modules\[[^\n]*\]\s*=[^=]/,
+  );
+  const isSmall =
+    textsOf(session, distribution ?? 'own').filter(({ path }) =>
+      path.startsWith(parent.path!.replace(/__init__.*/, '')),
+    ).length <= 2;
   return makers.some(({ text }) => isSmall || new RegExp(`['".]${name}\\b`).test(text));
 }
 
@@ -33,16 +44,26 @@ function draftOfTop(examination: Examination, node: Node<'ModuleName'>): Omit<Dr
   const { session, isInPlace } = examination;
   const [symbol, name] = [dottedNameOf(node), node.d.nameParts[0]!.d.value];
   const namesake = session.installed.find(
-    (each) => !each.stubsFor && [each.name, ...each.modules.map(normalizedName)].includes(normalizedName(name)),
+    (each) =>
+      !each.stubsFor && [each.name, ...each.modules.map(normalizedName)].includes(normalizedName(name)),
   );
   if (namesake?.modules.length)
-    return { kind: 'unknown-subpath', facts: { symbol: name, owner: pinOf(namesake), detail: 'Python' }, candidates: () => topModuleCandidates(node, namesake) };
+    return {
+      kind: 'unknown-subpath',
+      facts: { symbol: name, owner: pinOf(namesake), detail: 'Python' },
+      candidates: () => topModuleCandidates(node, namesake),
+    };
   // A project may put any of its folders on the path as it starts.
-  const isSomewhere = textsOf(session, 'own').some(({ path }) => basename(path).replace(/\.pyi?$/, '') === name || path.includes(`/${name}/`));
+  const isSomewhere = textsOf(session, 'own').some(
+    ({ path }) => basename(path).replace(/\.pyi?$/, '') === name || path.includes(`/${name}/`),
+  );
   if (isInPlace && isSomewhere) return undefined;
   const last = lastPythonWith(session, name);
   if (last && !isInPlace)
-    return { kind: 'unknown-subpath', facts: { symbol: name, owner: `Python ${session.pythonVersion}`, detail: `code written for ${last}` } };
+    return {
+      kind: 'unknown-subpath',
+      facts: { symbol: name, owner: `Python ${session.pythonVersion}`, detail: `code written for ${last}` },
+    };
   return { kind: 'not-installed', facts: { symbol: name, detail: symbol }, install: name };
 }
 
@@ -57,23 +78,43 @@ function examineModule(examination: Examination, node: Node<'ModuleName'>, state
     uses.push({ ...use, isDeclared: true, counts: found.path !== undefined && !isOwn(session, found.path) });
     return found;
   }
-  const known = nameParts.findLastIndex((_part, at) => at < nameParts.length - 1 && importedBy(session, node, at + 1)) + 1;
+  const known =
+    nameParts.findLastIndex((_part, at) => at < nameParts.length - 1 && importedBy(session, node, at + 1)) +
+    1;
   const parent = known ? importedBy(session, node, known) : undefined;
   const name = nameParts[known]?.d.value ?? '';
-  const sighting = sightingAt(examination, 'module', nameParts.slice(0, known + 1).map(({ d }) => d.value).join('.'), node);
+  const sighting = sightingAt(
+    examination,
+    'module',
+    nameParts
+      .slice(0, known + 1)
+      .map(({ d }) => d.value)
+      .join('.'),
+    node,
+  );
   const guard = guardOf(examination, statement, RAISES.import, name);
-  const isForTypes = ancestorsOf(node).some((each) => is(each, 'If') && /TYPE_CHECKING/.test(session.textOf(each.d.testExpr)));
+  const isForTypes = ancestorsOf(node).some(
+    (each) => is(each, 'If') && /TYPE_CHECKING/.test(session.textOf(each.d.testExpr)),
+  );
   if (guard === 'tested' && !sighting?.isUncaught) return undefined;
 
-  const isLocal = leadingDots > 0 || (parent && (parent.path ? isOwn(session, parent.path) : !supplierOf(session, parent.name)));
+  const isLocal =
+    leadingDots > 0 ||
+    (parent && (parent.path ? isOwn(session, parent.path) : !supplierOf(session, parent.name)));
   if (isLocal) {
     // A build writes some of a project's modules, such as one with its version.
     const isCertain = fragment === false && !guard && !examination.isInPlace;
-    drafts.push({ kind: isCertain ? 'unknown-subpath' : 'missing-file', facts: { symbol, owner: 'The project', detail: 'Python' }, node });
+    drafts.push({
+      kind: isCertain ? 'unknown-subpath' : 'missing-file',
+      facts: { symbol, owner: 'The project', detail: 'Python' },
+      node,
+    });
   } else if (!parent) {
     const draft = draftOfTop(examination, node);
-    if (draft && !(isForTypes && draft.install) && (!guard || draft.install)) drafts.push({ ...draft, node: nameParts[0]! });
-    if (draft?.kind === 'unknown-subpath') uses.push({ ...use, ...rangeIn(file, nameParts[0]!), counts: true });
+    if (draft && !(isForTypes && draft.install) && (!guard || draft.install))
+      drafts.push({ ...draft, node: nameParts[0]! });
+    if (draft?.kind === 'unknown-subpath')
+      uses.push({ ...use, ...rangeIn(file, nameParts[0]!), counts: true });
   } else if (!parent.path) {
     // Other distributions add to a namespace package.
     const install = `${parent.name}.${name}`;
@@ -94,20 +135,33 @@ function examineModule(examination: Examination, node: Node<'ModuleName'>, state
 
 export function examineImport(examination: Examination, statement: Node<'Import' | 'ImportFrom'>) {
   const { session, neighbours } = examination;
-  if (is(statement, 'Import')) return statement.d.list.forEach(({ d }) => examineModule(examination, d.module, statement));
+  if (is(statement, 'Import'))
+    return statement.d.list.forEach(({ d }) => examineModule(examination, d.module, statement));
   const module = examineModule(examination, statement.d.module, statement);
   if (!module || module.name === '__future__') return;
   for (const imported of statement.d.imports) {
     const { name } = imported.d;
     const submodule = submoduleOf(session, module, name.d.value);
     const member = memberOfModule({ session, name: name.d.value, neighbours }, module);
-    const isLocalFolder = module.path ? isOwn(session, module.path) && /__init__/.test(module.path) : !supplierOf(session, module.name);
+    const isLocalFolder = module.path
+      ? isOwn(session, module.path) && /__init__/.test(module.path)
+      : !supplierOf(session, module.name);
     const isLeftOut = isLocalFolder && (examination.fragment !== false || examination.isInPlace);
-    if (member.is !== 'found' && !submodule && (isLeftOut || (!module.path && session.files.list(`${session.sites[0]}/${module.name.replaceAll('.', '/')}`)))) {
+    if (
+      member.is !== 'found' &&
+      !submodule &&
+      (isLeftOut ||
+        (!module.path && session.files.list(`${session.sites[0]}/${module.name.replaceAll('.', '/')}`)))
+    ) {
       const symbol = `${module.name}.${name.d.value}`.replace(/^\./, '');
-      if ((member.is === 'missing' || !module.path) && !guardOf(examination, statement, RAISES.import, name.d.value))
+      if (
+        (member.is === 'missing' || !module.path) &&
+        !guardOf(examination, statement, RAISES.import, name.d.value)
+      )
         examination.drafts.push(
-          isLeftOut ? { kind: 'missing-file', facts: { symbol }, node: name } : { kind: 'not-installed', facts: { symbol }, node: name, install: symbol },
+          isLeftOut
+            ? { kind: 'missing-file', facts: { symbol }, node: name }
+            : { kind: 'not-installed', facts: { symbol }, node: name, install: symbol },
         );
       continue;
     }

@@ -16,7 +16,8 @@ const isRead = (node: Node<'Name'>) =>
   !is(node.parent, 'ModuleName', 'ImportAs', 'ImportFromAs', 'Global', 'Nonlocal') &&
   !(is(node.parent, 'Function', 'Class', 'Parameter', 'Except') && node.parent.d.name === node);
 
-const namesInScope = (node: Node) => ancestorsOf(node).flatMap((above) => [...(pyright.getScope(above)?.symbolTable.keys() ?? [])]);
+const namesInScope = (node: Node) =>
+  ancestorsOf(node).flatMap((above) => [...(pyright.getScope(above)?.symbolTable.keys() ?? [])]);
 
 /** The imports that would bring a name: from a module that the file already takes names from, or of a module of Python's own. */
 function importsOf({ session, file }: Examination, node: Node<'Name'>): Candidate[] {
@@ -28,10 +29,16 @@ function importsOf({ session, file }: Examination, node: Node<'Name'>): Candidat
     const symbol = path && !isOwn(session, path) ? session.fileAt(path)?.symbols.get(name) : undefined;
     if (!last || !symbol || symbol.isExternallyHidden()) return [];
     const end = last.start + last.length;
-    return { name, score: 1.5, reason: 'exports' as const, changes: [{ start: end, end, text: `, ${name}` }] };
+    return {
+      name,
+      score: 1.5,
+      reason: 'exports' as const,
+      changes: [{ start: end, end, text: `, ${name}` }],
+    };
   });
   const path = is(node.parent, 'MemberAccess') ? moduleNamed(session, name)?.path : undefined;
-  const start = file.tree.d.statements.find((each) => !/^(['"]|from __future__)/.test(session.textOf(each)))?.start ?? 0;
+  const start =
+    file.tree.d.statements.find((each) => !/^(['"]|from __future__)/.test(session.textOf(each)))?.start ?? 0;
   const ofModule = { name, score: 1, changes: [{ start, end: start, text: `import ${name}\n` }] };
   return [...exports, ...(path && (isStandard(path) || !isOwn(session, path)) ? [ofModule] : [])];
 }
@@ -39,18 +46,25 @@ function importsOf({ session, file }: Examination, node: Node<'Name'>): Candidat
 export function examineName(examination: Examination, node: Node<'Name'>) {
   const { session, file, drafts, fragment, isInPlace, neighbours } = examination;
   const name = node.d.value;
-  if (!isRead(node) || /^__\w+__$/.test(name) || session.evaluator.lookUpSymbolRecursive(node, name, false)) return;
+  if (!isRead(node) || /^__\w+__$/.test(name) || session.evaluator.lookUpSymbolRecursive(node, name, false))
+    return;
   if (drafts.some(({ kind, facts }) => /-name$/.test(kind) && facts.symbol === name)) return;
   const guard = guardOf(examination, node, RAISES.name, name);
   // Pyright does not bind what stands on a branch for another version of Python.
-  const isBoundElsewhere = new RegExp(`\\b(import|as|def|class) ${name}\\b|\\bglobals\\(\\)|\\bexec\\(`).test(file.text);
+  const isBoundElsewhere = new RegExp(`\\b(import|as|def|class) ${name}\\b|\\bglobals\\(\\)|\\bexec\\(`).test(
+    file.text,
+  );
   if (guard === 'tested' || isBoundElsewhere || mayComeByStar({ session, name, neighbours }, file)) return;
 
   const slips = namesInScope(node).filter((real) => isSlipFor(name, real));
   const imports = importsOf(examination, node);
   const isMistake = isInPlace
-    ? !ancestorsOf(node).some((above) => is(above, 'If', 'StringList', 'Ternary')) && !isSpelled(session, ['own'], name, 'quoted', 'patched') && name.length > 1
-    : (fragment === undefined ? slips.length > 0 || imports.some(({ reason }) => reason === 'exports') : !fragment);
+    ? !ancestorsOf(node).some((above) => is(above, 'If', 'StringList', 'Ternary')) &&
+      !isSpelled(session, ['own'], name, 'quoted', 'patched') &&
+      name.length > 1
+    : fragment === undefined
+      ? slips.length > 0 || imports.some(({ reason }) => reason === 'exports')
+      : !fragment;
   drafts.push({
     kind: isMistake && !guard ? 'unknown-name' : 'undeclared-name',
     facts: { symbol: name },

@@ -1,7 +1,13 @@
 import { rangeIn } from '../engine/session.ts';
 import { is, isAssigned, lastNameOf, type Node } from '../engine/syntax.ts';
 import { isClassObject } from '../engine/types.ts';
-import { customMetaclassOf, declaringClass, hasOpaqueDecorator, pathOfClass, sourceOfClass } from '../facts/class-members.ts';
+import {
+  customMetaclassOf,
+  declaringClass,
+  hasOpaqueDecorator,
+  pathOfClass,
+  sourceOfClass,
+} from '../facts/class-members.ts';
 import { isModule } from '../facts/lookup.ts';
 import { holdersOf, labelOf, lookUp } from '../facts/members.ts';
 import { isInPackage, isTyped } from '../facts/origin.ts';
@@ -12,11 +18,22 @@ import { isGuessed } from './provenance.ts';
 /** The values that a piece of syntax calls a special method of, those methods, and what it does with the value. */
 function demandsOf(node: Node): [value: Node, methods: string[], use: string][] {
   if (is(node, 'Await')) return [[node.d.expr, ['__await__'], 'awaited']];
-  if (is(node, 'Index')) return isAssigned(node) || is(node.parent, 'Del') ? [] : [[node.d.leftExpr, ['__getitem__'], 'indexed with []']];
+  if (is(node, 'Index'))
+    return isAssigned(node) || is(node.parent, 'Del')
+      ? []
+      : [[node.d.leftExpr, ['__getitem__'], 'indexed with []']];
   if (is(node, 'For', 'ComprehensionFor'))
-    return [node.d.isAsync ? [node.d.iterableExpr, ['__aiter__'], 'looped over with "async for"'] : [node.d.iterableExpr, ['__iter__', '__getitem__'], 'looped over with "for"']];
+    return [
+      node.d.isAsync
+        ? [node.d.iterableExpr, ['__aiter__'], 'looped over with "async for"']
+        : [node.d.iterableExpr, ['__iter__', '__getitem__'], 'looped over with "for"'],
+    ];
   if (!is(node, 'With')) return [];
-  return node.d.withItems.map(({ d }) => (node.d.isAsync ? [d.expr, ['__aenter__'], 'used in "async with"'] : [d.expr, ['__enter__'], 'used in "with"']));
+  return node.d.withItems.map(({ d }) =>
+    node.d.isAsync
+      ? [d.expr, ['__aenter__'], 'used in "async with"']
+      : [d.expr, ['__enter__'], 'used in "with"'],
+  );
 }
 
 /** Code often treats a package's object as its asynchronous twin, or as the dictionary that an earlier version gave. */
@@ -30,13 +47,22 @@ export function examineProtocols(examination: Examination, node: Node) {
       (each) =>
         isInPackage(session, pathOfClass(each)) &&
         !methods.some((method) => declaringClass(each, method)) &&
-        (isTyped(session, pathOfClass(each)) || !(customMetaclassOf(each) || hasOpaqueDecorator(sourceOfClass(session, each)))),
+        (isTyped(session, pathOfClass(each)) ||
+          !(customMetaclassOf(each) || hasOpaqueDecorator(sourceOfClass(session, each)))),
     );
-    if (!isPlain || isGuessed(session, value) || guardOf(examination, value, RAISES.call, methods[0]!)) continue;
-    if (methods.some((name) => lookUp({ session, name, neighbours, isCalled: true }, holders).is !== 'missing')) continue;
+    if (!isPlain || isGuessed(session, value) || guardOf(examination, value, RAISES.call, methods[0]!))
+      continue;
+    if (
+      methods.some((name) => lookUp({ session, name, neighbours, isCalled: true }, holders).is !== 'missing')
+    )
+      continue;
     const place = lastNameOf(value) ?? value;
     const symbol = session.textOf(place);
-    drafts.push({ kind: 'type-error', facts: { symbol, detail: `An object of ${labelOf(session, classes[0]!)} cannot be ${use}.` }, node: place });
+    drafts.push({
+      kind: 'type-error',
+      facts: { symbol, detail: `An object of ${labelOf(session, classes[0]!)} cannot be ${use}.` },
+      node: place,
+    });
     uses.push({ ...rangeIn(file, place), symbol, end: endKeyOf(examination, node), counts: false });
   }
 }

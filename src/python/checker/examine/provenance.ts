@@ -29,7 +29,9 @@ export function isGuessed(session: Session, node: Node, steps = 0): boolean {
   }
   if (!is(node, 'Name', 'MemberAccess')) return is(node, 'Ternary', 'BinaryOperation');
   const options = { allowExternallyHiddenAccess: true };
-  const declarations = declarationsAt(session, node).flatMap((each) => session.evaluator.resolveAliasDeclaration(each, true, options) ?? []);
+  const declarations = declarationsAt(session, node).flatMap(
+    (each) => session.evaluator.resolveAliasDeclaration(each, true, options) ?? [],
+  );
   if (declarations.some((each) => each.typeAnnotationNode)) return false;
   return declarations.some((each) => {
     if (is(each.node, 'Parameter')) return !each.node.d.annotation;
@@ -50,14 +52,20 @@ export function isFromPackage(session: Session, node: Node | undefined, steps = 
   if (is(node, 'Call', 'Index')) return goesBack(node.d.leftExpr);
   if (!is(node, 'Name', 'MemberAccess')) return false;
   const holders = holdersOf(session, node);
-  if (holders.length && !isType(session.evaluator.getType(node), 'Module')) return holders.map(pathOfHolder).some(isPackages);
+  if (holders.length && !isType(session.evaluator.getType(node), 'Module'))
+    return holders.map(pathOfHolder).some(isPackages);
   if (is(node, 'MemberAccess') && goesBack(node.d.leftExpr)) return true;
   return declarationsAt(session, node).some((each) => {
     const statement = is(each.node, 'ImportFromAs') ? each.node.parent : each.node;
     if (is(statement, 'ImportAs', 'ImportFrom')) {
       const module = importedBy(session, statement.d.module);
-      return module !== undefined && (module.path ? isPackages(module.path) : supplierOf(session, module.name) !== undefined);
+      return (
+        module !== undefined &&
+        (module.path ? isPackages(module.path) : supplierOf(session, module.name) !== undefined)
+      );
     }
-    return goesBack(is(each.node, 'Parameter') ? each.node.d.annotation : (each.typeAnnotationNode ?? valueOf(each)));
+    return goesBack(
+      is(each.node, 'Parameter') ? each.node.d.annotation : (each.typeAnnotationNode ?? valueOf(each)),
+    );
   });
 }

@@ -1,6 +1,14 @@
 import { pathOf, type Session } from '../engine/session.ts';
 import { bindingsIn, descendants, enclosing, is, lastNameOf, type Node } from '../engine/syntax.ts';
-import { classesOf, classNodeOf, derivesFrom, fieldsOf, isClassObject, isType, type Type } from '../engine/types.ts';
+import {
+  classesOf,
+  classNodeOf,
+  derivesFrom,
+  fieldsOf,
+  isClassObject,
+  isType,
+  type Type,
+} from '../engine/types.ts';
 import { outcomeOf, type Outcome } from './getattr.ts';
 import { MADE, MISSING, OPEN, pathOfHolder, type Asking, type Lookup } from './lookup.ts';
 import { implementationOf, sourceOf } from './modules.ts';
@@ -11,10 +19,13 @@ type Class = Type<'Class'>;
 
 /** More files than this that define a name are not read to see whether one of them does so in a subclass. */
 const MAX_SUBCLASS_FILES = 60;
-const MAKES_ATTRIBUTES = /\bsetattr\(|__setattr__\(|\.__dict__\b|\bvars\(|\blocals\(\)|\bdef __init_subclass__\b|\.__class__\s*=[^=]/;
+const MAKES_ATTRIBUTES =
+  /\bsetattr\(|__setattr__\(|\.__dict__\b|\bvars\(|\blocals\(\)|\bdef __init_subclass__\b|\.__class__\s*=[^=]/;
 /** These add no attribute that Pyright does not know of. */
-const PLAIN_DECORATORS = /^(dataclass|final|total_ordering|runtime_checkable|unique|type_check_only|deprecated|disjoint_base)$/;
-const STANDS_FOR_ANYTHING = /^(builtins\.(object|type|super|function|property)|typing\.|_typeshed\.|abc\.|numbers\.|types\.(Module|Function|Method)Type|threading\.local|_thread\._local|(\w+\.)*ctypes\.|_ctypes\.)/;
+const PLAIN_DECORATORS =
+  /^(dataclass|final|total_ordering|runtime_checkable|unique|type_check_only|deprecated|disjoint_base)$/;
+const STANDS_FOR_ANYTHING =
+  /^(builtins\.(object|type|super|function|property)|typing\.|_typeshed\.|abc\.|numbers\.|types\.(Module|Function|Method)Type|threading\.local|_thread\._local|(\w+\.)*ctypes\.|_ctypes\.)/;
 
 export const pathOfClass = (type: Class) => pathOfHolder(type)!;
 
@@ -29,7 +40,11 @@ export function customMetaclassOf({ shared }: Class) {
 
 export function sourceOfClass(session: Session, type: Class) {
   const node = classNodeOf(type);
-  return node && !isStandard(pathOfClass(type)) ? (isStub(pathOfClass(type)) ? implementationOf(session, node) : node) : undefined;
+  return node && !isStandard(pathOfClass(type))
+    ? isStub(pathOfClass(type))
+      ? implementationOf(session, node)
+      : node
+    : undefined;
 }
 
 /** The classes that an attribute is looked for in, in order. */
@@ -38,24 +53,32 @@ export function ancestryOf(type: Class) {
   return [...classesOf(type), ...(isType(meta, 'Class') ? classesOf(meta) : [])];
 }
 
-export const declaringClass = (type: Class, name: string) => ancestryOf(type).find((each) => fieldsOf(each).has(name));
+export const declaringClass = (type: Class, name: string) =>
+  ancestryOf(type).find((each) => fieldsOf(each).has(name));
 
 export const bodiesOf = (session: Session, type: Class): Body[] =>
   ancestryOf(type).flatMap((each) => distributionAt(session, pathOfClass(each)) ?? []);
 
 /** Whether the real object may be of a subclass that has the name. */
 function isInSubclass({ session, name }: Asking, type: Class, bodies: Body[]) {
-  const texts = textsSpelling(session, bodies, name, 'member').filter(({ text }) => /\bclass \w+[^:\n]*\(/.test(text));
+  const texts = textsSpelling(session, bodies, name, 'member').filter(({ text }) =>
+    /\bclass \w+[^:\n]*\(/.test(text),
+  );
   // Most subclasses name their base, so those files go first.
   const near = texts.filter(({ text }) => text.includes(type.shared.name));
   return [...new Set([...near, ...texts])].slice(0, MAX_SUBCLASS_FILES).some(({ path }) => {
     const file = session.fileAt(path);
-    return [...(file ? descendants(file.tree, (node) => is(node, 'If', 'Try', 'Suite', 'Class')) : [])].some((node) => {
-      if (!is(node, 'Class') || node.d.name.d.value === type.shared.name) return false;
-      const isDefinedHere = spelledAs(name, 'member').test(session.textOf(node));
-      const other = isDefinedHere || near.some((each) => each.path === path) ? session.evaluator.getTypeOfClass(node)?.classType : undefined;
-      return other && derivesFrom(other, type.shared.fullName) && declaringClass(other, name);
-    });
+    return [...(file ? descendants(file.tree, (node) => is(node, 'If', 'Try', 'Suite', 'Class')) : [])].some(
+      (node) => {
+        if (!is(node, 'Class') || node.d.name.d.value === type.shared.name) return false;
+        const isDefinedHere = spelledAs(name, 'member').test(session.textOf(node));
+        const other =
+          isDefinedHere || near.some((each) => each.path === path)
+            ? session.evaluator.getTypeOfClass(node)?.classType
+            : undefined;
+        return other && derivesFrom(other, type.shared.fullName) && declaringClass(other, name);
+      },
+    );
   });
 }
 
@@ -65,9 +88,14 @@ function outcomeOfHook({ session, name }: Asking, type: Class): Outcome | undefi
   const classes = !isClassObject(type) ? classesOf(type) : isType(meta, 'Class') ? classesOf(meta) : [];
   for (const each of classes) {
     const source = sourceOfClass(session, each);
-    const [hook] = ['__getattr__', '__getattribute__'].flatMap((key) => (source && bindingsIn(source).get(key)?.at(-1)) ?? []);
+    const [hook] = ['__getattr__', '__getattribute__'].flatMap(
+      (key) => (source && bindingsIn(source).get(key)?.at(-1)) ?? [],
+    );
     const isDeclared = fieldsOf(each).has('__getattr__');
-    if (!hook && (isDeclared || (fieldsOf(each).has('__getattribute__') && /Namespace|local/.test(each.shared.name))))
+    if (
+      !hook &&
+      (isDeclared || (fieldsOf(each).has('__getattribute__') && /Namespace|local/.test(each.shared.name)))
+    )
       return 'answers';
     if (!hook) continue;
     const condition = enclosing(hook, 'If')?.d.testExpr;
@@ -81,7 +109,9 @@ function outcomeOfHook({ session, name }: Asking, type: Class): Outcome | undefi
 function isHooked(session: Session, type: Class) {
   const source = sourceOfClass(session, type);
   if (!source) return false;
-  const setsFromOutside = new RegExp(`setattr\\(\\s*${type.shared.name}\\b|\\n *[\\w.]+\\(\\s*${type.shared.name}\\s*[,)]`);
+  const setsFromOutside = new RegExp(
+    `setattr\\(\\s*${type.shared.name}\\b|\\n *[\\w.]+\\(\\s*${type.shared.name}\\s*[,)]`,
+  );
   return (
     hasOpaqueDecorator(source) ||
     customMetaclassOf(type) !== undefined ||
@@ -98,14 +128,25 @@ export function memberOfClass(asking: Asking, type: Class): Lookup {
   const classes = ancestryOf(type);
   const written = classes.filter((each) => !isStandard(pathOfClass(each)));
   for (const source of written.flatMap((each) => sourceOfClass(session, each) ?? []))
-    if (bindingsIn(source).has(name) || new RegExp(`\\b(self|cls)\\.${name}\\s*(:[^=\\n]+|,[^=\\n(]*)?=[^=]`).test(session.textOf(source)))
+    if (
+      bindingsIn(source).has(name) ||
+      new RegExp(`\\b(self|cls)\\.${name}\\s*(:[^=\\n]+|,[^=\\n(]*)?=[^=]`).test(session.textOf(source))
+    )
       return { is: 'found', path: pathOf(source) };
 
   const bodies = [...bodiesOf(session, type), ...neighbours];
-  const hasUnknownBase = [...type.shared.mro, type.shared.effectiveMetaclass].some((each) => isType(each, 'Unknown', 'Any'));
-  const isLoose = STANDS_FOR_ANYTHING.test(type.shared.fullName) || type.shared.baseClasses.some((base) => isType(base, 'Class') && base.shared.name === 'Protocol');
+  const hasUnknownBase = [...type.shared.mro, type.shared.effectiveMetaclass].some((each) =>
+    isType(each, 'Unknown', 'Any'),
+  );
+  const isLoose =
+    STANDS_FOR_ANYTHING.test(type.shared.fullName) ||
+    type.shared.baseClasses.some((base) => isType(base, 'Class') && base.shared.name === 'Protocol');
   if (hasUnknownBase || isLoose || (name.startsWith('_') && !isCalled)) return OPEN;
-  if (name.startsWith('_') && !name.endsWith('__') && classes.some((each) => isStub(pathOfClass(each)) && each.shared.name !== 'object'))
+  if (
+    name.startsWith('_') &&
+    !name.endsWith('__') &&
+    classes.some((each) => isStub(pathOfClass(each)) && each.shared.name !== 'object')
+  )
     return OPEN;
   if (isSpelled(session, bodies, name, 'patched')) return OPEN;
   if (isGuessed && isSpelled(session, [...bodies, 'standard'], name, 'member')) return OPEN;
@@ -115,7 +156,8 @@ export function memberOfClass(asking: Asking, type: Class): Lookup {
   const outcome = outcomeOfHook(asking, type);
   if (outcome === 'answers') return MADE;
   // A stub leaves out bases that the source has, and the members that they bring.
-  const isOnlyInSource = (each: Class) => isStub(pathOfClass(each)) && sourceOf(session, pathOfClass(each)) && !sourceOfClass(session, each);
+  const isOnlyInSource = (each: Class) =>
+    isStub(pathOfClass(each)) && sourceOf(session, pathOfClass(each)) && !sourceOfClass(session, each);
   if (written.some(isOnlyInSource) && isSpelled(session, bodies, name, 'member')) return MADE;
   const hooked = written.filter((each) => isHooked(session, each));
   if (!hooked.length && outcome !== 'data') return MISSING;

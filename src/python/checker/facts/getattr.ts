@@ -1,5 +1,14 @@
 import type { Session } from '../engine/session.ts';
-import { descendants, hasOperator, is, isName, lastNameOf, statementsOf, stringIn, type Node } from '../engine/syntax.ts';
+import {
+  descendants,
+  hasOperator,
+  is,
+  isName,
+  lastNameOf,
+  statementsOf,
+  stringIn,
+  type Node,
+} from '../engine/syntax.ts';
 
 /** What a `__getattr__` may do with a name: refuse it, look it up among its `data`, or answer in some other way. */
 export type Outcome = 'refuses' | 'data' | 'answers';
@@ -18,22 +27,33 @@ export function outcomeOf(session: Session, hook: Node<'Function'>, name: string
     if (is(node, 'Name')) {
       const [declared, again] = session.evaluator.getDeclInfoForNameNode(node)?.decls ?? [];
       const options = { allowExternallyHiddenAccess: true };
-      const value = declared && !again && session.evaluator.resolveAliasDeclaration(declared, true, options)?.inferredTypeSource;
+      const value =
+        declared &&
+        !again &&
+        session.evaluator.resolveAliasDeclaration(declared, true, options)?.inferredTypeSource;
       return value && !is(value, 'Name') ? stringsIn(value) : undefined;
     }
     // An empty one is there to be filled.
     if (!is(node, 'Tuple', 'List', 'Set', 'Dictionary') || !node.d.items.length) return undefined;
-    const keys = node.d.items.map((item) => stringIn(is(node, 'Dictionary') ? [...descendants(item)][1] : item));
+    const keys = node.d.items.map((item) =>
+      stringIn(is(node, 'Dictionary') ? [...descendants(item)][1] : item),
+    );
     return keys.every((key) => key !== undefined) ? keys : undefined;
   }
 
   function truthOf(test: Node): boolean | undefined {
     const negated = (truth?: boolean) => (truth === undefined ? truth : !truth);
-    if (is(test, 'UnaryOperation')) return hasOperator(test, 'not') ? negated(truthOf(test.d.expr)) : undefined;
+    if (is(test, 'UnaryOperation'))
+      return hasOperator(test, 'not') ? negated(truthOf(test.d.expr)) : undefined;
     if (is(test, 'Call') && is(test.d.leftExpr, 'MemberAccess') && isAsked(test.d.leftExpr.d.leftExpr)) {
       const method = test.d.leftExpr.d.member.d.value;
-      const affixes = test.d.args[0] && /^(start|end)swith$/.test(method) ? stringsIn(test.d.args[0].d.valueExpr) : undefined;
-      return affixes?.some((affix) => (method === 'startswith' ? name.startsWith(affix) : name.endsWith(affix)));
+      const affixes =
+        test.d.args[0] && /^(start|end)swith$/.test(method)
+          ? stringsIn(test.d.args[0].d.valueExpr)
+          : undefined;
+      return affixes?.some((affix) =>
+        method === 'startswith' ? name.startsWith(affix) : name.endsWith(affix),
+      );
     }
     if (!is(test, 'BinaryOperation')) return undefined;
     if (hasOperator(test, 'and', 'or')) {
@@ -41,12 +61,18 @@ export function outcomeOf(session: Session, hook: Node<'Function'>, name: string
       return sides.includes(deciding) ? deciding : sides.includes(undefined) ? undefined : !deciding;
     }
     const isAmong = isAsked(test.d.leftExpr) ? stringsIn(test.d.rightExpr)?.includes(name) : undefined;
-    return hasOperator(test, '==', 'in') ? isAmong : hasOperator(test, '!=', 'not in') ? negated(isAmong) : undefined;
+    return hasOperator(test, '==', 'in')
+      ? isAmong
+      : hasOperator(test, '!=', 'not in')
+        ? negated(isAmong)
+        : undefined;
   }
 
   function outcomeOfValue(value: Node | undefined): Outcome {
     if (is(value, 'Index') && isAsked(value.d.items[0]?.d.valueExpr)) return 'data';
-    return is(value, 'Call') && /^(object|super\(\))\.__getattribute__\(/.test(session.textOf(value)) ? 'refuses' : 'answers';
+    return is(value, 'Call') && /^(object|super\(\))\.__getattribute__\(/.test(session.textOf(value))
+      ? 'refuses'
+      : 'answers';
   }
 
   const outcomes = new Set<Outcome>();
@@ -54,10 +80,13 @@ export function outcomeOf(session: Session, hook: Node<'Function'>, name: string
   /** Tells whether the code after the statement can be reached. */
   function follow(node: Node | undefined): boolean {
     if (is(node, 'Suite')) return statementsOf(node).every(follow);
-    if (is(node, 'Raise', 'Return')) return !outcomes.add(is(node, 'Raise') ? 'refuses' : outcomeOfValue(node.d.expr));
+    if (is(node, 'Raise', 'Return'))
+      return !outcomes.add(is(node, 'Raise') ? 'refuses' : outcomeOfValue(node.d.expr));
     if (is(node, 'If')) {
       const truth = truthOf(node.d.testExpr);
-      return [truth !== false && follow(node.d.ifSuite), truth !== true && follow(node.d.elseSuite)].includes(true);
+      return [truth !== false && follow(node.d.ifSuite), truth !== true && follow(node.d.elseSuite)].includes(
+        true,
+      );
     }
     if (is(node, 'Try')) {
       const handled = node.d.exceptClauses.map(({ d }) => follow(d.exceptSuite));
@@ -68,8 +97,12 @@ export function outcomeOf(session: Session, hook: Node<'Function'>, name: string
     return true;
   }
 
-  const isRebound = [...descendants(hook.d.suite)].some((node) => is(node, 'Assignment') && isAsked(node.d.leftExpr));
-  const isWrapped = hook.d.decorators.some(({ d }) => !/^(final|override)$/.test(lastNameOf(d.expr)?.d.value ?? ''));
+  const isRebound = [...descendants(hook.d.suite)].some(
+    (node) => is(node, 'Assignment') && isAsked(node.d.leftExpr),
+  );
+  const isWrapped = hook.d.decorators.some(
+    ({ d }) => !/^(final|override)$/.test(lastNameOf(d.expr)?.d.value ?? ''),
+  );
   if (isRebound || isWrapped || follow(hook.d.suite)) return 'answers';
   return WORST_FIRST.find((outcome) => outcomes.has(outcome)) ?? 'answers';
 }

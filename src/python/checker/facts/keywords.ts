@@ -17,7 +17,15 @@ import {
 } from '../engine/syntax.ts';
 import { classesOf, isDeclaredAs, isType } from '../engine/types.ts';
 import { distributionAt, isStandard } from './origin.ts';
-import { calleesOf, constructorOf, methodAmong, opaqueDecoratorsOf, paramsOfNode, type Callee, type Param } from './signatures.ts';
+import {
+  calleesOf,
+  constructorOf,
+  methodAmong,
+  opaqueDecoratorsOf,
+  paramsOfNode,
+  type Callee,
+  type Param,
+} from './signatures.ts';
 import { isSpelled, spelledAs } from './spelling.ts';
 
 const MAX_DEPTH = 8;
@@ -46,7 +54,9 @@ function testOf(node: Node): Node<'If'> | undefined {
   if (is(parent, 'If')) return parent;
   const isSize = is(parent, 'Argument') && isName((parent.parent as Node<'Call'>).d.leftExpr, 'len');
   if (isSize) return testOf(parent.parent!);
-  return is(parent, 'BinaryOperation') && parent.d.leftExpr === node && hasOperator(parent, 'is not', '>', '!=')
+  return is(parent, 'BinaryOperation') &&
+    parent.d.leftExpr === node &&
+    hasOperator(parent, 'is not', '>', '!=')
     ? testOf(parent)
     : undefined;
 }
@@ -58,8 +68,14 @@ function looksOnlyToRefuse(source: Node<'Function'>, mentions: Node[]) {
     const read = is(mention.parent, 'Argument') ? mention.parent.parent! : mention.parent!;
     const isPresence = is(read, 'Call') || (is(read, 'BinaryOperation') && hasOperator(read, 'in'));
     const variable = is(read.parent, 'Assignment') ? lastNameOf(read.parent.d.leftExpr)?.d.value : undefined;
-    const uses = variable ? [...descendants(source)].filter((node) => isName(node, variable) && !isAssigned(node)) : [read];
-    return isPresence && uses.length > 0 && uses.every((use) => enclosing(use, 'Raise') || (testOf(use) && raises(testOf(use)!.d.ifSuite)));
+    const uses = variable
+      ? [...descendants(source)].filter((node) => isName(node, variable) && !isAssigned(node))
+      : [read];
+    return (
+      isPresence &&
+      uses.length > 0 &&
+      uses.every((use) => enclosing(use, 'Raise') || (testOf(use) && raises(testOf(use)!.d.ifSuite)))
+    );
   });
 }
 
@@ -70,9 +86,11 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
 
   function calleesAt({ d: { leftExpr } }: Node<'Call'>, from: Callee) {
     const { receiver, source } = from;
-    const [declared] = (is(leftExpr, 'Name') && session.evaluator.getDeclInfoForNameNode(leftExpr)?.decls) || [];
+    const [declared] =
+      (is(leftExpr, 'Name') && session.evaluator.getDeclInfoForNameNode(leftExpr)?.decls) || [];
     // The caller chose what is called here.
-    if (is(leftExpr, 'Name') && isDeclaredAs(declared, 'parameter') && given.includes(leftExpr.d.value)) return undefined;
+    if (is(leftExpr, 'Name') && isDeclaredAs(declared, 'parameter') && given.includes(leftExpr.d.value))
+      return undefined;
     const self = from.isBound ? source!.d.params[0]?.d.name?.d.value : undefined;
     let found: Callee | undefined;
     if (receiver && self === 'cls' && isName(leftExpr, self)) found = constructorOf(session, receiver);
@@ -86,7 +104,9 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     }
     const callees = found ? [found] : calleesOf(session, session.evaluator.getType(leftExpr));
     // `Base.__init__(self, **kwargs)` goes on with the same object.
-    return callees?.map((each) => (each.name === '__init__' && !each.isBound ? { ...each, receiver, isBound: true } : each));
+    return callees?.map((each) =>
+      each.name === '__init__' && !each.isBound ? { ...each, receiver, isBound: true } : each,
+    );
   }
 
   /** What one use of the dictionary means for the keyword. A copy of it is added to `names`. */
@@ -98,14 +118,22 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
       accepted.push({ name, by: from, depth });
       return [];
     };
-    if (isAssigned(use) || ancestorsOf(use).some((above) => is(above, 'Raise') || isWarning(above))) return [];
+    if (isAssigned(use) || ancestorsOf(use).some((above) => is(above, 'Raise') || isWarning(above)))
+      return [];
     const test = testOf(use);
-    if (test) return raises(test.d.ifSuite) ? ['refused'] : [...descendants(test.d.ifSuite)].some(isWarning) ? ['warned'] : [];
+    if (test)
+      return raises(test.d.ifSuite)
+        ? ['refused']
+        : [...descendants(test.d.ifSuite)].some(isWarning)
+          ? ['warned']
+          : [];
     if (is(parent, 'UnaryOperation')) return [];
     if (is(parent, 'Index')) return isAssigned(parent) ? [] : noteKey(parent.d.items[0]?.d.valueExpr);
-    if (is(parent, 'BinaryOperation') && hasOperator(parent, 'in', 'not in')) return noteKey(parent.d.leftExpr);
+    if (is(parent, 'BinaryOperation') && hasOperator(parent, 'in', 'not in'))
+      return noteKey(parent.d.leftExpr);
     if (is(parent, 'DictionaryExpandEntry')) return fateAt(parent.parent!, from, depth, names);
-    if (is(parent, 'Assignment') && is(parent.d.leftExpr, 'Name')) return (names.add(parent.d.leftExpr.d.value), []);
+    if (is(parent, 'Assignment') && is(parent.d.leftExpr, 'Name'))
+      return (names.add(parent.d.leftExpr.d.value), []);
     const method = is(parent, 'MemberAccess') ? callOf(parent) : undefined;
     if (method) {
       const name = lastNameOf(method)!.d.value;
@@ -117,9 +145,16 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     if (parent.d.argCategory !== 2) return ['stored'];
     // The function's own `except` may try again without the keyword.
     const isTried = ancestorsOf(use).some(
-      (above) => is(above, 'Try') && holds(above.d.trySuite, use) && above.d.exceptClauses.some(({ d }) => d.typeExpr && /TypeError/.test(session.textOf(d.typeExpr)) && !raises(d.exceptSuite)),
+      (above) =>
+        is(above, 'Try') &&
+        holds(above.d.trySuite, use) &&
+        above.d.exceptClauses.some(
+          ({ d }) => d.typeExpr && /TypeError/.test(session.textOf(d.typeExpr)) && !raises(d.exceptSuite),
+        ),
     );
-    return (!isTried && calleesAt(parent.parent, from)?.map((next) => follow(next, depth + 1))) || ['unknown'];
+    return (
+      (!isTried && calleesAt(parent.parent, from)?.map((next) => follow(next, depth + 1))) || ['unknown']
+    );
   }
 
   /** A decorator can rename a keyword, or take one for itself. */
@@ -127,19 +162,28 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     opaqueDecoratorsOf(source).some((decorator) => {
       const name = lastNameOf(decorator.d.expr);
       const [declared] = (name && session.evaluator.getDeclInfoForNameNode(name)?.decls) || [];
-      const real = declared && session.evaluator.resolveAliasDeclaration(declared, true, { allowExternallyHiddenAccess: true });
+      const real =
+        declared &&
+        session.evaluator.resolveAliasDeclaration(declared, true, { allowExternallyHiddenAccess: true });
       if (!real || real.uri.isEmpty() || isDeclaredAs(real, 'import')) return true;
       const path = real.uri.getFilePath();
-      const text = isStandard(path) ? '' : isDeclaredAs(real, 'function', 'class') && !path.endsWith('.pyi') ? session.textOf(real.node) : undefined;
+      const text = isStandard(path)
+        ? ''
+        : isDeclaredAs(real, 'function', 'class') && !path.endsWith('.pyi')
+          ? session.textOf(real.node)
+          : undefined;
       const bodies = [distributionAt(session, path) ?? ('own' as const)];
       return text === undefined
         ? isSpelled(session, bodies, keyword, 'word')
-        : spelledAs(keyword, 'word').test(`${session.textOf(decorator)} ${text}`) || isSpelled(session, bodies, keyword, 'quoted');
+        : spelledAs(keyword, 'word').test(`${session.textOf(decorator)} ${text}`) ||
+            isSpelled(session, bodies, keyword, 'quoted');
     });
 
   function followSource(callee: Callee, source: Node<'Function'>, depth: number): Fate {
     const params = paramsOfNode(source, callee.isBound);
-    accepted.push(...params.filter(({ byKeyword }) => byKeyword).map(({ name }) => ({ name, by: callee, depth })));
+    accepted.push(
+      ...params.filter(({ byKeyword }) => byKeyword).map(({ name }) => ({ name, by: callee, depth })),
+    );
     if (params.some(({ name, byKeyword }) => byKeyword && name === keyword)) return 'taken';
     if (isForDecorator(source)) return 'unknown';
     const rest = params.find(({ stars }) => stars === 2)?.name;
@@ -147,7 +191,11 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     if (seen.has(source)) return 'ignored';
     if (depth > MAX_DEPTH || seen.add(source).size > MAX_FUNCTIONS) return 'unknown';
     // A body that does nothing stands for what a subclass or a decorator does.
-    if (bodyOf(source).every((each) => is(each, 'Pass', 'Ellipsis', 'Raise', 'Return') && !session.textOf(each).includes(rest)))
+    if (
+      bodyOf(source).every(
+        (each) => is(each, 'Pass', 'Ellipsis', 'Raise', 'Return') && !session.textOf(each).includes(rest),
+      )
+    )
       return 'unknown';
     const nodes = [...descendants(source.d.suite)];
     if (nodes.some((node) => isName(node, 'locals'))) return 'unknown';
@@ -162,7 +210,11 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
 
   function follow(callee: Callee, depth: number): Fate {
     const declared = callee.overloads.flat();
-    accepted.push(...declared.filter(({ byKeyword }) => byKeyword).map(({ name, type }) => ({ name, type, by: callee, depth })));
+    accepted.push(
+      ...declared
+        .filter(({ byKeyword }) => byKeyword)
+        .map(({ name, type }) => ({ name, type, by: callee, depth })),
+    );
     if (declared.some(({ name, byKeyword }) => byKeyword && name === keyword)) return 'taken';
     if (callee.isModel) return 'stored';
     const isClosed = !declared.some(({ stars }) => stars === 2);
@@ -172,7 +224,14 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     // The declarations list every keyword, and the code hands them on. It may still take one that they leave out.
     const bodies = [distributionAt(session, pathOf(callee.source)) ?? ('own' as const)];
     const isDecorated = opaqueDecoratorsOf(callee.source).length > 0;
-    return isSpelled(session, bodies, keyword, ...(isDecorated ? (['word'] as const) : (['quoted', 'keyword'] as const))) ? fate : 'refused';
+    return isSpelled(
+      session,
+      bodies,
+      keyword,
+      ...(isDecorated ? (['word'] as const) : (['quoted', 'keyword'] as const)),
+    )
+      ? fate
+      : 'refused';
   }
 
   return { fate: follow(first, 0), accepted };

@@ -8,7 +8,8 @@ export type Holder = Module | Type<'Class'>;
 
 export const isModule = (holder: Holder): holder is Module => !('category' in holder);
 
-export const pathOfHolder = (holder: Holder) => (isModule(holder) ? holder.path : holder.shared.fileUri.getFilePath());
+export const pathOfHolder = (holder: Holder) =>
+  isModule(holder) ? holder.path : holder.shared.fileUri.getFilePath();
 
 /** How one name is asked for. */
 export interface Asking {

@@ -9,7 +9,9 @@ import { supplierName } from './origin.ts';
 
 /** The types that a value may have, apart from `None`. */
 export const alternativesOf = (session: Session, type: Type | undefined) =>
-  type ? subtypesOf(session.evaluator.makeTopLevelTypeVarsConcrete(type)).filter((each) => !isNone(each)) : [];
+  type
+    ? subtypesOf(session.evaluator.makeTopLevelTypeVarsConcrete(type)).filter((each) => !isNone(each))
+    : [];
 
 /** What a value may be. There are none if any of it is unknown. */
 export function holdersIn(session: Session, type: Type | undefined): Holder[] {
@@ -18,7 +20,8 @@ export function holdersIn(session: Session, type: Type | undefined): Holder[] {
   return alternatives.map((each) => (isType(each, 'Module') ? moduleOfType(session, each) : each));
 }
 
-export const holdersOf = (session: Session, node: Node) => holdersIn(session, session.evaluator.getType(node));
+export const holdersOf = (session: Session, node: Node) =>
+  holdersIn(session, session.evaluator.getType(node));
 
 /** A name is missing from a union only if each of its parts lacks it. */
 export function lookUp(asking: Asking, holders: Holder[]): Lookup {
@@ -37,6 +40,8 @@ export function lookUp(asking: Asking, holders: Holder[]): Lookup {
 export function labelOf(session: Session, holder: Holder) {
   const path = pathOfHolder(holder);
   const supplier = path && supplierName(session, path);
-  const name = isModule(holder) ? `the module ${holder.name}` : `${isClassObject(holder) ? 'the class ' : ''}${holder.shared.name}`;
+  const name = isModule(holder)
+    ? `the module ${holder.name}`
+    : `${isClassObject(holder) ? 'the class ' : ''}${holder.shared.name}`;
   return supplier ? `${name} (${supplier})` : name;
 }

@@ -25,7 +25,8 @@ export function mayComeByStar(asking: Asking, file: File, seen = new Set<string>
     if (path && isStandard(path)) return session.fileAt(path)?.symbols.has(name);
     const source = sourceOf(session, path);
     if (!source) return !path || session.fileAt(path)?.symbols.has(name);
-    const makesIt = MAKES_GLOBALS.test(source.text) && (seen.size === 1 || spelledAs(name, 'word').test(source.text));
+    const makesIt =
+      MAKES_GLOBALS.test(source.text) && (seen.size === 1 || spelledAs(name, 'word').test(source.text));
     return bindingsIn(source.tree).has(name) || makesIt || mayComeByStar(asking, source, seen);
   });
 }
@@ -41,7 +42,9 @@ export function memberOfModule(asking: Asking, module: Module): Lookup {
   if (submoduleOf(session, module, name) || !file) return OPEN;
   if (isSpelled(session, neighbours, name, 'patched')) return OPEN;
   if (isStandard(file.path))
-    return symbol || name.startsWith('_') || file.symbols.has('__getattr__') || isImportedBySource(asking) ? MADE : MISSING;
+    return symbol || name.startsWith('_') || file.symbols.has('__getattr__') || isImportedBySource(asking)
+      ? MADE
+      : MISSING;
 
   const source = sourceOf(session, file.path);
   // Compiled code has only its stub to speak for it.
@@ -56,15 +59,21 @@ export function memberOfModule(asking: Asking, module: Module): Lookup {
   const outcome = hook && (is(hook, 'Function') ? outcomeOf(session, hook, name) : 'answers');
   const comesByStar = mayComeByStar(asking, source);
   if ((hook || comesByStar) && isTombstone(session, bodies, name)) return { is: 'gone' };
-  if (outcome === 'answers' && (!declaresAll || isKnownWord() || !/\braise\b|attach/.test(session.textOf(hook!.parent!))))
+  if (
+    outcome === 'answers' &&
+    (!declaresAll || isKnownWord() || !/\braise\b|attach/.test(session.textOf(hook!.parent!)))
+  )
     return MADE;
   if (outcome === 'data' && isSpelled(session, bodies, name, 'quoted')) return MADE;
-  if (comesByStar && (!declaresAll || !isStub(file.path) || isSpelled(session, bodies, name, 'quoted'))) return MADE;
-  if (MAKES_GLOBALS.test(source.text) && (!declaresAll || spelledAs(name, 'quoted').test(source.text))) return MADE;
+  if (comesByStar && (!declaresAll || !isStub(file.path) || isSpelled(session, bodies, name, 'quoted')))
+    return MADE;
+  if (MAKES_GLOBALS.test(source.text) && (!declaresAll || spelledAs(name, 'quoted').test(source.text)))
+    return MADE;
   const isReplaced = !declaresAll && textsWith(session, bodies, 'sys.m', REPLACES_MODULES).length > 0;
   return isReplaced && isKnownWord() ? MADE : MISSING;
 }
 
 /** The stubs do not say which modules a module of the standard library imports, as `os` does `sys`. */
 const isImportedBySource = ({ session, name, isCalled }: Asking) =>
-  !isCalled && isStandard(session.resolve(`${session.root}/__main__.py`, [name]).resolvedUris[0]?.getFilePath() ?? '');
+  !isCalled &&
+  isStandard(session.resolve(`${session.root}/__main__.py`, [name]).resolvedUris[0]?.getFilePath() ?? '');

@@ -32,7 +32,9 @@ export function findModule(session: Session, from: string, parts: string[], dots
   if (isImportFound || isNative(session, name)) return { name };
   // Stubs that are installed apart hide the modules that they leave out.
   const source = session.sites
-    .flatMap((site) => ['.py', '/__init__.py'].map((ending) => `${site}/${name.replaceAll('.', '/')}${ending}`))
+    .flatMap((site) =>
+      ['.py', '/__init__.py'].map((ending) => `${site}/${name.replaceAll('.', '/')}${ending}`),
+    )
     .find((each) => session.files.read(each) !== undefined);
   return source ? { name, path: source } : undefined;
 }
@@ -69,7 +71,9 @@ export function submodulesOf(session: Session, { name, path }: Module) {
 
 export function submoduleOf(session: Session, module: Module, name: string): Module | undefined {
   if (!submodulesOf(session, module).includes(name)) return undefined;
-  const found = module.path ? findModule(session, module.path, [name], 1) : moduleNamed(session, `${module.name}.${name}`);
+  const found = module.path
+    ? findModule(session, module.path, [name], 1)
+    : moduleNamed(session, `${module.name}.${name}`);
   return found ?? { name: `${module.name}.${name}` };
 }
 
@@ -79,14 +83,20 @@ export function sourceOf(session: Session, path: string | undefined) {
 }
 
 /** What really runs for a class or a function that a stub or an overload declares. */
-export function implementationOf<Declared extends Node<'Class' | 'Function'>>(session: Session, node: Declared) {
+export function implementationOf<Declared extends Node<'Class' | 'Function'>>(
+  session: Session,
+  node: Declared,
+) {
   const [file, names] = [sourceOf(session, pathOf(node)), qualifiedNameOf(node)];
   if (!file || !names) return file?.path === pathOf(node) ? node : undefined;
   let scope: Node | undefined = file.tree;
-  for (const name of names) scope = is(scope, 'Module', 'Class') ? bindingsIn(scope).get(name)?.at(-1) : undefined;
+  for (const name of names)
+    scope = is(scope, 'Module', 'Class') ? bindingsIn(scope).get(name)?.at(-1) : undefined;
   if (is(scope, 'ImportFromAs')) {
     const [imported] = session.evaluator.getDeclInfoForNameNode(scope.d.name)?.decls ?? [];
-    scope = imported && session.evaluator.resolveAliasDeclaration(imported, true, { allowExternallyHiddenAccess: true })?.node;
+    scope =
+      imported &&
+      session.evaluator.resolveAliasDeclaration(imported, true, { allowExternallyHiddenAccess: true })?.node;
     if (scope && pathOf(scope).endsWith('.pyi')) return undefined;
   }
   return scope?.nodeType === node.nodeType ? (scope as Declared) : undefined;

@@ -14,7 +14,11 @@ export const shownPath = (session: Session, path: string) =>
   relative(isStandard(path) ? '/' : (session.siteOf(path) ?? session.root), path);
 
 export function moduleNameOf(session: Session, path: string) {
-  const roots = [STANDARD_LIBRARY, ...session.sites, ...session.importRoots.toSorted((a, b) => b.length - a.length)];
+  const roots = [
+    STANDARD_LIBRARY,
+    ...session.sites,
+    ...session.importRoots.toSorted((a, b) => b.length - a.length),
+  ];
   const root = roots.find((each) => path.startsWith(`${each}/`)) ?? dirname(path);
   return relative(root, path)
     .replace(/(\/__init__)?\.pyi?$/, '')
@@ -35,7 +39,11 @@ export const distributionAt = (session: Session, path: string) =>
 /** What a message calls the supplier of a file. */
 export function supplierName(session: Session, path: string) {
   const distribution = distributionAt(session, path);
-  return distribution ? pinOf(distribution) : isStandard(path) ? `Python ${session.pythonVersion}` : undefined;
+  return distribution
+    ? pinOf(distribution)
+    : isStandard(path)
+      ? `Python ${session.pythonVersion}`
+      : undefined;
 }
 
 /** Whether a file's makers say that its declarations are complete: it is a stub, or lies beneath a `py.typed`. */
@@ -51,5 +59,7 @@ export function isTyped(session: Session, path: string) {
 export function sourcePathOf(session: Session, path: string) {
   if (!isStub(path)) return path;
   const source = path.replace('-stubs/', '/').slice(0, -1);
-  return [source, source.replace('/__init__.py', '.py')].find((each) => session.files.read(each) !== undefined);
+  return [source, source.replace('/__init__.py', '.py')].find(
+    (each) => session.files.read(each) !== undefined,
+  );
 }

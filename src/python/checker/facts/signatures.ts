@@ -82,7 +82,11 @@ function calleeOfFunction(session: Session, type: Type, unboundOn?: Type<'Class'
   const [first] = declared;
   const node = first?.shared.declaration?.node;
   if (!first || !(node || unboundOn)) return undefined;
-  const isSource = node && !isStub(pathOf(node)) && declared.length === 1 && !/overload/.test(node.d.decorators.map(session.textOf).join());
+  const isSource =
+    node &&
+    !isStub(pathOf(node)) &&
+    declared.length === 1 &&
+    !/overload/.test(node.d.decorators.map(session.textOf).join());
   return {
     name: first.shared.name,
     path: node ? pathOf(node) : pathOfClass(unboundOn!),
@@ -95,7 +99,12 @@ function calleeOfFunction(session: Session, type: Type, unboundOn?: Type<'Class'
 }
 
 /** The method of that name, from the first of `classes` that has one. */
-export function methodAmong(session: Session, classes: Type<'Class'>[], name: string, receiver: Type<'Class'>) {
+export function methodAmong(
+  session: Session,
+  classes: Type<'Class'>[],
+  name: string,
+  receiver: Type<'Class'>,
+) {
   const symbol = classes.map((each) => fieldsOf(each).get(name)).find(Boolean);
   return symbol && calleeOfFunction(session, session.evaluator.getEffectiveTypeOfSymbol(symbol), receiver);
 }
@@ -103,26 +112,47 @@ export function methodAmong(session: Session, classes: Type<'Class'>[], name: st
 /** `__new__` and `__init__` both get the arguments. The nearer one is given, and `__init__` where one class has both. */
 export function constructorOf(session: Session, type: Type<'Class'>): Callee | undefined {
   const meta = customMetaclassOf(type);
-  const interceptsCalls = meta && classesOf(meta).some((each) => !isStandard(pathOfClass(each)) && fieldsOf(each).has('__call__'));
-  if (interceptsCalls || classesOf(type).some(({ shared }) => /^enum\.|^typing\.(NewType|_TypedDict)/.test(shared.fullName)))
+  const interceptsCalls =
+    meta && classesOf(meta).some((each) => !isStandard(pathOfClass(each)) && fieldsOf(each).has('__call__'));
+  if (
+    interceptsCalls ||
+    classesOf(type).some(({ shared }) => /^enum\.|^typing\.(NewType|_TypedDict)/.test(shared.fullName))
+  )
     return undefined;
   for (const each of type.shared.mro) {
     if (!isType(each, 'Class')) return undefined;
     const source = sourceOfClass(session, each);
     const hasOwn = (name: string) => fieldsOf(each).has(name);
     const method = hasOwn('__init__') ? '__init__' : hasOwn('__new__') ? '__new__' : undefined;
-    if (!method && (hasOpaqueDecorator(source) || (source && /def __(init|new)__\b/.test(session.textOf(source)))))
+    if (
+      !method &&
+      (hasOpaqueDecorator(source) || (source && /def __(init|new)__\b/.test(session.textOf(source))))
+    )
       return undefined;
     if (!method) continue;
-    const found = each.shared.name === 'object' && meta ? undefined : methodAmong(session, [each], method, type);
+    const found =
+      each.shared.name === 'object' && meta ? undefined : methodAmong(session, [each], method, type);
     // A named tuple has a `__new__` with its fields, and an `__init__` that takes anything.
-    const callee = found && !found.declared[0]!.shared.declaration && hasOwn('__new__') && !each.shared.typedDictEntries && found.overloads[0]!.some(({ stars }) => stars)
-      ? methodAmong(session, [each], '__new__', type)
-      : found;
+    const callee =
+      found &&
+      !found.declared[0]!.shared.declaration &&
+      hasOwn('__new__') &&
+      !each.shared.typedDictEntries &&
+      found.overloads[0]!.some(({ stars }) => stars)
+        ? methodAmong(session, [each], '__new__', type)
+        : found;
     if (!callee) return undefined;
     const isMade = !callee.declared[0]!.shared.declaration;
-    const isModel = isMade && (meta !== undefined || each.shared.typedDictEntries !== undefined || hasOpaqueDecorator(source));
-    return { ...callee, name: type.shared.name, isConstructor: true, isModel, ...(isStandard(callee.path) && { path: pathOfClass(type) }) };
+    const isModel =
+      isMade &&
+      (meta !== undefined || each.shared.typedDictEntries !== undefined || hasOpaqueDecorator(source));
+    return {
+      ...callee,
+      name: type.shared.name,
+      isConstructor: true,
+      isModel,
+      ...(isStandard(callee.path) && { path: pathOfClass(type) }),
+    };
   }
 }
 
@@ -145,6 +175,8 @@ export function miscountOf(params: Param[], positions: number, keywords: string[
   const filled = positional.slice(0, positions);
   const twice = filled.find(({ name, byKeyword }) => byKeyword && keywords.includes(name));
   if (twice) return `"${twice.name}" is given both by position and by keyword.`;
-  const lacking = params.filter((each) => !each.isOptional && !filled.includes(each) && !keywords.includes(each.name));
+  const lacking = params.filter(
+    (each) => !each.isOptional && !filled.includes(each) && !keywords.includes(each.name),
+  );
   if (lacking.length) return `it needs ${lacking.map(({ name }) => `"${name}"`).join(', ')}.`;
 }

@@ -21,7 +21,7 @@ export type Body = Installed | 'standard' | 'own';
 function textsUnder(session: Session, starts: string[], skipped: RegExp) {
   const texts: Text[] = [];
   const waiting = [...starts];
-  for (let path; texts.length < MAX_FILES && (path = waiting.pop()); ) {
+  for (let path; texts.length < MAX_FILES && (path = waiting.pop());) {
     const text = /\.pyi?$/.test(path) ? session.files.read(path) : undefined;
     if (text !== undefined) texts.push({ path, text });
     for (const { name, isFolder } of session.files.list(path) ?? [])
@@ -61,7 +61,8 @@ const SPELLINGS = {
   /** As an attribute of some other object than the one that the method belongs to. */
   patched: (name: string) =>
     `(?<!\\bself)\\.${name}\\s*(?::[^=\\n]+)?=(?!=)|(?:setattr|patch\\.object)\\([^,]+,\\s*['"]${name}['"]`,
-  member: (name: string) => `\\b(?:def|class) ${name}\\b|\\.${name}\\s*(?::[^=\\n]+)?=(?!=)|\\n[ \\t]+${name} *[:=]`,
+  member: (name: string) =>
+    `\\b(?:def|class) ${name}\\b|\\.${name}\\s*(?::[^=\\n]+)?=(?!=)|\\n[ \\t]+${name} *[:=]`,
   topLevel: (name: string) => `(?:^|\\n)(?:(?:async )?def |class )?${name} *[(:=[]`,
   keyword: (name: string) => `[(,]\\s*${name}\\s*=(?!=)`,
 };
@@ -80,14 +81,16 @@ export const isSpelled = (...given: Parameters<typeof textsSpelling>) => textsSp
 export function isPatterned(session: Session, bodies: Body[], name: string) {
   const words = wordsOf(name);
   const [first, last] = [`${words[0]}_`, `_${words.at(-1)}`];
-  const has = (part: string, pattern: string) => textsWith(session, bodies, part, new RegExp(pattern)).length > 0;
+  const has = (part: string, pattern: string) =>
+    textsWith(session, bodies, part, new RegExp(pattern)).length > 0;
   return (
     (name.startsWith(first) && has(first, `['"]${first}(%[s(]|\\{|['"] *\\+)`)) ||
     (name.endsWith(last) && has(last, `(%s|\\)s|\\}|\\+[ (]*['"])${last}['"]`))
   );
 }
 
-export const SAYS_GONE = /\b(ha(s|ve) been|was|were|is|are) (removed|moved)\b|\bno longer (supported|available|exists)\b/i;
+export const SAYS_GONE =
+  /\b(ha(s|ve) been|was|were|is|are) (removed|moved)\b|\bno longer (supported|available|exists)\b/i;
 
 /** Whether a package keeps a name only to say, in an exception, that it is gone. */
 export function isTombstone(session: Session, bodies: Body[], name: string) {

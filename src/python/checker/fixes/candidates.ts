@@ -7,7 +7,16 @@ import { weigh, type Weighed } from '../../../verify/fixes/weigh.ts';
 import { likeness } from '../../../verify/likeness.ts';
 import type { Session } from '../engine/session.ts';
 import { accessesAfter, callOf, endOf, is, type Node } from '../engine/syntax.ts';
-import { deprecationOf, docsOf, entriesOf, holdersAt, kindOf, signatureOf, summaryOf, type Entry } from '../facts/entries.ts';
+import {
+  deprecationOf,
+  docsOf,
+  entriesOf,
+  holdersAt,
+  kindOf,
+  signatureOf,
+  summaryOf,
+  type Entry,
+} from '../facts/entries.ts';
 import type { Holder } from '../facts/lookup.ts';
 import { portraitOf } from './clues.ts';
 
@@ -36,7 +45,12 @@ interface Missing {
 }
 
 /** Paths whose words are those of the name, as `chat.completions` is for `ChatCompletion`. */
-function pathsSaying(session: Session, entries: Entry[], words: string[], depth = 1): { path: string; entry: Entry }[] {
+function pathsSaying(
+  session: Session,
+  entries: Entry[],
+  words: string[],
+  depth = 1,
+): { path: string; entry: Entry }[] {
   return entries.flatMap((entry) => {
     const own = stemsOf(entry.name);
     if (entry.name.startsWith('_') || !own.length || !own.every((word) => words.includes(word))) return [];
@@ -44,21 +58,34 @@ function pathsSaying(session: Session, entries: Entry[], words: string[], depth 
     if (!left.length) return depth > 1 ? { path: entry.name, entry } : [];
     const isHolder = depth < PATH_DEPTH && /property|variable|module/.test(kindOf(session, entry));
     const inner = isHolder ? holdersAt(session, entry).flatMap((holder) => entriesOf(session, holder)) : [];
-    return pathsSaying(session, inner, left, depth + 1).map((each) => ({ ...each, path: `${entry.name}.${each.path}` }));
+    return pathsSaying(session, inner, left, depth + 1).map((each) => ({
+      ...each,
+      path: `${entry.name}.${each.path}`,
+    }));
   });
 }
 
 /** The members that may be meant by one that is missing. */
-export function memberCandidates(session: Session, { node, holders, namesInRun = [] }: Missing, clues: Clues): Candidate[] {
+export function memberCandidates(
+  session: Session,
+  { node, holders, namesInRun = [] }: Missing,
+  clues: Clues,
+): Candidate[] {
   const written = node.d.value;
   const declared = holders.flatMap((holder) => entriesOf(session, holder));
   const known = new Set(declared.map(({ name }) => name));
   const seenInRun = namesInRun.filter((name) => !known.has(name) && !name.startsWith('__'));
-  const entries: Entry[] = [...declared, ...seenInRun.map((name) => ({ name }))].filter(({ name }) => name !== written);
+  const entries: Entry[] = [...declared, ...seenInRun.map((name) => ({ name }))].filter(
+    ({ name }) => name !== written,
+  );
   const named = new Set(clues.successors.flatMap(({ path }) => path.split('.')));
   const isNew = (name: string) => clues.former?.neighbours?.includes(name) === false;
   const promising = entries
-    .map((entry) => ({ entry, promise: nameSimilarity(written, entry.name) + Number(named.has(entry.name)) + 0.3 * Number(isNew(entry.name)) }))
+    .map((entry) => ({
+      entry,
+      promise:
+        nameSimilarity(written, entry.name) + Number(named.has(entry.name)) + 0.3 * Number(isNew(entry.name)),
+    }))
     .sort((a, b) => b.promise - a.promise)
     .slice(0, entries.length > READ_IN_FULL ? READ_OF_MANY : undefined);
   const access = is(node.parent, 'MemberAccess') ? node.parent : undefined;
@@ -68,7 +95,11 @@ export function memberCandidates(session: Session, { node, holders, namesInRun =
   const alike = promising.map(({ entry }) => {
     const kind = entry.symbol || entry.module ? kindOf(session, entry) : undefined;
     const docs = summaryOf(docsOf(session, entry), 200);
-    const similar = likeness(written, { name: entry.name, docs, deprecated: deprecationOf(session, entry) !== undefined });
+    const similar = likeness(written, {
+      name: entry.name,
+      docs,
+      deprecated: deprecationOf(session, entry) !== undefined,
+    });
     const weighed = weigh(entry.name, similar, clues, () => portraitOf(session, entry));
     const isOtherSort = kind && access && (isCalled ? /module|property/.test(kind) : kind === 'method');
     const isOtherCase = /^[A-Z]/.test(written) !== /^[A-Z]/.test(entry.name);
@@ -83,7 +114,12 @@ export function memberCandidates(session: Session, { node, holders, namesInRun =
     const words = String(stemsOf([node, ...later.slice(0, at + 1)].map(({ d }) => d.value).join(' ')).sort());
     return entries
       .filter(({ name }) => String(stemsOf(name).sort()) === words || (at === 0 && name === last.d.value))
-      .map((entry) => ({ ...renaming(upTo(last), entry.name), ...offered(entry), score: 1.6, reason: entry.name === last.d.value ? ('moved' as const) : ('path' as const) }));
+      .map((entry) => ({
+        ...renaming(upTo(last), entry.name),
+        ...offered(entry),
+        score: 1.6,
+        reason: entry.name === last.d.value ? ('moved' as const) : ('path' as const),
+      }));
   });
   const spread = (access ? pathsSaying(session, entries, stemsOf(written)) : []).map(({ path, entry }) => ({
     ...renaming(node, path),
@@ -95,11 +131,18 @@ export function memberCandidates(session: Session, { node, holders, namesInRun =
 }
 
 /** The members that a note on a name gives in its place. */
-export function successorCandidates(session: Session, node: Node<'Name'>, holders: Holder[], note: string): Candidate[] {
+export function successorCandidates(
+  session: Session,
+  node: Node<'Name'>,
+  holders: Holder[],
+  note: string,
+): Candidate[] {
   const clues = note ? cluesInNote(note) : NO_CLUES;
   return holders
     .flatMap((holder) => entriesOf(session, holder))
-    .filter(({ name }) => name !== node.d.value && clues.successors.some(({ path }) => lastPart(path) === name))
+    .filter(
+      ({ name }) => name !== node.d.value && clues.successors.some(({ path }) => lastPart(path) === name),
+    )
     .map((entry) => ({
       ...renaming(node, entry.name),
       ...weigh(entry.name, 0, clues, () => portraitOf(session, entry)),

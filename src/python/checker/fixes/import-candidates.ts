@@ -17,18 +17,30 @@ const MAX_HOMES = 12;
 export function homesOf(session: Session, name: string, near: Module) {
   const own = supplierOf(session, near.name);
   const family = own?.name.split('-')[0];
-  const kin = session.installed.filter((each) => each !== own && !each.stubsFor && each.name.split('-')[0] === family);
+  const kin = session.installed.filter(
+    (each) => each !== own && !each.stubsFor && each.name.split('-')[0] === family,
+  );
   const bodies: Body[] = own ? [own, ...kin] : [near.path && isStandard(near.path) ? 'standard' : 'own'];
-  const defining = textsSpelling(session, bodies, name, 'topLevel').map(({ path }) => moduleNameOf(session, path));
-  const above = defining.flatMap((module) => module.split('.').map((_part, at, parts) => parts.slice(0, at + 1).join('.')));
+  const defining = textsSpelling(session, bodies, name, 'topLevel').map(({ path }) =>
+    moduleNameOf(session, path),
+  );
+  const above = defining.flatMap((module) =>
+    module.split('.').map((_part, at, parts) => parts.slice(0, at + 1).join('.')),
+  );
   return [...new Set(above)]
     .map((module) => module.replace(/^_collections_abc$/, 'collections.abc'))
     .filter((module) => module !== near.name && !/(^|\.)_/.test(module))
-    .sort((a, b) => Number(b.startsWith(near.name.split('.')[0]!)) - Number(a.startsWith(near.name.split('.')[0]!)) || a.split('.').length - b.split('.').length)
+    .sort(
+      (a, b) =>
+        Number(b.startsWith(near.name.split('.')[0]!)) - Number(a.startsWith(near.name.split('.')[0]!)) ||
+        a.split('.').length - b.split('.').length,
+    )
     .slice(0, MAX_HOMES)
     .flatMap((module) => {
       const found = moduleNamed(session, module);
-      const entry = found?.path && entriesOf(session, found).find((each) => each.name === name && each.symbol && !each.isIncidental);
+      const entry =
+        found?.path &&
+        entriesOf(session, found).find((each) => each.name === name && each.symbol && !each.isIncidental);
       return entry ? { module, entry } : [];
     });
 }
@@ -37,33 +49,64 @@ export function homesOf(session: Session, name: string, near: Module) {
 export function movedCandidates(session: Session, imported: Node<'ImportFromAs'>, from: Module): Candidate[] {
   const statement = imported.parent as Node<'ImportFrom'>;
   const others = statement.d.imports.filter((each) => each !== imported).map(session.textOf);
-  const rest = others.length ? `; from ${session.textOf(statement.d.module)} import ${others.join(', ')}` : '';
+  const rest = others.length
+    ? `; from ${session.textOf(statement.d.module)} import ${others.join(', ')}`
+    : '';
   return homesOf(session, imported.d.name.d.value, from)
     .slice(0, 2)
     .map(({ module, entry }, at) => ({
       name: `${module}.${entry.name}`,
       score: 1.5 - at / 2,
       reason: 'moved',
-      changes: [{ start: statement.start, end: endOf(statement), text: `from ${module} import ${session.textOf(imported)}${rest}` }],
+      changes: [
+        {
+          start: statement.start,
+          end: endOf(statement),
+          text: `from ${module} import ${session.textOf(imported)}${rest}`,
+        },
+      ],
       signature: () => signatureOf(session, entry, 140),
     }));
 }
 
 /** The modules that may be meant by one that `parent` lacks. `known` parts of its name are real. */
-export function moduleCandidates(session: Session, node: Node<'ModuleName'>, parent: Module, known: number, clues: Clues): Candidate[] {
+export function moduleCandidates(
+  session: Session,
+  node: Node<'ModuleName'>,
+  parent: Module,
+  known: number,
+  clues: Clues,
+): Candidate[] {
   const written = node.d.nameParts[known]!.d.value;
   const wanted = is(node.parent, 'ImportFrom') ? node.parent.d.imports.map(({ d }) => d.name.d.value) : [];
   const offers = (module: string) => {
     const { symbols } = session.fileAt(moduleNamed(session, module)?.path ?? '') ?? {};
     return wanted.length > 0 && wanted.every((name) => symbols?.has(name));
   };
-  const homes = wanted.length ? homesOf(session, wanted[0]!, { ...parent, name: `${parent.name}.${written}` }).map(({ module }) => module) : [];
-  const siblings = submodulesOf(session, parent).filter((name) => !name.startsWith('_')).map((name) => `${parent.name}.${name}`);
+  const homes = wanted.length
+    ? homesOf(session, wanted[0]!, { ...parent, name: `${parent.name}.${written}` }).map(
+        ({ module }) => module,
+      )
+    : [];
+  const siblings = submodulesOf(session, parent)
+    .filter((name) => !name.startsWith('_'))
+    .map((name) => `${parent.name}.${name}`);
   return [...new Set([...homes, ...siblings])].map((module) => {
     const similar = nameSimilarity(written, module.split('.').at(-1)!);
-    const weighed = weigh(module, similar, { ...clues, former: undefined }, () => ({ docs: '', parts: [], type: '' }));
+    const weighed = weigh(module, similar, { ...clues, former: undefined }, () => ({
+      docs: '',
+      parts: [],
+      type: '',
+    }));
     const isHome = (homes.includes(module) || similar > 0.5) && offers(module);
-    return { ...renaming(node, module), ...weighed, ...(isHome && { score: weighed.score + 1 + 0.2 / module.split('.').length, reason: 'exports' as const }) };
+    return {
+      ...renaming(node, module),
+      ...weighed,
+      ...(isHome && {
+        score: weighed.score + 1 + 0.2 / module.split('.').length,
+        reason: 'exports' as const,
+      }),
+    };
   });
 }
 
@@ -71,4 +114,8 @@ export function moduleCandidates(session: Session, node: Node<'ModuleName'>, par
 export const topModuleCandidates = (node: Node<'ModuleName'>, { modules, name }: Installed): Candidate[] =>
   mainFirst(modules, name)
     .filter((module, at) => !at || !module.startsWith('_'))
-    .map((module, at) => ({ ...renaming(node.d.nameParts[0]!, module), score: 1 / (at + 1), reason: at ? 'listed' : 'usage' }));
+    .map((module, at) => ({
+      ...renaming(node.d.nameParts[0]!, module),
+      score: 1 / (at + 1),
+      reason: at ? 'listed' : 'usage',
+    }));

@@ -26,15 +26,31 @@ export function keywordCandidates(
   const node = argument.d.name!;
   const written = node.d.value;
   const { args } = (argument.parent as Node<'Call'>).d;
-  const byPosition = accepted[0]?.by.overloads[0]?.filter((each) => each.byPosition).slice(0, args.filter(({ d }) => !d.name).length) ?? [];
-  const given = [...args.flatMap(({ d }) => d.name?.d.value ?? []), ...byPosition.map(({ name }) => name), 'self', 'cls'];
-  const value = is(argument.d.valueExpr, 'Lambda') ? undefined : session.evaluator.getType(argument.d.valueExpr);
-  const names = [...new Set([...accepted.map(({ name }) => name), ...namesInRun])].filter((name) => !given.includes(name));
+  const byPosition =
+    accepted[0]?.by.overloads[0]
+      ?.filter((each) => each.byPosition)
+      .slice(0, args.filter(({ d }) => !d.name).length) ?? [];
+  const given = [
+    ...args.flatMap(({ d }) => d.name?.d.value ?? []),
+    ...byPosition.map(({ name }) => name),
+    'self',
+    'cls',
+  ];
+  const value = is(argument.d.valueExpr, 'Lambda')
+    ? undefined
+    : session.evaluator.getType(argument.d.valueExpr);
+  const names = [...new Set([...accepted.map(({ name }) => name), ...namesInRun])].filter(
+    (name) => !given.includes(name),
+  );
 
   const all = names.map((name) => {
     const places = accepted.filter((each) => each.name === name);
     const type = places.find((each) => each.type && !isType(each.type, 'Unknown', 'Any'))?.type;
-    const isTelling = type && value && !isType(value, 'Unknown', 'Any') && !subtypesOf(type).some((each) => isType(each, 'Any', 'TypeVar'));
+    const isTelling =
+      type &&
+      value &&
+      !isType(value, 'Unknown', 'Any') &&
+      !subtypesOf(type).some((each) => isType(each, 'Any', 'TypeVar'));
     return { name, places, type, fits: isTelling ? session.evaluator.assignType(type, value) : undefined };
   });
   // That a value fits says more, the fewer keywords it fits.
@@ -42,16 +58,26 @@ export function keywordCandidates(
   return all.map(({ name, places, type, fits }) => {
     const docs = docsOfKeyword(session, name, places);
     const printed = printedType(session, type);
-    const similar = likeness(written, { name, docs: clip(docs, 300), deprecated: /^\W*deprecated/i.test(docs) });
+    const similar = likeness(written, {
+      name,
+      docs: clip(docs, 300),
+      deprecated: /^\W*deprecated/i.test(docs),
+    });
     const weighed = weigh(name, similar, clues, () => ({ docs, parts: [], type: printed ?? '' }));
-    const isRequired = places.some(({ by, depth }) => !depth && by.overloads.every((list) => list.some((each) => each.name === name && !each.isOptional)));
+    const isRequired = places.some(
+      ({ by, depth }) =>
+        !depth && by.overloads.every((list) => list.some((each) => each.name === name && !each.isOptional)),
+    );
     const saysIt = docs ? 0.15 * coverage(stemsOf(written), stemsOf(clip(docs, 600))) : 0;
-    const score = (weighed.score + saysIt + (fits ? FITS + 0.5 / fitting : 0) + (isRequired ? 0.6 : 0)) * (fits === false ? MISFITS : 1);
+    const score =
+      (weighed.score + saysIt + (fits ? FITS + 0.5 / fitting : 0) + (isRequired ? 0.6 : 0)) *
+      (fits === false ? MISFITS : 1);
     return {
       ...renaming(node, name),
       ...weighed,
       score,
-      reason: weighed.reason === 'alike' && similar < 0.4 ? (isRequired ? 'required' : 'listed') : weighed.reason,
+      reason:
+        weighed.reason === 'alike' && similar < 0.4 ? (isRequired ? 'required' : 'listed') : weighed.reason,
       signature: () => clip(printed ? `${name}: ${printed}` : name, 140),
     };
   });

@@ -17,15 +17,29 @@ const NOISE = { score: 0.25, shareOfBest: 0.35 };
 const isLikely = ({ reason = 'alike' }: Candidate) => REASONS[reason][1];
 
 /** A finding with its fixes, best first, and the package's own line on the change. `told` is from another version. */
-export function findingOf({ session, file }: Examination, draft: Draft, isQuick: boolean, told?: Clues): RawFinding {
+export function findingOf(
+  { session, file }: Examination,
+  draft: Draft,
+  isQuick: boolean,
+  told?: Clues,
+): RawFinding {
   const { kind, facts, node, lacking, install } = draft;
   const distribution = session.installed.find(({ name }) => name === lacking);
-  const onDisk = session.isOnDisk && distribution ? { name: distribution.name, version: distribution.version } : undefined;
-  const found = finding(kind, facts, { ...(kind !== 'no-code' && rangeIn(file, node)), lacking, install, onDisk });
+  const onDisk =
+    session.isOnDisk && distribution ? { name: distribution.name, version: distribution.version } : undefined;
+  const found = finding(kind, facts, {
+    ...(kind !== 'no-code' && rangeIn(file, node)),
+    lacking,
+    install,
+    onDisk,
+  });
   if (isQuick || !draft.candidates) return found;
 
   const written = lastPart(facts.symbol ?? '');
-  const clues = joinedClues(distribution && isIdentifier(written) ? cluesInDistribution(session, distribution, written) : undefined, told);
+  const clues = joinedClues(
+    distribution && isIdentifier(written) ? cluesInDistribution(session, distribution, written) : undefined,
+    told,
+  );
   const all = draft.candidates(clues).sort((a, b) => b.score - a.score);
   const floor = Math.max(NOISE.score, NOISE.shareOfBest * (all[0]?.score ?? 0));
   const offered = all
@@ -34,7 +48,8 @@ export function findingOf({ session, file }: Examination, draft: Draft, isQuick:
   // A slip of the finger makes a word that the package has no use for.
   const isSlip = ({ name }: Candidate) =>
     name !== written &&
-    (name.replaceAll('_', '').toLowerCase() === written.replaceAll('_', '').toLowerCase() || isSlipFor(written, name)) &&
+    (name.replaceAll('_', '').toLowerCase() === written.replaceAll('_', '').toLowerCase() ||
+      isSlipFor(written, name)) &&
     /^unknown-(export|member|option|name)$/.test(kind) &&
     !(distribution && isSpelled(session, [distribution], written, 'word'));
   const [sole, rival] = offered.filter(isSlip);
@@ -45,7 +60,10 @@ export function findingOf({ session, file }: Examination, draft: Draft, isQuick:
     ...found,
     suggestions: shown.map((each) => {
       const { name, changes, reason = 'alike' } = each;
-      const edits = changes.map(({ start, end, text }) => ({ ...rangeIn(file, { start, length: end - start }), text }));
+      const edits = changes.map(({ start, end, text }) => ({
+        ...rangeIn(file, { start, length: end - start }),
+        text,
+      }));
       const isSame = !isLikely(each) && hasSameWords(written, lastPart(name));
       return {
         name,
