@@ -1,4 +1,7 @@
 // Makes a thread of Node look enough like the sandbox's worker for Python's guest. It isolates nothing.
+import { hash, randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { workerData } from 'node:worker_threads';
 
 const { code, port } = workerData;
@@ -24,13 +27,21 @@ function withBlobs(value) {
 const guestPort = { postMessage: (message) => port.postMessage(message) };
 port.on('message', (data) => guestPort.onmessage?.({ data: withBlobs(data) }));
 
-/** The name keeps the whole script out of each line of a stack. */
-const addressOf = (script) =>
-  `data:text/javascript;base64,${Buffer.from(`${script}\n//# sourceURL=guest.js`).toString('base64')}`;
+/** A file, since Node takes long to read a large `data:` address. */
+function addressOf(script) {
+  const path = `.cache/python/${hash('sha1', script)}.mjs`;
+  if (!existsSync(path)) {
+    const partial = `${path}.${randomUUID()}`;
+    mkdirSync('.cache/python', { recursive: true });
+    writeFileSync(partial, script);
+    renameSync(partial, path);
+  }
+  return pathToFileURL(path).href;
+}
 
 // Node loads `Response` on first use, and needs its own globals for that.
 void Response;
-URL.createObjectURL = ({ bytes }) => addressOf(Buffer.from(bytes));
+URL.createObjectURL = ({ bytes }) => addressOf(bytes);
 class WorkerGlobalScope {
   static [Symbol.hasInstance] = (value) => value === globalThis;
 }
