@@ -92,7 +92,7 @@ describe('choosing versions', () => {
     ['python_full_version == "3.14.*"', true],
     ['sys_platform == "win32" or (python_version < "3" and os_name == "posix")', false],
     ['sys_platform == "emscripten"', true],
-    ['sys_platform != "emscripten"', false],
+    ['sys_platform != "emscripten"', true],
     ['platform_machine in "x86_64 aarch64"', false],
     ['sys_platform == "linux" or sys_platform == "darwin"', true],
     ['platform.python_implementation == "PyPy"', false],

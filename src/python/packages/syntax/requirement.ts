@@ -72,7 +72,7 @@ const LINUX = { sys_platform: 'linux', platform_system: 'Linux' };
 const MAC = { sys_platform: 'darwin', platform_system: 'Darwin' };
 
 /**
- * Those that hold on Pyodide. An author who did not think of it may have named each usual system in turn, so a
+ * Those that hold on Pyodide. A run tells packages that it is on Linux, and they then import what they need there, so a
  * distribution that all of `systems` need is taken as the first of them takes it.
  */
 function applying(requirements: Requirement[], systems: Platform[], extra: string) {
@@ -81,8 +81,7 @@ function applying(requirements: Requirement[], systems: Platform[], extra: strin
   const here = on();
   const [first = [], ...others] = systems.map(on);
   const has = (list: Requirement[], name: string) => list.some((each) => each.name === name);
-  const isOverlooked = ({ name, marker }: Requirement) =>
-    !has(here, name) && !/emscripten|wasm/i.test(marker!.text) && others.every((list) => has(list, name));
+  const isOverlooked = ({ name }: Requirement) => !has(here, name) && others.every((list) => has(list, name));
   return [...here, ...first.filter(isOverlooked)];
 }
 

@@ -24,7 +24,8 @@ def _hide_pyodide():
     sys.path_importer_cache.clear()
     sys.excepthook = sys.__excepthook__
     event_loop.take_over()
-    time.sleep = system.sleep
+    # Like a built-in, it must not become a method when a class keeps it.
+    time.sleep = staticmethod(system.sleep)
 
 
 def _set_up(job):
@@ -103,5 +104,6 @@ def main(bridge, given):
     host.send("loading", isLoading=False)
     code, error = _run(f"{workspace.FOLDER}/{job['entry']}") if "entry" in job else (0, None)
     atexit._run_exitfuncs()
+    program.finalize()
     _flush()
     _finish(job["questions"], code, error)

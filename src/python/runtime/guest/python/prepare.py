@@ -3,7 +3,7 @@
 import importlib
 import sysconfig
 
-from . import bytecode, event_loop, loading, main, sockets, system, tls, warned, with_unittest
+from . import bytecode, dates, event_loop, loading, main, sockets, system, tls, warned, with_unittest
 
 # Most packages import these.
 _COMMON = """
@@ -18,5 +18,5 @@ def prepare():
     sysconfig.get_config_vars()
     for name in _COMMON:
         importlib.import_module(name)
-    for part in (event_loop, loading, sockets, system, tls, warned, with_unittest):
+    for part in (dates, event_loop, loading, sockets, system, tls, warned, with_unittest):
         part.install()

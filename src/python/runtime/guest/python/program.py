@@ -27,6 +27,15 @@ def enter(filename):
     sys.argv[:] = [workspace.path_of(filename)]
 
 
+def finalize():
+    """CPython drops the program's objects as it ends. Only those that act on that are dropped here: the rest are asked about."""
+    own = vars(sys.modules["__main__"])
+    for name in list(own):
+        code = getattr(inspect.getattr_static(type(own[name]), "__del__", None), "__code__", None)
+        if code and code.co_filename in workspace.sources:
+            del own[name]
+
+
 def run(filename, name="__main__"):
     module = sys.modules[name] = ModuleType(name)
     module.__file__, module.__builtins__ = filename, builtins

@@ -41,6 +41,10 @@ def _open_browser(*_given, **_options):
     return False
 
 
+def _as_linux(uname):
+    return lambda: os.uname_result(("Linux", *uname()[1:]))
+
+
 def _noting_locales(set_locale):
     def setlocale(category, name=None):
         """Emscripten takes any name, and goes on as in the locale C."""
@@ -76,5 +80,6 @@ def install():
         if hasattr(os, name):
             setattr(os, name, _start_process)
     webbrowser.open = webbrowser.open_new = webbrowser.open_new_tab = _open_browser
+    os.uname = _as_linux(os.uname)
     locale._setlocale = _noting_locales(locale._setlocale)
     os._Environ.__getitem__ = _noting_misses(os._Environ.__getitem__)
