@@ -15,7 +15,7 @@ const PYTHON_LINE = new RegExp(
   'm',
 );
 const TYPESCRIPT_LINE =
-  /^[ \t]*(?:(?:const|let|var) (?:[\w$]+ *[=:;]|[{[])|export (?:default|const|function|class|async|type|interface|[{*])|(?:async )?function\*? [\w$]+ ?[(<]|import[ {*][^#;\n]*['"]|(?:\} *)?from *['"]|console\.log\()/m;
+  /^[ \t]*(?:(?:const|let|var) (?:[\w$]+ *[=:;]|[{[])|export (?:default|const|function|class|async|type|interface|[{*])|(?:async )?function\*? [\w$]+ ?[(<]|import[ {*][^#;\n]*['"]|(?:\} *)?from *['"])/m;
 
 const REQUIREMENT = /(?:^|[\s'"`,])[a-z\d][\w.-]*(?:\[[\w\s,.-]+\]|(?: *(?:===?|~=|!=)|[<>]=?) *v?\d)/i;
 
@@ -28,7 +28,8 @@ export function languageOfCode(code: string): Language | undefined {
   const bare = withoutQuotedLines(withoutDocstrings(code));
   if (TYPESCRIPT_LINE.test(bare)) return 'typescript';
   if (PYTHON_LINE.test(bare)) return 'python';
-  return /\); *$|\) => |^[ \t]*\/\//m.test(bare) ? 'typescript' : undefined;
+  // Python has these too, though seldom: a line may start with floor division, and a console may have a `log`.
+  return /\); *$|\) => |^[ \t]*(\/\/|console\.log\()/m.test(bare) ? 'typescript' : undefined;
 }
 
 export function languageOfBlock({ language, lines }: Block): Language | undefined {
@@ -58,6 +59,6 @@ export function languagesIn(pasted: string): Language[] {
 export function languageOfPackages(text: string): Language | undefined {
   if (PIP_COMMAND.test(text.replaceAll('`', '').replaceAll('\u00a0', ' '))) return 'python';
   const bare = text.replace(/(^|\s)#.*/g, '');
-  if (/^[\s`$>%]*(\{|(npm|pnpm|yarn|bun|deno) )|\w@|@[\w-]+\//m.test(bare)) return 'typescript';
+  if (/^[ \t`$>%]*(\{|(npm|pnpm|yarn|bun|deno) )|\w@|@[\w-]+\//m.test(bare)) return 'typescript';
   return REQUIREMENT.test(bare) ? 'python' : undefined;
 }

@@ -16,6 +16,7 @@ test.each([
   ['>>> 1 + 1\n2', ['python']],
   ['def page():\n    return """\nconst a = 1;\n```js\nb();\n```\n"""', ['python']],
   ['import os\nhalf = (len(os.sep)\n        // 2)', ['python']],
+  ['from shop import console\nconsole.log("tea")', ['python']],
   ['import os\nlet = 1\nprint(os.sep);', ['python']],
   [fence('', CODE), ['python']],
   [fence('Python3', 'pour(2)'), ['python']],

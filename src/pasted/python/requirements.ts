@@ -7,7 +7,7 @@ import { normalized, withoutFences } from '../markdown.ts';
 /** Flags whose value is the next word. */
 const TAKES_VALUE =
   /^(-[rceiftpGPC]|--(requirements?|constraints?|editable|(extra-)?index(-url)?|default-index|find-links|target|prefix|root|python(-version)?|platform|group|optional|source|script|package|proxy|timeout|retries|trusted-host|(no|only)-binary|upgrade-strategy|cache-dir|config-settings|progress-bar|root-user-action|hash))$/;
-const WORD = /(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s"'])+/g;
+const WORD = /(?:"[^"]*"|'[^']*'|\[[^[\]]*\]|[^\s"'])+/g;
 const COMMENT = /(^|\s)#.*/;
 const CONSTRAINT = /^([<>]=?|[=!~]=|\[)/;
 const PINNED_LINE = /^\s*[a-z\d][\w.-]*(\[[\w\s,.-]+\])? *(==|>=|~=) *\d[\w.*]*\s*([,;#\\].*)?$/i;

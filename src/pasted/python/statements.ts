@@ -1,7 +1,8 @@
 // A lexer's view of Python, which also holds for pieces that no parser would take.
 
+/** A string that is never closed ends with its line or the text, or the search would start over at each quote in it. */
 const STRING_OR_COMMENT =
-  /#.*|(?:\b([a-z]{1,2}))?("""|''')(?:\\[^]|[^\\])*?\2|(?:\b([a-z]{1,2}))?(["'])(?:\\[^]|[^\\\n])*?\4/gi;
+  /#.*|(?:\b([a-z]{1,2}))?("""|''')(?:\\[^]|\\$|[^\\])*?(?:\2|$)|(?:\b([a-z]{1,2}))?(["'])(?:\\[^]|\\$|[^\\\n])*?(?:\4|(?=\n)|$)/gi;
 const NAME = /(?<![\w.])[\p{L}_][\p{L}\p{N}_]*/gu;
 const CONTINUES = /^(else|elif|except|finally)\b/;
 
