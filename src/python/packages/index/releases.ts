@@ -1,9 +1,10 @@
-import { clean, rcompare } from '@renovatebot/pep440';
+import { clean } from '@renovatebot/pep440';
 import { z } from 'zod';
 import { groupBy } from '../../../core/group-by.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { normalizedName, PYTHON_VERSION } from '../../environment.ts';
-import { allows, isPrerelease, parseSpecifier, releaseNumbers } from '../syntax/specifier.ts';
+import { remembering } from '../syntax/remembering.ts';
+import { allows, compareVersions, isPrerelease, parseSpecifier, releaseNumbers } from '../syntax/specifier.ts';
 import { FITS, readWheelName } from '../wheel/tags.ts';
 import type { ListedFile } from './listing.ts';
 
@@ -84,7 +85,7 @@ export function releasesAmong(name: string, files: ListedFile[]) {
   const described = files.flatMap((file) => describe(name, file));
   return [...groupBy(described, ({ version }) => version)]
     .map(([version, same]) => releaseOf(version, same))
-    .sort((a, b) => rcompare(a.version, b.version));
+    .sort((a, b) => compareVersions(b.version, a.version));
 }
 
 const pythonsOf = (requiresPython = '') => parseSpecifier(requiresPython) ?? [];
@@ -95,7 +96,7 @@ export const namesOurPython = (requiresPython?: string) => allows(pythonsOf(requ
  * Whether a `Requires-Python` lets a release be taken. As in uv, a cap within Python 3 is passed over: it says what
  * was tested, and heeding it leads back to older releases that merely lack one.
  */
-export function suitsOurPython(requiresPython?: string) {
+export const suitsOurPython = remembering((requiresPython?: string) => {
   const binding = pythonsOf(requiresPython).flatMap((clause) => {
     const [major = 0, minor = 0] = releaseNumbers(clause.version);
     const isWithin3 = major === 3 && minor > 0;
@@ -103,7 +104,7 @@ export function suitsOurPython(requiresPython?: string) {
     return clause.operator.startsWith('<') ? [] : { operator: '>=', version: clause.version };
   });
   return allows(binding, PYTHON_VERSION);
-}
+});
 
 /** It could be installed without being named exactly. */
 export const isOrdinary = ({ version, wheel, yanked, requiresPython }: Release) =>

@@ -10,8 +10,9 @@ export const isPinned = (demands: Demand[]) =>
 
 /** The releases that meet the demands, with a wheel or without. A yanked one must be named exactly (PEP 592). */
 export function matching(releases: Release[], demands: Demand[], pin?: string) {
+  const isExact = isPinned(demands);
   const isNamed = (version: string) =>
-    isPinned(demands) || (pin !== undefined && isSameVersion(pin, version));
+    isExact || (pin !== undefined && isSameVersion(pin, version));
   return releases.filter(
     ({ version, yanked }) => meetsAll(demands, version) && (yanked === undefined || isNamed(version)),
   );

@@ -1,4 +1,5 @@
-import { compare, explain } from '@renovatebot/pep440';
+import { compare, explain as parseVersion } from '@renovatebot/pep440';
+import { remembering } from './remembering.ts';
 
 // The library parses and orders versions. Its own matching simplifies `<`, `>` and `.*`, so that part is here.
 
@@ -13,6 +14,20 @@ export interface Clause {
 export type Specifier = Clause[];
 
 type Version = NonNullable<ReturnType<typeof explain>>;
+
+const explain = remembering(parseVersion);
+
+/** Orders by the numbers alone, which settles most comparisons without the library's parsing both sides again. */
+function compareNumbers(a: Version, b: Version) {
+  if (a.epoch !== b.epoch) return a.epoch - b.epoch;
+  for (let at = 0; at < Math.max(a.release.length, b.release.length); at++) {
+    const order = (a.release[at] ?? 0) - (b.release[at] ?? 0);
+    if (order) return order;
+  }
+  return 0;
+}
+
+export const compareVersions = (a: string, b: string) => compareNumbers(explain(a)!, explain(b)!) || compare(a, b);
 
 const CLAUSE = /^(===|~=|==|!=|<=|>=|<|>)\s*([^\s*]+?)(\.\*)?$/;
 
@@ -46,8 +61,8 @@ function meets(text: string, version: Version, { operator, version: boundText, i
   if (operator === '===') return text.toLowerCase() === boundText.toLowerCase();
   const bound = explain(boundText)!;
   if (isPrefix) return startsWith(version, bound.epoch, bound.release) === (operator === '==');
-  const order = compare(bound.local ? text : version.public, boundText);
-  const isSameRelease = () => compare(version.base_version, bound.base_version) === 0;
+  const byNumbers = compareNumbers(version, bound);
+  const order = byNumbers || compare(bound.local ? text : version.public, boundText);
   switch (operator) {
     case '==':
       return order === 0;
@@ -58,30 +73,22 @@ function meets(text: string, version: Version, { operator, version: boundText, i
     case '>=':
       return order >= 0;
     case '<':
-      return order < 0 && !(version.is_prerelease && !bound.is_prerelease && isSameRelease());
+      return order < 0 && !(version.is_prerelease && !bound.is_prerelease && !byNumbers);
     case '>':
       return (
         order > 0 &&
-        !(version.is_postrelease && !bound.is_postrelease && !bound.is_prerelease && isSameRelease())
+        !(version.is_postrelease && !bound.is_postrelease && !bound.is_prerelease && !byNumbers)
       );
     default:
       return order >= 0 && startsWith(version, bound.epoch, bound.release.slice(0, -1));
   }
 }
 
-/** A resolver asks the same of one specifier many times over. */
-const answers = new WeakMap<Specifier, Map<string, boolean>>();
-
 /** A pre-release counts like any other version here. Whether to take one is the resolver's choice. */
 export function allows(specifier: Specifier, version: string) {
   if (!specifier.length) return true;
-  if (!answers.has(specifier)) answers.set(specifier, new Map());
-  const known = answers.get(specifier)!;
-  if (!known.has(version)) {
-    const parsed = explain(version);
-    known.set(version, parsed !== null && specifier.every((clause) => meets(version, parsed, clause)));
-  }
-  return known.get(version)!;
+  const parsed = explain(version);
+  return parsed !== null && specifier.every((clause) => meets(version, parsed, clause));
 }
 
 export const isVersion = (text: string) => explain(text) !== null;
@@ -91,7 +98,7 @@ export const isPrerelease = (version: string) => explain(version)?.is_prerelease
 export const releaseNumbers = (version: string) => explain(version)?.release ?? [];
 
 export const isSameVersion = (a: string, b: string) =>
-  a === b || (isVersion(a) && isVersion(b) && !compare(a, b));
+  a === b || (isVersion(a) && isVersion(b) && !compareVersions(a, b));
 
 /** The one version that a specifier names, if it does. */
 export const exactVersionIn = (specifier: Specifier) =>
