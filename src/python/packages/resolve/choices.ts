@@ -34,7 +34,8 @@ export type Choices = ReturnType<typeof createChoices>;
 /** What one install can choose from. A locked wheel that still fits comes first, and needs no index. */
 export function createChoices({ index, metadataOf, locked, pins, lacks }: Sources) {
   const listings = new Map<string, Promise<Release[]>>();
-  const loaded = new Map<string, Promise<Choice & Pick<Metadata, 'requiresPython'>>>();
+  const loaded = new Map<string, Promise<Choice>>();
+  const toldPythons = new Map<string, string | undefined>();
   const prefetched = new Map<string, unknown>();
   const releasesOf = (name: string) => once(listings, name, () => index.releasesOf(name));
 
@@ -42,7 +43,8 @@ export function createChoices({ index, metadataOf, locked, pins, lacks }: Source
     once(loaded, wheel.filename, async () => {
       const metadata = await metadataOf(wheel);
       const { name, version } = wheel;
-      return { name, version, wheel, needs: needsIn(metadata), requiresPython: metadata.requiresPython };
+      toldPythons.set(wheel.filename, metadata.requiresPython);
+      return { name, version, wheel, needs: needsIn(metadata) };
     });
 
   async function* of(name: string, demands: Demand[]): AsyncGenerator<Choice> {
@@ -78,7 +80,7 @@ export function createChoices({ index, metadataOf, locked, pins, lacks }: Source
       }
       const choice = await load(wheel);
       // Not every index lists what a wheel says of this.
-      if (suitsOurPython(choice.requiresPython)) yield choice;
+      if (suitsOurPython(toldPythons.get(wheel.filename))) yield choice;
     }
 
     // The code that needs it can still be checked, and may run without it.
@@ -104,16 +106,20 @@ export function createChoices({ index, metadataOf, locked, pins, lacks }: Source
     /** The fewest choices that leave a distribution no more versions to try, and what to say if it had none. */
     async whyNoMore(name: string, demands: Demand[]) {
       const releases = await releasesOf(name);
-      const ruling = releases.flatMap(
-        ({ version }) => demands.find(({ requirement }) => !allows(requirement.specifier, version)) ?? [],
-      );
-      const [tried] = candidatesAmong(releases, demands, pins.get(name));
-      const told = tried && (await loaded.get(tried.wheel!.filename));
-      const known = releases.map((each) =>
-        each === tried && told ? { ...each, requiresPython: told.requiresPython } : each,
-      );
-      const failure = whyNone(name, known, demands);
-      return { causes: [...new Set([demands[0]!, ...ruling])].flatMap(({ causes }) => causes), failure };
+      const ruling = new Set([demands[0]!]);
+      for (const { version } of releases)
+        ruling.add(demands.find(({ requirement }) => !allows(requirement.specifier, version)) ?? demands[0]!);
+      function failure() {
+        const known = releases.map((each) => {
+          const told = each.wheel && toldPythons.get(each.wheel.filename);
+          return told ? { ...each, requiresPython: told } : each;
+        });
+        return whyNone(name, known, demands);
+      }
+      return { causes: [...ruling].flatMap(({ causes }) => causes), failure };
     },
+
+    anyMeets: async (name: string, demands: Demand[]) =>
+      (await releasesOf(name)).some(({ version }) => meetsAll(demands, version)),
   };
 }

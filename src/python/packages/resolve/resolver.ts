@@ -10,7 +10,8 @@ import { conflictOver } from './explain.ts';
 /** A dead end, and the choices of which one must change to get out of it. */
 interface DeadEnd {
   culprits: Set<string>;
-  failure: Failure;
+  /** Most dead ends are got out of, so it is worded only on demand. */
+  failure(): Failure;
 }
 
 /** After this many of its versions have clashed with one earlier choice, a distribution is chosen before that one. */
@@ -23,6 +24,8 @@ const CLASHES = 5;
 export async function resolve(roots: Requirement[], choices: Choices, signal?: AbortSignal) {
   const [early, late] = [new Set<string>(), new Set<string>()];
   const firstMet = new Map<string, number>();
+  /** The choices that fail whatever else is chosen. */
+  const hopeless = new Map<Choice, DeadEnd['failure']>();
   let tries = 0;
 
   function nextOf(demands: Map<string, Demand[]>, chosen: Map<string, Choice>) {
@@ -37,11 +40,19 @@ export async function resolve(roots: Requirement[], choices: Choices, signal?: A
   }
 
   /** A choice that a later one's requirement rules out. */
-  function clashIn(demands: Map<string, Demand[]>, chosen: Map<string, Choice>): DeadEnd | undefined {
+  async function clashIn(
+    demands: Map<string, Demand[]>,
+    chosen: Map<string, Choice>,
+  ): Promise<DeadEnd | undefined> {
     for (const { name, version } of chosen.values()) {
       const all = demands.get(name)!;
       const unmet = all.find(({ requirement }) => !allows(requirement.specifier, version));
-      if (unmet) return { culprits: new Set([name, ...unmet.causes]), failure: conflictOver(name, all) };
+      if (!unmet) continue;
+      // Where no other version would do either, the choice of this one is not to blame.
+      const causes = (await choices.anyMeets(name, all))
+        ? [name, ...unmet.causes]
+        : (await choices.whyNoMore(name, all)).causes;
+      return { culprits: new Set(causes), failure: () => conflictOver(name, all) };
     }
   }
 
@@ -53,23 +64,28 @@ export async function resolve(roots: Requirement[], choices: Choices, signal?: A
         'LIMIT_EXCEEDED',
         `This needs more than the limit of ${LIMITS.packagesInTree} packages.`,
       );
-    const clash = clashIn(demands, chosen);
+    const clash = await clashIn(demands, chosen);
     if (clash) return clash;
     const name = nextOf(demands, chosen);
     if (!name) return chosen;
 
     const culprits = new Set<string>();
-    let failure: Failure | undefined;
+    let failure: DeadEnd['failure'] | undefined;
     let clashes = 0;
     for await (const choice of choices.of(name, demands.get(name)!)) {
+      if (hopeless.has(choice)) {
+        failure ??= hopeless.get(choice);
+        continue;
+      }
       const result = await search(new Map(chosen).set(name, choice));
       if (result === 'reordered' || result instanceof Map || !result.culprits.delete(name)) return result;
       failure ??= result.failure;
+      if (!result.culprits.size) hopeless.set(choice, result.failure);
       for (const culprit of result.culprits) culprits.add(culprit);
       if (++tries > LIMITS.resolverTries)
         throw new Failure(
           'LIMIT_EXCEEDED',
-          `No set of versions was found within the limit of ${LIMITS.resolverTries} tries. ${failure.message}`,
+          `No set of versions was found within the limit of ${LIMITS.resolverTries} tries. ${failure().message}`,
         );
       const blocker = [...chosen.keys()].findLast((each) => result.culprits.has(each));
       if (blocker && ++clashes >= CLASHES && !late.has(blocker) && !isPinned(demands.get(blocker)!)) {
@@ -85,6 +101,6 @@ export async function resolve(roots: Requirement[], choices: Choices, signal?: A
   for (;;) {
     const result = await search(new Map());
     if (result instanceof Map) return { chosen: result, demands: demandsOf(roots, result) };
-    if (result !== 'reordered') throw result.failure;
+    if (result !== 'reordered') throw result.failure();
   }
 }
