@@ -11,7 +11,7 @@ import { createStandIn } from './stand-in.ts';
 const readBlob = (blob, start, end) => blob.bytesAtHand.subarray(start, end);
 
 /** As a worker's callers see it. */
-const asService = (methods) =>
+export const asService = (methods) =>
   Object.fromEntries(
     Object.entries(methods).map(([name, method]) => [name, async (...args) => method(...args)]),
   );

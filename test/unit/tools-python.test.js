@@ -8,7 +8,7 @@ import { startRegistry } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 import { WHEELS } from '../support/teapot-wheels.js';
-import { pythonServicesOn } from '../support/python.js';
+import { pythonServicesOn } from '../support/python-services.js';
 import { startIndex } from '../support/wheels.js';
 
 const [registry, index] = await Promise.all([startRegistry(RELEASES), startIndex(WHEELS)]);
