@@ -49,8 +49,10 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal) {
 /** A service whose every method first waits for `load`. */
 export const lazyService = <Methods extends object>(load: () => Promise<Methods>) =>
   new Proxy({} as Service<Methods>, {
-    get:
-      (_target, method) =>
-      async (...args: unknown[]) =>
-        ((await load()) as Record<PropertyKey, (...given: unknown[]) => unknown>)[method]!(...args),
+    // With a `then`, it would be taken for a promise when an async function returns it.
+    get: (_target, method) =>
+      method === 'then'
+        ? undefined
+        : async (...args: unknown[]) =>
+            ((await load()) as Record<PropertyKey, (...given: unknown[]) => unknown>)[method]!(...args),
   });

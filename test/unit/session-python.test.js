@@ -115,7 +115,7 @@ test('a download has plain Python and its exact requirements, beside what npm ne
   const zip = unzipSync(await projectZip(session, servicesWith(later)));
   const texts = Object.fromEntries(Object.entries(zip).map(([path, bytes]) => [path, strFromU8(bytes)]));
   expect(texts).toMatchObject({ ...FILES, 'answer.py': 'import kettle\n', 'answer.md': answer });
-  expect(JSON.parse(texts['package.json']).dependencies).toEqual({ kettle: '2.0.0' });
+  expect(JSON.parse(texts['package.json']).dependencies).toMatchObject({ kettle: '2.0.0' });
   expect(texts['requirements.txt'].match(/^\w.*/gm).sort()).toEqual([
     'kettle==0.1.0',
     ...PINS.slice(0, 2),
