@@ -13,6 +13,8 @@ export type NamedLibrary = Pick<Library, 'archive'> & { id: string };
  */
 export function createBytecodeCache(store: Store, takeFrame: () => Promise<Frame>, version: () => Promise<string>) {
   let compiling = Promise.resolve();
+  /** By the id of a wheel, the last job that compiles some of it. */
+  const jobs = new Map<string, Promise<void>>();
 
   const keyOf = async ({ id }: NamedLibrary) => `python-bytecode ${await version()} ${id}`;
 
@@ -38,14 +40,15 @@ export function createBytecodeCache(store: Store, takeFrame: () => Promise<Frame
   }
 
   return {
-    /** Waits for what is being compiled, which takes no longer than doing it a third time would. */
+    /** Waits for the wheels that are being compiled, which takes no longer than doing it a third time would. */
     async find(libraries: NamedLibrary[]) {
-      await compiling;
+      await Promise.all(libraries.map(({ id }) => jobs.get(id)));
       return Promise.all(libraries.map(withBytecode));
     },
     add(wanted: [NamedLibrary, string[]][]) {
       // Without the cache a run is only slower.
       if (wanted.length) compiling = compiling.then(() => compile(wanted)).catch(() => {});
+      for (const [{ id, archive }] of wanted) if (archive) jobs.set(id, compiling);
     },
   };
 }
