@@ -25,7 +25,6 @@ function withBlobs(value) {
 }
 
 const guestPort = { postMessage: (message) => port.postMessage(message) };
-port.on('message', (data) => guestPort.onmessage?.({ data: withBlobs(data) }));
 
 /** A file, since Node takes long to read a large `data:` address. */
 function addressOf(script) {
@@ -61,3 +60,4 @@ Object.defineProperty(process, 'versions', { value: {} });
 
 await import(addressOf(code.boot));
 globalThis.onmessage({ data: code, ports: [guestPort] });
+port.on('message', (data) => guestPort.onmessage?.({ data: withBlobs(data) }));
