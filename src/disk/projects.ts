@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { Failure } from '../core/failure.ts';
 import { createDisk, type Disk } from './disk.ts';
-import { foldersFrom, realFolder } from './paths.ts';
+import { foldersFrom, isInside, realFolder } from './paths.ts';
 import { pythonHomeOf, pythonRepositoryOf } from './python/homes.ts';
 import { homeOf, repositoryOf } from './repository.ts';
 
@@ -11,9 +11,11 @@ export function repositoryRootOf(disk: Disk, folder: string) {
   return home ? repositoryOf(disk, home).root.folder : (pythonRepositoryOf(disk, folder) ?? folder);
 }
 
-/** The package or the Python project that `folder` is in. */
-export const projectFolderOf = (disk: Disk, folder: string) =>
-  homeOf(disk, folder)?.folder ?? pythonHomeOf(disk, folder);
+/** The nearer of the package and the Python project that `folder` is in. */
+export function projectFolderOf(disk: Disk, folder: string) {
+  const [ofNpm, ofPython] = [homeOf(disk, folder)?.folder, pythonHomeOf(disk, folder)];
+  return ofNpm && !(ofPython && isInside(ofNpm, ofPython)) ? ofNpm : ofPython;
+}
 
 /** The top of the Git checkout that `folder` is in. */
 export const checkoutOf = (disk: Disk, folder: string) =>
