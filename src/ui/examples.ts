@@ -79,27 +79,21 @@ console.log(minimatch('src/main.ts', '**/*.ts'));
   },
   {
     title: 'Python: an invented keyword',
-    packages: ['requests==2.31.0'],
-    code: `# A model wrote this. Is it real in the version installed?
-import requests
+    packages: ['python-slugify==8.0.4'],
+    code: `# A model wrote this. Is it real?
+from slugify import slugify
 
-request = requests.Request("GET", "https://example.com/search", query={"q": "tea"})
-print(request.prepare().url)
+print(slugify("Tea for two, and two for tea", max_len=11))
 `,
   },
   {
-    title: 'Python: a method from another version',
-    packages: ['pydantic==1.10.26'],
-    code: `# This is right for pydantic 2, and the project has 1.
-from pydantic import BaseModel
+    title: 'Python: a class from another version',
+    packages: ['itsdangerous==2.2.0'],
+    code: `# Many tutorials still show this.
+from itsdangerous import TimedJSONWebSignatureSerializer
 
-
-class Order(BaseModel):
-    item: str
-    quantity: int = 1
-
-
-print(Order(item="lamp", quantity="3").model_dump())
+signer = TimedJSONWebSignatureSerializer("secret", 600)
+print(signer.loads(signer.dumps({"user": 42})))
 `,
   },
 ];

@@ -28,7 +28,7 @@ test('nothing of Python is downloaded until some is pasted, which is then mended
   await expect(page.getByRole('button', { name: 'main.py', exact: true })).toBeVisible();
   await press(page, 'Verify');
   await expect(page.getByRole('heading', { name: 'Refuted', exact: true })).toBeVisible();
-  await press(region(page, 'Result'), 'Install teapot==1.0.0');
+  await press(region(page, 'Result'), 'Install teapot==1.0.0 and verify');
   await expect(page.getByLabel('Version of teapot')).toHaveValue('1.0.0');
 
   await expect(page.locator('.squiggly-error')).toHaveCount(1);

@@ -1,9 +1,10 @@
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ask } from '../../src/agent/ask.ts';
 import { undoTask } from '../../src/agent/changes.ts';
 import { withCertainEdit } from '../../src/agent/rewrites.ts';
 import { forEditor } from '../../src/ui/agent/for-editor.ts';
 import { startModel } from '../support/model.js';
+import { runPython } from '../support/python-runtime.js';
 import { startRegistry } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
@@ -14,6 +15,8 @@ import { startIndex } from '../support/wheels.js';
 const [registry, index] = await Promise.all([startRegistry(RELEASES), startIndex(WHEELS)]);
 const services = servicesOn(registry.url, { python: pythonServicesOn(index.simple) });
 afterAll(() => (registry.close(), index.close(), services.boot.stop()));
+// The first start of Python makes its snapshot, which is slow on a busy machine.
+beforeAll(() => runPython(''), 180_000);
 
 const fence = (language, text) => `\`\`\`${language}\n${text}\n\`\`\`\n`;
 

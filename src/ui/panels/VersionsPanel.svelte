@@ -33,20 +33,24 @@
   }
 </script>
 
-<form class="row fields" onsubmit={compare}>
-  <label>
-    Kind
-    <select bind:value={language}>
-      <option value="typescript">npm</option>
-      <option value="python">Python</option>
-    </select>
-  </label>
-  <label>Package <input required bind:value={() => name, (value) => (typed.name = value)} /></label>
-  <label>
-    From <input required bind:value={() => from, (value) => Object.assign(typed, { name, from: value })} />
-  </label>
-  <label>To <input required bind:value={to} /></label>
-  <button class="primary">Compare</button>
+<form class="stack" onsubmit={compare}>
+  <div class="row fields">
+    <label>
+      Kind
+      <select bind:value={language}>
+        <option value="typescript">npm</option>
+        <option value="python">Python</option>
+      </select>
+    </label>
+    <label>Package <input required bind:value={() => name, (value) => (typed.name = value)} /></label>
+  </div>
+  <div class="row fields">
+    <label>
+      From <input required bind:value={() => from, (value) => Object.assign(typed, { name, from: value })} />
+    </label>
+    <label>To <input required bind:value={to} /></label>
+    <button class="primary">Compare</button>
+  </div>
 </form>
 <Notice text={comparing.error} />
 
