@@ -25,7 +25,7 @@ export const withoutDocstrings = (text: string) =>
 
 /** The language that code can only be in, if its lines tell. */
 export function languageOfCode(code: string): Language | undefined {
-  const bare = withoutQuotedLines(withoutDocstrings(code));
+  const bare = withoutQuotedLines(withoutDocstrings(code)).replaceAll('\u00a0', ' ');
   if (TYPESCRIPT_LINE.test(bare)) return 'typescript';
   if (PYTHON_LINE.test(bare)) return 'python';
   // Python has these too, though seldom: a line may start with floor division, and a console may have a `log`.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { language, maxChars, name, withSource } from './inputs.ts';
-import { toolsFor } from './language.ts';
+import { aboutModule } from './language.ts';
 import { defineTool } from './tool.ts';
 
 const module = name.describe('As imported: "name", "name/subpath", "node:fs", "./file.ts" or "os.path"');
@@ -15,11 +15,9 @@ export const list_symbols = defineTool({
     offset: z.int().min(0).optional(),
   }),
   readOnly: true,
-  run: async ({ language, ...request }, context) =>
-    (await toolsFor(request.module, language, context)).listSymbols(
-      context.workspace,
-      request,
-      context.signal,
+  run: ({ language, ...request }, context) =>
+    aboutModule(request.module, language, context, (tools) =>
+      tools.listSymbols(context.workspace, request, context.signal),
     ),
 });
 
@@ -32,11 +30,9 @@ export const describe_symbol = defineTool({
     maxChars,
   }),
   readOnly: true,
-  run: async ({ language, ...request }, context) =>
-    (await toolsFor(request.module, language, context)).describeSymbol(
-      context.workspace,
-      request,
-      context.signal,
+  run: ({ language, ...request }, context) =>
+    aboutModule(request.module, language, context, (tools) =>
+      tools.describeSymbol(context.workspace, request, context.signal),
     ),
 });
 

@@ -44,6 +44,11 @@ export function languageOfSpecs(texts: string[]) {
   return language;
 }
 
+export async function holdsPython({ contents, services }: Bench) {
+  const { python, files } = await contents.settled();
+  return Boolean(python || Object.keys(files).some(isPythonFile) || (await services.pythonFolder?.('')));
+}
+
 /** The language of a module or a package, where its spelling tells or only one language has it here. */
 export async function languageOfName({ contents, services }: Bench, name: string) {
   const spelled = isPythonFile(name) ? 'python' : languageOfPackages(name);

@@ -79,6 +79,7 @@ test.each([
   ['after its install line', `pip install teapot==1.0\n${CODE}`],
   ['from a notebook', `%pip install teapot==1.0\n%load_ext autoreload\n${CODE}`],
   ['with Windows line ends', `\uFEFFpip install teapot==1.0\n${CODE}`.replaceAll('\n', '\r\n')],
+  ['from a web page', `pip install teapot==1.0\n${CODE}`.replaceAll(' ', '\u00a0')],
   ['indented', indented(`pip install teapot==1.0\n${CODE}`, '    ')],
   [
     'in an answer',

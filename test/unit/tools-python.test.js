@@ -54,6 +54,7 @@ test('the lookups tell a Python module by what is installed', async () => {
     import: 'from teapot import pour',
     language: 'python',
   });
+  expect((await value('describe_symbol', { module: 'os.path', symbol: 'join' })).language).toBe('python');
   const completed = await value('complete', {
     code: '>>> import teapot\n>>> teapot.st',
     line: 2,

@@ -10,7 +10,7 @@ import {
   requirementsInToml,
   withLinesJoined,
 } from './requirements.ts';
-import { continuedLines } from './statements.ts';
+import { continuedLines, masked } from './statements.ts';
 
 const NAMES = fileNames(String.raw`[\w./-]*\w\.(?:pyi?|txt|toml|json|ya?ml|csv|ini)`, '#');
 const FIRST_PROMPT = /^[ \t]*(>>>( |$)|In \[\d*\]: )/;
@@ -47,6 +47,17 @@ function indentsOf(lines: string[]) {
     Infinity,
   );
   return lines.map((line) => line.slice(0, Math.min(width, line.search(/\S|$/))));
+}
+
+/** A web page indents with no-break spaces, which Python takes only in a string or a comment. */
+function withPlainSpaces(block: Block): Block {
+  const code = block.lines.join('\n');
+  if (!code.includes('\u00a0')) return block;
+  const bare = masked(code);
+  return {
+    ...block,
+    lines: code.replace(/\u00a0/g, (space, at) => (bare[at] === '"' ? space : ' ')).split('\n'),
+  };
 }
 
 /** The block as plain Python. What is taken out of it goes into `margins` and `specs`. */
@@ -109,7 +120,7 @@ export function readPastedPython(pasted: string): PastedPython {
   const margins: string[] = [];
   const split = (block: Block) => piecesIn(block, leadOf(block), NAMES);
   const pieces = chosen
-    .flatMap((block) => split(cleaned(block, margins, specs)))
+    .flatMap((block) => split(cleaned(withPlainSpaces(block), margins, specs)))
     .filter((piece) => !isMarkdown || piece.text.trim())
     .map((piece) => ({
       ...piece,
