@@ -35,9 +35,7 @@ export function generatedAssets(name: string, generate: () => Promise<Record<str
       server.middlewares.use(devPath, (request, response, next) => {
         generate().then(
           (all) =>
-            response
-              .setHeader('content-type', 'application/json')
-              .end(sourceOf(all[request.url!.slice(1)])),
+            response.setHeader('content-type', 'application/json').end(sourceOf(all[request.url!.slice(1)])),
           next,
         );
       });

@@ -10,7 +10,9 @@ const GUEST = fileURLToPath(new URL('../src/python/runtime/guest/', import.meta.
 
 const fromPyodide = (file: string) => readFileSync(createRequire(import.meta.url).resolve(`pyodide/${file}`));
 
-const notice = (version: string) => `The files named pyodide-loader, pyodide-glue, pyodide-engine and pyodide-stdlib are those of
+const notice = (
+  version: string,
+) => `The files named pyodide-loader, pyodide-glue, pyodide-engine and pyodide-stdlib are those of
 Pyodide ${version}, unchanged. Its source is at https://github.com/pyodide/pyodide.
 
 Pyodide is subject to the terms of the Mozilla Public License, v. 2.0. If a copy of the MPL was not
@@ -33,7 +35,12 @@ export async function pyodideAssets() {
   const { info } = JSON.parse(fromPyodide('pyodide-lock.json').toString()) as { info: object };
   chunks['lock.json'] = JSON.stringify({ info, packages: {} });
   const hash = createHash('sha256').update(JSON.stringify([boot, chunks]));
-  const guest: GuestCode = { version: `${release}+${hash.digest('hex').slice(0, 12)}`, boot, chunks, elsewhere: [] };
+  const guest: GuestCode = {
+    version: `${release}+${hash.digest('hex').slice(0, 12)}`,
+    boot,
+    chunks,
+    elsewhere: [],
+  };
   const engine: Record<EngineFile, Uint8Array> = {
     'loader.js': fromPyodide('pyodide.mjs'),
     'glue.js': fromPyodide('pyodide.asm.mjs'),

@@ -34,7 +34,9 @@ errors = {name: number for number, name in sorted(errno.errorcode.items())}
 survey = json.dumps({"all": sorted(sys.stdlib_module_names), "modules": modules, "members": members, "errors": errors})
 `;
 
-const real = JSON.parse(execFileSync(process.argv[2], ['-I', '-c', `${SURVEY}\nprint(survey)`], { maxBuffer: 1e8 }));
+const real = JSON.parse(
+  execFileSync(process.argv[2], ['-I', '-c', `${SURVEY}\nprint(survey)`], { maxBuffer: 1e8 }),
+);
 const pyodide = await loadPyodide();
 const here = JSON.parse(pyodide.runPython(`${SURVEY}\nsurvey`));
 

@@ -125,3 +125,47 @@ test('the policy denies a built-in by every route', async ({ app, page }) => {
     });
   expect((await workspace.value('verify', { code: 'import "node:path";' })).verdict).toBe('verified');
 });
+
+test('Python reaches neither the page nor a server, and keeps nothing from the run before', async ({
+  app,
+  workspace,
+}) => {
+  const outside = app.admit(await startServer((_request, response) => response.writeHead(200, CORS).end()));
+  let connections = 0;
+  outside.server.on('connection', () => connections++);
+  const run = (code, more) => workspace.value('run', { code, language: 'python', ...more });
+
+  const { stdout } = await run(`import builtins, json, urllib.request
+from _touchstone.host import _bridge
+builtins.left = json.left = open("/tmp/left", "w").write("1")
+# Any function of JavaScript's leads to the worker's globals, so the frame is the guard.
+worker = _bridge.constructor("return self")()
+def request():
+    sent = worker.XMLHttpRequest.new()
+    sent.open("GET", "${outside.url}", False)
+    sent.send()
+print(worker.origin)
+for attempt in (
+    lambda: __import__("js"),
+    lambda: worker.parent,
+    lambda: worker.indexedDB.open("touchstone-packages"),
+    lambda: worker.importScripts("${outside.url}"),
+    request,
+    lambda: urllib.request.urlopen("${outside.url}"),
+):
+    try:
+        attempt()
+        print("allowed")
+    except Exception:
+        print("refused")`);
+  expect(stdout).toBe(`null\n${'refused\n'.repeat(6)}`);
+  expect(connections).toBe(0);
+
+  const next = `import builtins, json, os
+print(hasattr(builtins, "left"), hasattr(json, "left"), os.path.exists("/tmp/left"))
+while True: pass`;
+  expect(await run(next, { timeoutMs: 1000 })).toMatchObject({
+    stdout: 'False False False\n',
+    timedOut: true,
+  });
+});

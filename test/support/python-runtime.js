@@ -7,7 +7,8 @@ import { createPythonRuntime } from '../../src/python/runtime/runtime.ts';
 
 /** Node cannot send a Blob that is backed by a file to another thread. */
 async function withBytes(value) {
-  if (value?.arrayBuffer) return { blobBytes: value.bytesAtHand ?? new Uint8Array(await value.arrayBuffer()) };
+  if (value?.arrayBuffer)
+    return { blobBytes: value.bytesAtHand ?? new Uint8Array(await value.arrayBuffer()) };
   if (Array.isArray(value)) return Promise.all(value.map(withBytes));
   if (value?.constructor !== Object) return value;
   const entries = Object.entries(value).map(async ([key, each]) => [key, await withBytes(each)]);
@@ -44,8 +45,18 @@ let runtime;
 
 /** The product's `PythonRuntime` on real Pyodide, without a browser. Its snapshot and bytecode are kept in .cache/. */
 export const pythonRuntime = () =>
-  (runtime ??= createPythonRuntime({ openFrame, load: lazily(load), store: createDiskStore('.cache/python') }));
+  (runtime ??= createPythonRuntime({
+    openFrame,
+    load: lazily(load),
+    store: createDiskStore('.cache/python'),
+  }));
 
 /** Runs `code` as main.py, or as the `entry` that the rest of the request names. */
 export const runPython = (code, { entry = 'main.py', files, ...request } = {}) =>
-  pythonRuntime().run({ distributions: [], timeoutMs: 10_000, entry, files: { ...files, [entry]: code }, ...request });
+  pythonRuntime().run({
+    distributions: [],
+    timeoutMs: 10_000,
+    entry,
+    files: { ...files, [entry]: code },
+    ...request,
+  });

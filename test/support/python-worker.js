@@ -9,7 +9,8 @@ const { code, port } = workerData;
 /** A Blob whose bytes can be read at once. */
 class BlobAtHand {
   constructor(parts) {
-    this.bytes = parts.length === 1 ? (parts[0].bytes ?? parts[0]) : Buffer.concat(parts.map((part) => part.bytes));
+    this.bytes =
+      parts.length === 1 ? (parts[0].bytes ?? parts[0]) : Buffer.concat(parts.map((part) => part.bytes));
     this.size = this.bytes.length;
   }
   slice = (start, end) => new BlobAtHand([this.bytes.subarray(start, end)]);

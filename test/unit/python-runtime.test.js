@@ -87,9 +87,17 @@ describe('what a run observes', () => {
     const holder = { kind: 'instance', qualname: 'Kettle', names: expect.arrayContaining(['boil']) };
     expect(run.observed.raised).toMatchObject([
       { place: at(7, 6, 14), name: 'pour', holder, isUncaught: false },
-      { place: at(11, 1, 20), name: 'degree', keywords: ['degrees', 'quietly'], raisedIn: 'kettle', isUncaught: true },
+      {
+        place: at(11, 1, 20),
+        name: 'degree',
+        keywords: ['degrees', 'quietly'],
+        raisedIn: 'kettle',
+        isUncaught: true,
+      },
     ]);
-    expect(run.stderr).toMatch(/^Traceback \(most recent call last\):\n {2}File "\/workspace\/main.py", line 11/);
+    expect(run.stderr).toMatch(
+      /^Traceback \(most recent call last\):\n {2}File "\/workspace\/main.py", line 11/,
+    );
   });
 
   test('is a warning that the program has silenced, and a callee that takes any keyword', () => {
@@ -100,7 +108,13 @@ describe('what a run observes', () => {
   });
 
   test('is whether a member exists, unless native code or an instance would have to tell', () => {
-    expect(run.observed.answers.map(({ exists }) => exists)).toEqual([true, false, undefined, false, undefined]);
+    expect(run.observed.answers.map(({ exists }) => exists)).toEqual([
+      true,
+      false,
+      undefined,
+      false,
+      undefined,
+    ]);
   });
 
   test("is no gap, where a package's fallback cannot explain the failure", () => {

@@ -11,7 +11,11 @@ export type NamedLibrary = Pick<Library, 'archive'> & { id: string };
  * Compiling is most of the time that an import takes, so `.pyc` files are kept. A run only names the sources that it
  * had to compile. A frame that runs none of them compiles them again, so nothing that a program does reaches the cache.
  */
-export function createBytecodeCache(store: Store, takeFrame: () => Promise<Frame>, version: () => Promise<string>) {
+export function createBytecodeCache(
+  store: Store,
+  takeFrame: () => Promise<Frame>,
+  version: () => Promise<string>,
+) {
   let compiling = Promise.resolve();
   /** By the id of a wheel, the last job that compiles some of it. */
   const jobs = new Map<string, Promise<void>>();
@@ -24,7 +28,9 @@ export function createBytecodeCache(store: Store, takeFrame: () => Promise<Frame
   }
 
   async function compile(wanted: [NamedLibrary, string[]][]) {
-    const libraries = await Promise.all(wanted.map(async ([library, paths]) => ({ ...(await withBytecode(library)), paths })));
+    const libraries = await Promise.all(
+      wanted.map(async ([library, paths]) => ({ ...(await withBytecode(library)), paths })),
+    );
     const made = new Map<NamedLibrary, Archive>();
     await perform(
       await takeFrame(),
@@ -36,7 +42,9 @@ export function createBytecodeCache(store: Store, takeFrame: () => Promise<Frame
         },
       },
     );
-    await Promise.all([...made].map(async ([library, archive]) => store.set(await keyOf(library), { archive })));
+    await Promise.all(
+      [...made].map(async ([library, archive]) => store.set(await keyOf(library), { archive })),
+    );
   }
 
   return {

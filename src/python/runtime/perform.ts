@@ -15,7 +15,11 @@ export const didNotStart = (reason: string) =>
   new Failure('RUNTIME_UNAVAILABLE', `Python did not start in the sandbox: ${reason}. Try again.`);
 
 /** Has a frame do its one job, and closes it. Rejects if Python never got as far as the job. */
-export async function perform(frame: Frame, job: Job, { timeoutMs = LIMITS.loadingMs, signal, onMessage }: Options) {
+export async function perform(
+  frame: Frame,
+  job: Job,
+  { timeoutMs = LIMITS.loadingMs, signal, onMessage }: Options,
+) {
   if (signal?.aborted) frame.close();
   throwIfCancelled(signal);
   let hasStarted = false;
@@ -27,7 +31,11 @@ export async function perform(frame: Frame, job: Job, { timeoutMs = LIMITS.loadi
     else if (message) onMessage(message);
   }
   const supervision = { timeoutMs, signal, onOther, startsLoading: true };
-  const { transformed: _transformed, mappings: _mappings, ...result } = await supervise(frame, job, supervision);
+  const {
+    transformed: _transformed,
+    mappings: _mappings,
+    ...result
+  } = await supervise(frame, job, supervision);
   throwIfCancelled(signal);
   if (!hasStarted) throw didNotStart(reason);
   return result;

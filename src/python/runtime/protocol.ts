@@ -10,7 +10,11 @@ export const pythonMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('snapshot'), bytes }),
   z.object({ type: z.literal('bytecode'), library: z.int(), bytes, ends: z.array(z.int()) }),
   /** The sources that a run read, of which it had no bytecode. */
-  z.object({ type: z.literal('uncompiled'), library: z.int(), paths: z.array(z.string().max(500)).max(20_000) }),
+  z.object({
+    type: z.literal('uncompiled'),
+    library: z.int(),
+    paths: z.array(z.string().max(500)).max(20_000),
+  }),
   z.object({ type: z.literal('observed'), observed: observed.omit({ answers: true }) }),
   z.object({ type: z.literal('answer'), question: z.int(), answer }),
 ]);

@@ -19,12 +19,19 @@ export function createPythonRuntime(options: InterpreterOptions): PythonRuntime 
     return frame;
   }
 
-  const bytecode = createBytecodeCache(options.store, takeFrame, async () => (await options.load()).guest.version);
+  const bytecode = createBytecodeCache(
+    options.store,
+    takeFrame,
+    async () => (await options.load()).guest.version,
+  );
 
   async function runOnce(request: PythonRun) {
     const { distributions, files, entry, questions = [], env = {}, routes = [], timeoutMs, signal } = request;
     const wheels = distributions.filter(({ stubsFor }) => !stubsFor);
-    const libraries: NamedLibrary[] = [{ id: 'stdlib' }, ...wheels.map(({ sha256, archive }) => ({ id: sha256, archive }))];
+    const libraries: NamedLibrary[] = [
+      { id: 'stdlib' },
+      ...wheels.map(({ sha256, archive }) => ({ id: sha256, archive })),
+    ];
     const job: RunJob = {
       type: 'run',
       libraries: await bytecode.find(libraries),
@@ -41,7 +48,8 @@ export function createPythonRuntime(options: InterpreterOptions): PythonRuntime 
       signal,
       onMessage(message) {
         if (message.type === 'observed') seen = message.observed;
-        if (message.type === 'answer' && message.question in answers) answers[message.question] = message.answer;
+        if (message.type === 'answer' && message.question in answers)
+          answers[message.question] = message.answer;
         if (message.type === 'uncompiled' && message.library in libraries)
           uncompiled.set(libraries[message.library]!, message.paths);
       },

@@ -11,7 +11,8 @@ async function download(url: string) {
   try {
     const response = await fetch(url);
     // A host may answer a missing file with its front page.
-    if (!response.ok || response.headers.get('content-type')?.includes('html')) throw new Error('it is not there');
+    if (!response.ok || response.headers.get('content-type')?.includes('html'))
+      throw new Error('it is not there');
     return await response.blob();
   } catch (error) {
     throw new Failure(
@@ -22,7 +23,9 @@ async function download(url: string) {
 }
 
 async function load() {
-  const [guest, ...files] = await Promise.all((['guest', ...ENGINE_FILES] as const).map((key) => download(urls[key])));
+  const [guest, ...files] = await Promise.all(
+    (['guest', ...ENGINE_FILES] as const).map((key) => download(urls[key])),
+  );
   return {
     guest: JSON.parse(await guest!.text()) as GuestCode,
     engine: Object.fromEntries(ENGINE_FILES.map((key, at) => [key, files[at]])) as Start['engine'],

@@ -38,12 +38,17 @@ export function createBridge({ pyodide }: Python, job: RunJob, tellUncompiled: (
     mute: () => void (isMuted = true),
     noteGap: (what: string, kind: Gap['kind']) => isMuted || noteGap(what, kind),
     reportSuspects,
-    missSetting: (name: string, isOwn: boolean) => (isOwn || SETTING_NAME.test(name)) && suspectGap(name, 'setting'),
+    missSetting: (name: string, isOwn: boolean) =>
+      (isOwn || SETTING_NAME.test(name)) && suspectGap(name, 'setting'),
     hasRoutesAtPort: (port: number) =>
       ['http', 'https'].some((scheme) => exchanges.routesAt(`${scheme}://localhost:${port}`).length),
     exchange({ body, ...request }: Omit<Outgoing, 'body'> & { body: string }) {
       if (!URL.canParse(request.url)) return { endpoint: request.method };
-      const { reply, endpoint } = exchanges.answer({ ...request, url: new URL(request.url).href, body: fromBase64(body) });
+      const { reply, endpoint } = exchanges.answer({
+        ...request,
+        url: new URL(request.url).href,
+        body: fromBase64(body),
+      });
       return reply ? { ...reply, pieces: reply.pieces.map(toBase64) } : { endpoint };
     },
     /** Never returns: the page removes the frame. */

@@ -6,6 +6,8 @@ interface DiskNode {
 }
 interface FileSystem {
   root: DiskNode;
+  currentPath: string;
+  mayDelete(...given: unknown[]): number;
   filesystems: { MEMFS: { createNode(parent: DiskNode, name: string, mode: number, device: 0): DiskNode } };
 }
 
@@ -17,11 +19,24 @@ function defineLazily(node: object, key: string, load: () => unknown) {
   Object.defineProperty(node, key, { configurable: true, set, get: () => Reflect.get(set(load()), key) });
 }
 
+/** Linux lets a program remove the folder that it is in, as one does that has entered a temporary folder. */
+function letCurrentFolderGo(system: FileSystem) {
+  const { mayDelete } = system;
+  system.mayDelete = (...given) => {
+    const { currentPath } = system;
+    system.currentPath = '/';
+    const refusal = mayDelete(...given);
+    system.currentPath = currentPath;
+    return refusal;
+  };
+}
+
 export type Disk = ReturnType<typeof createDisk>;
 
 /** Lays files on Python's disk without reading them. A tree has thousands, and a run opens few. */
 export function createDisk(given: unknown) {
   const system = given as FileSystem;
+  letCurrentFolderGo(system);
   const { createNode } = system.filesystems.MEMFS;
   const folders = new Map([['', system.root]]);
   const opened = new Set<string>();

@@ -18,7 +18,9 @@ def _module_named(name):
     filename = f"{workspace.FOLDER}/{name}"
     if filename in workspace.sources:
         loaded = list(sys.modules.values())
-        return next((each for each in loaded if inspect.getattr_static(each, "__file__", None) == filename), None)
+        return next(
+            (each for each in loaded if inspect.getattr_static(each, "__file__", None) == filename), None
+        )
     try:
         return importlib.import_module(name)
     except BaseException:
@@ -70,6 +72,10 @@ def answer(question):
         if not question.get("qualname"):
             return _of_module(module, question["member"])
         found = reduce(getattr, question["qualname"].split("."), module)
-        return _of_class(found, question["member"], question.get("isInstance")) if isinstance(found, type) else {}
+        return (
+            _of_class(found, question["member"], question.get("isInstance"))
+            if isinstance(found, type)
+            else {}
+        )
     except BaseException:
         return {}

@@ -70,8 +70,12 @@ def keywords_taken(place, qualname, keyword, package):
         type(function) is FunctionType and not _refuses(function, qualname, keyword)
     ):
         found = [each for each in gc.get_objects() if _refuses(each, qualname, keyword)]
-        function = max(found, key=lambda each: str(each.__module__).partition(".")[0] == package, default=None)
+        function = max(
+            found, key=lambda each: str(each.__module__).partition(".")[0] == package, default=None
+        )
     with suppress(TypeError, ValueError):
         parameters = inspect.signature(function, annotation_format=inspect.Format.STRING).parameters.values()
-        named = [each.name for each in parameters if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)]
+        named = [
+            each.name for each in parameters if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+        ]
         return [name for name in named if name not in ("self", "cls")]

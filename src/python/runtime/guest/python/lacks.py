@@ -67,7 +67,11 @@ def _gap_of(error):
 def _chain_of(error):
     chain = [error]
     for each in chain:
-        linked = [each.__cause__, each.__context__, *(each.exceptions if isinstance(each, BaseExceptionGroup) else ())]
+        linked = [
+            each.__cause__,
+            each.__context__,
+            *(each.exceptions if isinstance(each, BaseExceptionGroup) else ()),
+        ]
         chain += [other for other in linked if other is not None and not any(other is seen for seen in chain)]
     return chain
 

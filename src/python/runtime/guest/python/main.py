@@ -9,8 +9,22 @@ import sys
 import time
 from contextlib import suppress
 
-from . import answers, called, event_loop, gaps, host, native, program, raised, service, system, testing, warned, watch
-from . import workspace
+from . import (
+    answers,
+    called,
+    event_loop,
+    gaps,
+    host,
+    native,
+    program,
+    raised,
+    service,
+    system,
+    testing,
+    warned,
+    watch,
+    workspace,
+)
 
 
 def _hide_pyodide():
@@ -86,7 +100,12 @@ def _finish(questions, code, error=None):
     service.note_unserved()
     if code:
         host.call("reportSuspects")
-    observed = {"reached": reached, "raised": raised.listed(), "warned": warned.listed(), "called": called.calls}
+    observed = {
+        "reached": reached,
+        "raised": raised.listed(),
+        "warned": warned.listed(),
+        "called": called.calls,
+    }
     host.send("observed", observed=observed)
     host.send("ended", code=code, error=error)
     host.call("mute")

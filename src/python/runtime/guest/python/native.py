@@ -31,7 +31,9 @@ class Finder:
             if workspace.owns(frame):
                 break
             files.add(frame.f_code.co_filename)
-        error = ModuleNotFoundError(f"Touchstone's sandbox cannot load the compiled module {spec.name!r}", name=spec.name)
+        error = ModuleNotFoundError(
+            f"Touchstone's sandbox cannot load the compiled module {spec.name!r}", name=spec.name
+        )
         raise gaps.marked(error, gap_of(spec.name))
 
     @staticmethod
@@ -52,7 +54,9 @@ def wanted_by(module):
 def _supplies(file, member):
     with suppress(OSError):
         text = Path(file).read_text(errors="replace")
-        return bool(re.search(rf"""(class|def|import|as|,|\(|^)\s*["']?\b{re.escape(member)}\b""", text, re.MULTILINE))
+        return bool(
+            re.search(rf"""(class|def|import|as|,|\(|^)\s*["']?\b{re.escape(member)}\b""", text, re.MULTILINE)
+        )
 
 
 def gap_for_member(module, member):

@@ -3,7 +3,7 @@
 import importlib
 import sysconfig
 
-from . import bytecode, dates, event_loop, loading, main, sockets, system, tls, warned, with_unittest
+from . import dates, event_loop, loading, sockets, system, tls, warned, with_unittest
 
 # Most packages import these.
 _COMMON = """

@@ -42,7 +42,9 @@ def run(filename, name="__main__"):
     module.__loader__ = SourceFileLoader(name, filename)
     module.__package__ = package_of(filename) or None
     # A notebook allows `await` outside a function.
-    code = compile(workspace.sources[filename], filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    code = compile(
+        workspace.sources[filename], filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True
+    )
     result = eval(code, vars(module))
     if code.co_flags & inspect.CO_COROUTINE:
         asyncio.run(result)

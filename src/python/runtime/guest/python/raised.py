@@ -51,7 +51,10 @@ def _what_was_missing(error, place, raised_in):
     if isinstance(error, ImportError) and error.name:
         module = sys.modules.get(error.name if error.name_from else error.name.rpartition(".")[0])
         holder = module and holder_of(module, submodules_of(module))
-        return {"name": error.name_from or (error.name if isinstance(error, ModuleNotFoundError) else None), "holder": holder}
+        return {
+            "name": error.name_from or (error.name if isinstance(error, ModuleNotFoundError) else None),
+            "holder": holder,
+        }
     for pattern in _REFUSED_KEYWORD if isinstance(error, TypeError) else ():
         if match := pattern.search(message_of(error)[:1000]):
             package = (raised_in or "").partition(".")[0]

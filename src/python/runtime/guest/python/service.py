@@ -67,7 +67,12 @@ def _bytes_of(reply):
         pieces = [b"%x\r\n%b\r\n" % (len(piece), piece) for piece in [*pieces, b""]]
     elif not any(name == "content-length" for name, _value in headers):
         headers.append(["content-length", "0"])
-    lines = [f"HTTP/1.1 {reply['status']} {_PHRASES.get(reply['status'], '')}", *map(": ".join, headers), "", ""]
+    lines = [
+        f"HTTP/1.1 {reply['status']} {_PHRASES.get(reply['status'], '')}",
+        *map(": ".join, headers),
+        "",
+        "",
+    ]
     return b"".join(["\r\n".join(lines).encode("latin-1", "replace"), *pieces])
 
 
@@ -101,7 +106,9 @@ class Connection:
         if not is_whole:
             return False
         first, *lines = head.decode("latin-1").split("\r\n")
-        headers = {name.lower(): value.strip() for name, _colon, value in (line.partition(":") for line in lines)}
+        headers = {
+            name.lower(): value.strip() for name, _colon, value in (line.partition(":") for line in lines)
+        }
         if not (parts := _split_body(headers, rest)):
             return False
         body, self.unread = parts
@@ -111,7 +118,9 @@ class Connection:
         if is_loopback(self.name) and headers.get("host", "").startswith("localhost"):
             name = "localhost"
         url = f"{self.scheme}://{name}:{self.port}{target}" if target.startswith("/") else target
-        answer = host.call("exchange", {"method": method, "url": url, "headers": headers, "body": b64encode(body).decode()})
+        answer = host.call(
+            "exchange", {"method": method, "url": url, "headers": headers, "body": b64encode(body).decode()}
+        )
         if "endpoint" in answer or "upgrade" in headers:
             self._fail(answer.get("endpoint"))
         _hosts[self.name] = True

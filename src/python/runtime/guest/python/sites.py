@@ -57,7 +57,9 @@ def sites_in(code):
         return []
     sites = []
     for instruction, following in pairwise(dis.get_instructions(code)):
-        node = instruction.opname in _NODES and nodes.get((_NODES[instruction.opname], *instruction.positions))
+        node = instruction.opname in _NODES and nodes.get(
+            (_NODES[instruction.opname], *instruction.positions)
+        )
         if not node:
             continue
         # A statement that imports several names is through once the last of them is.

@@ -31,7 +31,9 @@ def _address_of(name):
 def getaddrinfo(host, port, family=0, type=0, proto=0, flags=0):
     """Any name is found, so that a request to it can be listed. It is a gap if no request follows."""
     address, number = _address_of(_name_of(host)), int({"http": 80, "https": 443}.get(port, port) or 0)
-    found = (socket.AF_INET6, (address, number, 0, 0)) if ":" in address else (socket.AF_INET, (address, number))
+    found = (
+        (socket.AF_INET6, (address, number, 0, 0)) if ":" in address else (socket.AF_INET, (address, number))
+    )
     return [(found[0], type or socket.SOCK_STREAM, proto or socket.IPPROTO_TCP, "", found[1])]
 
 

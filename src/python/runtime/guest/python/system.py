@@ -27,13 +27,17 @@ def sleep(seconds, /):
 
 def _start_thread(*_given, daemon=False, **_options):
     # A package's thread in the background, such as the one that watches tqdm's bars, is rarely needed.
-    starter = next(frame for frame in workspace.frames_from(sys._getframe()) if frame.f_globals is not vars(threading))
+    starter = next(
+        frame for frame in workspace.frames_from(sys._getframe()) if frame.f_globals is not vars(threading)
+    )
     error = RuntimeError("Touchstone's sandbox does not support threads")
     raise gaps.refuse("threads", error, is_optional=daemon and not workspace.owns(starter))
 
 
 def _start_process(*_given, **_options):
-    raise gaps.refuse("subprocesses", OSError(errno.ENOTSUP, "Touchstone's sandbox does not support subprocesses"))
+    raise gaps.refuse(
+        "subprocesses", OSError(errno.ENOTSUP, "Touchstone's sandbox does not support subprocesses")
+    )
 
 
 def _open_browser(*_given, **_options):
@@ -72,7 +76,9 @@ def _noting_misses(read):
 
 
 def install():
-    threading._start_joinable_thread = _thread.start_joinable_thread = _thread.start_new_thread = _start_thread
+    threading._start_joinable_thread = _thread.start_joinable_thread = _thread.start_new_thread = (
+        _start_thread
+    )
     # `Popen` then checks its arguments as it does anywhere, before it gets as far as the gap.
     subprocess._can_fork_exec = True
     subprocess.Popen._execute_child = _start_process

@@ -14,7 +14,9 @@ def has_tests(filename):
     if not re.fullmatch(r"test_.*\.py|.*_test\.py", basename(filename)):
         return False
     functions = (ast.FunctionDef, ast.AsyncFunctionDef)
-    return any(isinstance(node, functions) and node.name.startswith("test") for node in ast.walk(tree_of(filename)))
+    return any(
+        isinstance(node, functions) and node.name.startswith("test") for node in ast.walk(tree_of(filename))
+    )
 
 
 def run(filename):

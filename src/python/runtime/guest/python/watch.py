@@ -17,7 +17,11 @@ _watched = {}
 def _on_start(code, _offset):
     if code.co_filename in workspace.sources and id(code) not in _watched:
         sites = sites_in(code)
-        _watched[id(code)] = code, {site.offset: site for site in sites}, {site.next_offset: site for site in sites}
+        _watched[id(code)] = (
+            code,
+            {site.offset: site for site in sites},
+            {site.next_offset: site for site in sites},
+        )
         monitoring.set_local_events(_TOOL, code, _EVENTS.INSTRUCTION | _EVENTS.CALL)
     return monitoring.DISABLE
 
@@ -71,4 +75,7 @@ def stop():
         for node in (site.node for site in sites.values() if site.is_reached):
             column = workspace.column_of(code.co_filename, node.end_lineno, node.end_col_offset)
             ends.add((node.end_lineno, column))
-    return {path: [f"{line}:{column}" for line, column in sorted(ends)[:100_000]] for path, ends in reached.items()}
+    return {
+        path: [f"{line}:{column}" for line, column in sorted(ends)[:100_000]]
+        for path, ends in reached.items()
+    }

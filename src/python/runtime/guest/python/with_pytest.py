@@ -33,7 +33,9 @@ class _Plugin:
     def pytest_exception_interact(self, call):
         if call.when == "collect":
             error = call.excinfo.value
-            self.collection_error = error.__cause__ if type(error).__name__ == "CollectError" and error.__cause__ else error
+            self.collection_error = (
+                error.__cause__ if type(error).__name__ == "CollectError" and error.__cause__ else error
+            )
 
 
 def run(filename):

@@ -60,7 +60,9 @@ class _Result(unittest.TextTestResult):
 def _plain_tests(module):
     """Those that are written for pytest, and use nothing of it."""
     for name, value in list(vars(module).items()):
-        is_class = name.startswith("Test") and inspect.isclass(value) and not issubclass(value, unittest.TestCase)
+        is_class = (
+            name.startswith("Test") and inspect.isclass(value) and not issubclass(value, unittest.TestCase)
+        )
         is_function = name.startswith("test") and inspect.isfunction(value)
         if not (is_class or is_function) or value.__module__ != module.__name__:
             continue

@@ -70,7 +70,11 @@ def place_of_syntax_error(error):
     """Its offsets count characters from 1."""
 
     def bytes_before(line, offset):
-        return len(line_of(error.filename, line)[: offset - 1].encode(errors="replace")) if (offset or 0) > 0 else None
+        return (
+            len(line_of(error.filename, line)[: offset - 1].encode(errors="replace"))
+            if (offset or 0) > 0
+            else None
+        )
 
     line = error.lineno or 1
     end_line = error.end_lineno or line
