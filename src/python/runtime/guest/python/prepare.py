@@ -16,7 +16,8 @@ _COMMON = """
 def prepare():
     # It finds its data by `sys.platform`, which a run changes.
     sysconfig.get_config_vars()
-    for name in _COMMON:
-        importlib.import_module(name)
+    # Our own files are on no disk but this one.
+    for name in [*_COMMON, ".bytecode", ".main"]:
+        importlib.import_module(name, __package__)
     for part in (dates, event_loop, loading, sockets, system, tls, warned, with_unittest):
         part.install()
