@@ -5,7 +5,7 @@ import selectors
 import socket
 import threading
 
-from . import gaps, sockets, system
+from . import sockets, system
 
 
 class Selector(selectors._BaseSelectorImpl):
@@ -32,7 +32,6 @@ def _run_in_turn(run_in_executor):
         """A thread may well finish its work before the loop goes on, so the default executor's is done at once."""
         if executor is not None:
             return run_in_executor(loop, executor, function, *given)
-        gaps.suspect("threads")
         future = loop.create_future()
         running = asyncio._get_running_loop()
         asyncio._set_running_loop(None)

@@ -5,7 +5,6 @@ import dis
 import warnings
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 
 from . import workspace
 
@@ -19,10 +18,10 @@ _NODES = {
 @dataclass(slots=True)
 class Site:
     node: ast.AST
-    offset: int
-    next_offset: int
-    has_begun: bool = False
-    is_reached: bool = False
+    # An exception is told at any offset of the instruction, which spans its caches too.
+    offsets: range
+    tries: int = 0
+    failures: int = 0
 
 
 @cache
@@ -56,7 +55,7 @@ def sites_in(code):
         # The program has compiled other text under this file's name.
         return []
     sites = []
-    for instruction, following in pairwise(dis.get_instructions(code)):
+    for instruction in dis.get_instructions(code):
         node = instruction.opname in _NODES and nodes.get(
             (_NODES[instruction.opname], *instruction.positions)
         )
@@ -65,5 +64,5 @@ def sites_in(code):
         # A statement that imports several names is through once the last of them is.
         if sites and sites[-1].node is node and _NODES[instruction.opname] is ast.Import:
             sites.pop()
-        sites.append(Site(node, instruction.offset, following.offset))
+        sites.append(Site(node, range(instruction.offset, instruction.end_offset, 2)))
     return sites

@@ -128,6 +128,7 @@ class _Methods:
 
 
 def install():
+    socket.SO_REUSEADDR = 2
     for name, method in vars(_Methods).items():
         if not name.startswith("__"):
             setattr(socket.socket, name, method)

@@ -5,11 +5,14 @@ import ssl
 
 from . import service
 
+_FOLDER = "/etc/ssl/certs"
+_CERTIFICATES = f"{_FOLDER}/ca-certificates.crt"
+
 
 class _Bytes(ssl.SSLObject):
     """What asyncio and anyio put between themselves and a socket."""
 
-    def __init__(self, _context, incoming, outgoing, server_side=False, server_hostname=None, session=None):
+    def __init__(self, incoming, outgoing):
         self._incoming, self._outgoing = incoming, outgoing
 
     def do_handshake(self):
@@ -32,6 +35,15 @@ class _Bytes(ssl.SSLObject):
         return self._incoming.pending
 
 
+class SSLContext(ssl.SSLContext):
+    """truststore sets a context's options through the base class that it has in CPython."""
+
+    __module__ = "ssl"
+
+    def wrap_bio(self, incoming, outgoing, server_side=False, server_hostname=None, session=None):
+        return _Bytes(incoming, outgoing)
+
+
 def _shake_hands(sock, _block=False):
     try:
         sock.getpeername()
@@ -46,8 +58,13 @@ def _connect(sock, address):
     sock.do_handshake()
 
 
+def _default_verify_paths():
+    return ssl.DefaultVerifyPaths(_CERTIFICATES, _FOLDER, "SSL_CERT_FILE", _CERTIFICATES, "SSL_CERT_DIR", _FOLDER)
+
+
 def install():
+    ssl.get_default_verify_paths = _default_verify_paths
     # urllib3 expects it of any recent OpenSSL.
     ssl.HAS_NEVER_CHECK_COMMON_NAME = True
-    ssl.SSLContext.wrap_bio = lambda context, *given, **options: _Bytes(context, *given, **options)
+    ssl.SSLContext = SSLContext
     ssl.SSLSocket.do_handshake, ssl.SSLSocket.connect = _shake_hands, _connect

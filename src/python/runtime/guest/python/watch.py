@@ -10,31 +10,23 @@ from .sites import sites_in
 _TOOL = 4
 _EVENTS = monitoring.events
 
-# By the identity of a code object: itself, its sites by their offsets, and the same by the offsets that follow them.
+# By the identity of a code object: itself, and its sites by their offsets.
 _watched = {}
 
 
 def _on_start(code, _offset):
     if code.co_filename in workspace.sources and id(code) not in _watched:
-        sites = sites_in(code)
-        _watched[id(code)] = (
-            code,
-            {site.offset: site for site in sites},
-            {site.next_offset: site for site in sites},
-        )
+        _watched[id(code)] = code, {offset: site for site in sites_in(code) for offset in site.offsets}
         monitoring.set_local_events(_TOOL, code, _EVENTS.INSTRUCTION | _EVENTS.CALL)
     return monitoring.DISABLE
 
 
 def _on_instruction(code, offset):
-    _code, starting, ending = _watched[id(code)]
-    before, site = ending.get(offset), starting.get(offset)
-    # A jump can lead here too, past the site.
-    if before and before.has_begun:
-        before.is_reached = True
+    site = _watched[id(code)][1].get(offset)
     if site:
-        site.has_begun = True
-    if (not before or before.is_reached) and (not site or site.is_reached):
+        site.tries += 1
+    # The try that is now beginning may still fail.
+    if not site or site.tries - site.failures > 1:
         return monitoring.DISABLE
 
 
@@ -50,10 +42,11 @@ def _on_raise(code, offset, error):
         error_numbers.show_as_on_linux(error)
     if id(code) not in _watched:
         return
-    if site := _watched[id(code)][1].get(offset):
-        site.has_begun = False
-        # It is how a command-line library returns.
-        site.is_reached |= isinstance(error, SystemExit) and not error.code
+    site = _watched[id(code)][1].get(offset)
+    # Exiting is how a command-line library returns.
+    is_return = isinstance(error, SystemExit) and not error.code
+    if site and not is_return and site.tries - site.failures == 1:
+        site.failures += 1
     raised.note_arrival(code, offset, error)
 
 
@@ -70,9 +63,9 @@ def stop():
     """Gives what was reached, by path."""
     monitoring.clear_tool_id(_TOOL)
     reached = {}
-    for code, sites, _ending in _watched.values():
+    for code, sites in _watched.values():
         ends = reached.setdefault(workspace.path_of(code.co_filename), set())
-        for node in (site.node for site in sites.values() if site.is_reached):
+        for node in (site.node for site in sites.values() if site.tries > site.failures):
             column = workspace.column_of(code.co_filename, node.end_lineno, node.end_col_offset)
             ends.add((node.end_lineno, column))
     return {
