@@ -18,8 +18,7 @@ _NODES = {
 @dataclass(slots=True)
 class Site:
     node: ast.AST
-    # An exception is told at any offset of the instruction, which spans its caches too.
-    offsets: range
+    offset: int
     tries: int = 0
     failures: int = 0
 
@@ -64,5 +63,5 @@ def sites_in(code):
         # A statement that imports several names is through once the last of them is.
         if sites and sites[-1].node is node and _NODES[instruction.opname] is ast.Import:
             sites.pop()
-        sites.append(Site(node, range(instruction.offset, instruction.end_offset, 2)))
+        sites.append(Site(node, instruction.offset))
     return sites

@@ -59,7 +59,9 @@ def _connect(sock, address):
 
 
 def _default_verify_paths():
-    return ssl.DefaultVerifyPaths(_CERTIFICATES, _FOLDER, "SSL_CERT_FILE", _CERTIFICATES, "SSL_CERT_DIR", _FOLDER)
+    return ssl.DefaultVerifyPaths(
+        _CERTIFICATES, _FOLDER, "SSL_CERT_FILE", _CERTIFICATES, "SSL_CERT_DIR", _FOLDER
+    )
 
 
 def install():

@@ -16,7 +16,7 @@ _watched = {}
 
 def _on_start(code, _offset):
     if code.co_filename in workspace.sources and id(code) not in _watched:
-        _watched[id(code)] = code, {offset: site for site in sites_in(code) for offset in site.offsets}
+        _watched[id(code)] = code, {site.offset: site for site in sites_in(code)}
         monitoring.set_local_events(_TOOL, code, _EVENTS.INSTRUCTION | _EVENTS.CALL)
     return monitoring.DISABLE
 
@@ -37,11 +37,14 @@ def _on_call(code, offset, callee, _first):
     return monitoring.DISABLE
 
 
-def _on_raise(code, offset, error):
+def _on_raise(code, _offset, error):
     if isinstance(error, OSError):
         error_numbers.show_as_on_linux(error)
-    if id(code) not in _watched:
+    # A `for` loop that ends has a `StopIteration` without a traceback.
+    if id(code) not in _watched or not error.__traceback__:
         return
+    # The event's own offset lies just before the instruction or at its end, by what was called.
+    offset = error.__traceback__.tb_lasti
     site = _watched[id(code)][1].get(offset)
     # Exiting is how a command-line library returns.
     is_return = isinstance(error, SystemExit) and not error.code
