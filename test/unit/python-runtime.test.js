@@ -134,11 +134,13 @@ test('what the sandbox lacks is named, also where the exception is swallowed', a
     'zoneinfo.ZoneInfo("Europe/Paris")': "the system's time zones (install tzdata)",
   };
   const code = lines(
-    'import hashlib, kettle, os, socket, threading, zoneinfo',
+    'import hashlib, kettle, os, secrets, socket, threading, zoneinfo',
     ...[...Object.keys(attempts), 'hashlib.sha257'].map((each) => `try: ${each}\nexcept Exception: pass`),
-    'input(os.environ.get("TEA", "none"))',
+    'input(os.environ.get(secrets.NAME, "none"))',
   );
-  const { unsupported, gaps, error } = await runPython(code, { distributions });
+  // It has the name of a module that is loaded before any program starts.
+  const files = { 'secrets.py': 'NAME = "TEA"' };
+  const { unsupported, gaps, error } = await runPython(code, { distributions, files });
   expect(unsupported).toEqual([...Object.values(attempts), 'standard input']);
   expect(gaps).toContainEqual({ kind: 'setting', what: 'TEA' });
   expect(error.name).toBe('EOFError');

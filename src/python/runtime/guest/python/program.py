@@ -4,6 +4,7 @@ import ast
 import asyncio
 import builtins
 import inspect
+import pkgutil
 import sys
 from importlib.machinery import SourceFileLoader
 from os.path import dirname, isdir
@@ -20,10 +21,21 @@ def package_of(filename):
     return folder.strip("/").replace("/", ".") if is_relative else ""
 
 
+def _make_way_for(folder):
+    """CPython has loaded few modules when a program starts, so the program's own `secrets.py` comes before its."""
+    own = {each.name for each in pkgutil.iter_modules([folder])}
+    for name, module in list(sys.modules.items()):
+        origin = getattr(getattr(module, "__spec__", None), "origin", None)
+        top = name.partition(".")[0]
+        if top in own and top not in ("__main__", "encodings") and origin not in ("built-in", "frozen"):
+            del sys.modules[name]
+
+
 def enter(filename):
     """Its own folder comes first. The others are where a project's tools or its installation would look."""
     own = [] if package_of(filename) else [dirname(filename)]
     sys.path[:0] = filter(isdir, dict.fromkeys([*own, workspace.FOLDER, f"{workspace.FOLDER}/src"]))
+    _make_way_for(dirname(filename) if own else workspace.FOLDER)
     sys.argv[:] = [workspace.path_of(filename)]
 
 
