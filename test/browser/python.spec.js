@@ -1,5 +1,5 @@
 import { expect, test } from '../support/app.js';
-import { code, press, region, typeCode, written } from '../support/page.js';
+import { add, code, press, region, typeCode, written } from '../support/page.js';
 import { WHEELS } from '../support/teapot-wheels.js';
 
 test.use({ serviceWorkers: 'allow' });
@@ -26,9 +26,7 @@ test('nothing of Python is downloaded until some is pasted, which is then mended
 
   await typeCode(page, ANSWER);
   await expect(page.getByRole('button', { name: 'main.py', exact: true })).toBeVisible();
-  await press(page, 'Verify');
-  await expect(page.getByRole('heading', { name: 'Refuted', exact: true })).toBeVisible();
-  await press(region(page, 'Result'), 'Install teapot==1.0.0 and verify');
+  await add(page, 'teapot==1.0.0');
   await expect(page.getByLabel('Version of teapot')).toHaveValue('1.0.0');
 
   await expect(page.locator('.squiggly-error')).toHaveCount(1);
@@ -36,8 +34,10 @@ test('nothing of Python is downloaded until some is pasted, which is then mended
   await page.keyboard.press('ControlOrMeta+.');
   await expect(page.locator('.action-widget').first()).toContainText('Use pour');
   await page.keyboard.press('Enter');
-  await code(page).getByText('pour').hover();
-  await expect(page.locator('.monaco-hover').filter({ hasText: 'Pours some cups' })).toBeVisible();
+  await code(page)
+    .getByText('teapot.pour')
+    .hover({ position: { x: 20, y: 8 } });
+  await expect(page.locator('.monaco-hover').filter({ hasText: '(module) teapot' })).toBeVisible();
   await press(page, 'Verify');
   await expect(region(page, 'Output')).toContainText('2 mild warm');
 

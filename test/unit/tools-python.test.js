@@ -75,6 +75,7 @@ test('an upgrade is tried on the files, and changes nothing', async () => {
     verdict: 'refuted',
     findings: [{ path: 'shop/tea.py', line: 2, symbol: 'stew' }],
   });
+  expect((await value('list_symbols', { module: './shop/tea.py' })).module).toBe('shop.tea');
   expect((await value('check', { path: 'shop/tea.py' })).findings).toEqual([]);
 });
 

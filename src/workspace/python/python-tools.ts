@@ -1,10 +1,11 @@
+import { isPythonFile } from '../../core/language.ts';
 import { requirementsIn } from '../../pasted/python/requirements.ts';
 import { emptyEnvironment, nameInRequirement } from '../../python/environment.ts';
 import { diffPythonVersions } from '../../python/lookup/diff-versions.ts';
 import { pythonProjectOf } from '../../python/verify/subject.ts';
 import type { Holdings } from '../contents.ts';
 import type { Bench, LanguageTools } from '../language-tools.ts';
-import { REQUIREMENTS_FILE } from '../paths.ts';
+import { REQUIREMENTS_FILE, workspacePath } from '../paths.ts';
 import { importEdits } from './add-import.ts';
 import { openPython } from './open.ts';
 import { queriesOn } from './program.ts';
@@ -23,6 +24,14 @@ const settingOf = async ({ services }: Bench, { python = emptyEnvironment(), fil
 
 const projectIn = async (bench: Bench) =>
   pythonProjectOf(await settingOf(bench, await bench.contents.settled()));
+
+/** A file of the workspace may be named by its path, as one of TypeScript is. */
+const asImported = (module: string) =>
+  isPythonFile(module) && module.includes('/')
+    ? workspacePath(module)
+        .replace(/(\/__init__)?\.pyi?$/, '')
+        .replaceAll('/', '.')
+    : module;
 
 export const pythonTools: LanguageTools = {
   open: openPython,
@@ -48,10 +57,13 @@ export const pythonTools: LanguageTools = {
 
   versions: ({ python }, name) => python.packages.versions(name),
 
-  listSymbols: async (bench, request) => marked(bench.python.checker.list(await projectIn(bench), request)),
+  listSymbols: async (bench, request) =>
+    marked(
+      bench.python.checker.list(await projectIn(bench), { ...request, module: asImported(request.module) }),
+    ),
 
   describeSymbol: async (bench, { module, symbol, maxChars }) =>
-    marked(bench.python.checker.describe(await projectIn(bench), module, symbol, maxChars)),
+    marked(bench.python.checker.describe(await projectIn(bench), asImported(module), symbol, maxChars)),
 
   importEdits,
 
