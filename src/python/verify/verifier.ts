@@ -113,7 +113,8 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
     const { timeoutMs = DEFAULT_TIMEOUT_MS, expectStdout, quick } = options;
     // The interpreter starts while the checker works out what the run is to be asked.
     void Promise.resolve(runtime.warmUp?.()).catch(() => {});
-    const { findings: ofChecker, uses, versions } = await examine(subject, { quick });
+    const first = await examine(subject, { quick });
+    const { findings: ofChecker, uses, versions } = first;
     const asked = uses.filter(({ question }) => question).slice(0, MAX_QUESTIONS);
     let result: PythonRunResult;
     try {
@@ -137,18 +138,8 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
     const isSound = observed && !run.gaps.some(({ kind }) => kind === 'feature' || kind === 'tool');
     const sightings = isSound ? sightingsIn(observed, uses, asked, isOfPackage) : [];
     const isShown = shownBy(observed, asked);
-    const seen = sightings.length ? (await examine(subject, { quick }, sightings)).findings : ofChecker;
-    const isWarnedOf = ({ facts }: RawFinding) =>
-      sightings.some(({ of, name }) => of === 'keyword' && name === facts.symbol);
-    const known = [
-      ...seen.filter(isWarnedOf),
-      ...overruled(
-        seen.filter((found) => !isWarnedOf(found)),
-        uses,
-        isShown,
-        subject.path,
-      ),
-    ];
+    const last = sightings.length ? await examine(subject, { quick }, sightings) : first;
+    const known = overruled(last.findings, last.uses, isShown, subject.path);
     const withDrift = searchFor(subject, known, options, sightings);
 
     const told = [...known, ...findingsOfRun(result, known, { subject, timeoutMs, expectStdout })];

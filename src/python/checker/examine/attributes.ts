@@ -1,9 +1,10 @@
 import type { Kind } from '../../../verify/finding.ts';
+import type { Clues } from '../../../verify/fixes/clues.ts';
 import type { Question } from '../../runtime/observed.ts';
 import { rangeIn, type Session } from '../engine/session.ts';
 import { accessesAfter, callOf, is, isAssigned, qualifiedNameOf, type Node } from '../engine/syntax.ts';
 import { classesOf, classNodeOf, fieldsOf, isClassObject, isType } from '../engine/types.ts';
-import { bodiesOf, pathOfClass } from '../facts/class-members.ts';
+import { bodiesOf, pathOfClass } from '../facts/classes.ts';
 import { deprecationOf } from '../facts/entries.ts';
 import { isModule, OPEN, pathOfHolder, type Holder, type Lookup } from '../facts/lookup.ts';
 import { holdersOf, labelOf, lookUp } from '../facts/members.ts';
@@ -26,7 +27,7 @@ import { isFromPackage, isGuessed } from './provenance.ts';
 
 /** The distribution that a holder is from. For a class of the code's own it is that of the nearest base. */
 function distributionOf(session: Session, holder: Holder) {
-  if (!isModule(holder)) return bodiesOf(session, holder).find((body) => typeof body !== 'string');
+  if (!isModule(holder)) return bodiesOf(session, holder)[0];
   return holder.path ? distributionAt(session, holder.path) : supplierOf(session, holder.name);
 }
 
@@ -85,7 +86,7 @@ export function judgeTaking(examination: Examination, taking: Taking) {
   const lacking = (
     distribution ?? (sighting?.module === undefined ? undefined : supplierOf(session, sighting.module))
   )?.name;
-  const candidates = (clues: Parameters<typeof memberCandidates>[2]) => [
+  const candidates = (clues: Clues) => [
     ...memberCandidates(session, { node, holders, namesInRun: sighting?.names }, clues),
     ...(taking.moreCandidates?.() ?? []),
   ];
@@ -132,8 +133,10 @@ export function judgeTaking(examination: Examination, taking: Taking) {
   }
   uses.push({
     ...use,
+    // The same line may work for one object and fail for the next.
+    ...(sighting && { end: undefined }),
     why: holder ? `${owner} may get it only at run time,` : 'no types describe its object,',
-    question: holders.length === 1 ? questionAbout(session, holder!, name) : undefined,
+    question: holders.length === 1 && !sighting ? questionAbout(session, holder!, name) : undefined,
     isSettledByAnswer:
       !guard &&
       lookup.is === 'open' &&

@@ -1,127 +1,33 @@
-import { clip, oneLine } from '../../../core/text.ts';
+import { clip } from '../../../core/text.ts';
 import { closestNames } from '../../../symbols/similarity.ts';
-import { pathOf, rangeIn, type Session } from '../engine/session.ts';
-import { bodyOf, is, lastNameOf, stringIn, type Node } from '../engine/syntax.ts';
-import { classesOf, fieldsOf, isClassObject, isType, subtypesOf } from '../engine/types.ts';
-import { pathOfClass } from '../facts/class-members.ts';
-import { fateOf } from '../facts/keywords.ts';
+import type { Clues } from '../../../verify/fixes/clues.ts';
+import { rangeIn, type Session } from '../engine/session.ts';
+import { bodyOf, endOf, is, lastNameOf, stringIn, type Node } from '../engine/syntax.ts';
+import { fieldsOf, isClassObject, isType, subtypesOf } from '../engine/types.ts';
+import { pathOfClass } from '../facts/classes.ts';
+import { docsOfNode } from '../facts/entries.ts';
 import { isModule } from '../facts/lookup.ts';
 import { alternativesOf, holdersOf, labelOf, lookUp } from '../facts/members.ts';
-import { distributionAt, isOwn, isStandard, isStub, supplierName, supplierOf } from '../facts/origin.ts';
-import { calleesOf, miscountOf, opaqueDecoratorsOf, paramsOfNode, type Callee } from '../facts/signatures.ts';
-import { isSpelled, SAYS_GONE, textsWith, type Body } from '../facts/spelling.ts';
+import { definitionAt, sourceOf } from '../facts/modules.ts';
+import { distributionAt, isInPackage, isOwn, isStandard, isStub, supplierName } from '../facts/origin.ts';
+import {
+  calleesOf,
+  labelOfCallee,
+  mayBeOverridden,
+  miscountOf,
+  opaqueDecoratorsOf,
+  paramsOfNode,
+  type Callee,
+} from '../facts/signatures.ts';
+import { isSpelled, SAYS_GONE } from '../facts/spelling.ts';
 import { memberCandidates, renaming, successorCandidates } from '../fixes/candidates.ts';
-import { cluesOfKeyword } from '../fixes/clues.ts';
-import { keywordCandidates } from '../fixes/keyword-candidates.ts';
-import { endKeyOf, sightingAt, type Examination } from './examination.ts';
+import { endKeyOf, type Examination } from './examination.ts';
 import { guardOf, RAISES } from './guards.ts';
-import { isFromPackage, isGuessed } from './provenance.ts';
+import { examineKeyword } from './keyword.ts';
+import { isGuessed } from './provenance.ts';
 
-/** A function with this many options of its own is not one whose `**kwargs` are free data. */
-const MANY_OPTIONS = 4;
-
-function labelOfCallee(session: Session, { name, path, receiver, isConstructor }: Callee) {
-  const supplier = supplierName(session, path);
-  const owner = receiver && !isConstructor && receiver.shared.name !== name ? `${receiver.shared.name}.` : '';
-  return `${owner}${name}${supplier ? ` (${supplier})` : ''}`;
-}
-
-const distributionsOf = (session: Session, callees: Callee[]) =>
-  callees
-    .flatMap(({ path, receiver }) => [path, ...(receiver ? classesOf(receiver).map(pathOfClass) : [])])
-    .flatMap((path) => distributionAt(session, path) ?? []);
-
-/** Whether the object may be of a subclass, whose method of that name is another. */
-const mayBeOverridden = ({ receiver, isConstructor, isBound }: Callee) =>
-  (isBound || isConstructor) && receiver?.priv.includeSubclasses === true;
-
-function examineKeyword(
-  examination: Examination,
-  call: Node<'Call'>,
-  argument: Node<'Argument'>,
-  callees: Callee[] = [],
-) {
-  const { session, file, neighbours, drafts, uses, sightings } = examination;
-  const node = argument.d.name!;
-  const keyword = node.d.value;
-  const given = call.d.args.flatMap(({ d }) => d.name?.d.value ?? []);
-  const followed = callees.map((callee) => fateOf(session, callee, keyword, given));
-  const accepted = followed.flatMap((each) => each.accepted);
-  const distributions = distributionsOf(session, callees);
-  const use = {
-    ...rangeIn(file, node),
-    symbol: keyword,
-    end: endKeyOf(examination, call),
-    counts: distributions.length > 0,
-  };
-  const isTaken = followed.some(({ fate }) => fate === 'taken');
-  // A library may keep a keyword, and refuse it long after the call.
-  const sighting =
-    sightingAt(examination, 'keyword', keyword, call) ??
-    (isTaken ? undefined : sightings.find(({ of, name }) => of === 'keyword' && name === keyword));
-  if (isTaken && !sighting)
-    return void uses.push({
-      ...use,
-      isDeclared: true,
-      tell: () => cluesOfKeyword(session, keyword, accepted),
-    });
-
-  const [fate = 'unknown', other] = new Set(followed.map((each) => each.fate));
-  const guard = guardOf(examination, call, RAISES.call, keyword);
-  if (guard === 'tested' && !sighting?.isUncaught) return;
-  const bodies: Body[] = [...distributions, ...neighbours];
-  const [first] = callees;
-  const isTakenBySubclass = () =>
-    callees.some(mayBeOverridden) &&
-    textsWith(
-      session,
-      isStandard(first!.path) ? [...bodies, 'standard'] : bodies,
-      keyword,
-      new RegExp(
-        `def ${first!.isConstructor ? '__init__' : first!.name}\\((?:(?!\\bdef )[^])*?[\\s,]${keyword}\\s*[:=,)]`,
-      ),
-    ).length > 0;
-  const isUnspelled = () => distributions.length > 0 && !isSpelled(session, distributions, keyword, 'word');
-  const isDropped = fate === 'warned' || (fate === 'ignored' && isUnspelled());
-  const isWrong = !other && !guard && (fate === 'refused' || isDropped) && !isTakenBySubclass();
-  const isUnread =
-    fate === 'stored' &&
-    !session.isOnDisk &&
-    !isOwn(session, first!.path) &&
-    first!.overloads[0]!.filter(({ isOptional, byKeyword }) => isOptional && byKeyword).length >=
-      MANY_OPTIONS &&
-    !new RegExp(`\\b${keyword}\\b(?!\\s*=[^=])`).test(file.text) &&
-    isUnspelled();
-  if (sighting || isWrong || isUnread)
-    drafts.push({
-      kind: sighting || isWrong ? 'unknown-option' : 'unread-option',
-      facts: {
-        symbol: keyword,
-        owner: first ? labelOfCallee(session, first) : clip(oneLine(session.textOf(call.d.leftExpr)), 60),
-      },
-      node,
-      lacking: (
-        distributions[0] ??
-        (sighting?.module === undefined ? undefined : supplierOf(session, sighting.module))
-      )?.name,
-      candidates: (clues) => keywordCandidates(session, argument, accepted, sighting?.names, clues),
-    });
-  const isUntyped = !callees.length && is(call.d.leftExpr, 'Name') && isFromPackage(session, call.d.leftExpr);
-  uses.push({
-    ...use,
-    // A call that drops a keyword gets through all the same.
-    end: sighting || (isWrong && isDropped) ? undefined : use.end,
-    counts:
-      isUntyped ||
-      (use.counts &&
-        (fate === 'refused' ||
-          isWrong ||
-          (!isSpelled(session, bodies, keyword, 'quoted', 'member') &&
-            !first?.isModel &&
-            fate !== 'stored'))),
-    why: 'no declaration lists the keywords of its function,',
-  });
-}
+/** How many helpers are followed from a function to the exception that it only raises. */
+const MAX_HELPERS = 3;
 
 /** The arguments are held against the declarations and against the source, and must fit neither. */
 function miscountIn(call: Node<'Call'>, callee: Callee) {
@@ -188,12 +94,42 @@ function examineChoice(
   return node;
 }
 
-/** The message of a function that does nothing but say that it is gone. */
-function farewellOf(session: Session, { source }: Callee) {
-  const [only, more] = source && !isOwn(session, pathOf(source)) ? bodyOf(source) : [];
-  return is(only, 'Raise') && !more && SAYS_GONE.test(session.textOf(only))
-    ? session.textOf(only)
+/** The text of a function's first statement and of the helpers behind it, if that statement always raises. */
+function refusalOf(session: Session, source: Node<'Function'>, depth = 0): string | undefined {
+  const [first] = bodyOf(source);
+  if (is(first, 'Raise'))
+    return /NotImplementedError/.test(session.textOf(first)) && depth ? undefined : session.textOf(first);
+  const helper =
+    is(first, 'Call') && is(first.d.leftExpr, 'Name') && depth < MAX_HELPERS
+      ? definitionAt(session, first.d.leftExpr)?.node
+      : undefined;
+  const further = is(helper, 'Function') ? refusalOf(session, helper, depth + 1) : undefined;
+  return further && `${session.textOf(first!)} ${further}`;
+}
+
+/** What a function says, if it does nothing but say that it is gone. */
+function farewellOf(session: Session, { source, path }: Callee) {
+  const refusal = source && isInPackage(session, path) ? refusalOf(session, source) : undefined;
+  return refusal && (SAYS_GONE.test(refusal) || /deprecat/i.test(refusal))
+    ? `${docsOfNode(session, source)} ${refusal}`
     : undefined;
+}
+
+/** A module is often called in the place of the class or the function of the same name that it holds. */
+function examineCalledModule({ session, drafts }: Examination, callee: Node, node: Node<'Name'>) {
+  const [module, other] = holdersOf(session, callee);
+  if (!module || other || !isModule(module) || !module.path) return false;
+  if (/sys\.modules|__class__/.test(sourceOf(session, module.path)?.text ?? '')) return false;
+  const name = node.d.value;
+  const inside = (clues: Clues) =>
+    memberCandidates(session, { node: { ...node, d: { value: `${name}_` } }, holders: [module] }, clues).map(
+      (each) => ({
+        ...each,
+        changes: [{ start: endOf(node), end: endOf(node), text: `.${each.name}` }],
+      }),
+    );
+  const detail = `${module.name} is a module, which cannot be called.`;
+  return drafts.push({ kind: 'type-error', facts: { symbol: name, detail }, node, candidates: inside }) > 0;
 }
 
 function isPlainValue(session: Session, node: Node) {
@@ -222,6 +158,7 @@ export function examineCall(examination: Examination, call: Node<'Call'>) {
   const holders = is(leftExpr, 'MemberAccess') ? holdersOf(session, leftExpr.d.leftExpr) : [];
 
   if (!callees) {
+    if (!session.isOnDisk && examineCalledModule(examination, leftExpr, node)) return void noteFault(node);
     const isDeclared =
       holders.length === 1 &&
       !isModule(holders[0]!) &&
@@ -241,8 +178,7 @@ export function examineCall(examination: Examination, call: Node<'Call'>) {
         ? []
         : [{ start: node.start + node.length, end: call.start + call.length, text: '' }],
     };
-    const others = (clues: Parameters<typeof memberCandidates>[2]) =>
-      memberCandidates(session, { node, holders }, clues);
+    const others = (clues: Clues) => memberCandidates(session, { node, holders }, clues);
     drafts.push({
       kind: 'not-a-method',
       facts: { symbol: name, owner: labelOf(session, holders[0]!) },

@@ -7,7 +7,7 @@ import {
   hasOpaqueDecorator,
   pathOfClass,
   sourceOfClass,
-} from '../facts/class-members.ts';
+} from '../facts/classes.ts';
 import { isModule } from '../facts/lookup.ts';
 import { holdersOf, labelOf, lookUp } from '../facts/members.ts';
 import { isInPackage, isTyped } from '../facts/origin.ts';

@@ -3,7 +3,7 @@ import { is, lastNameOf, type Node } from '../engine/syntax.ts';
 import { isClassObject, isDeclaredAs, isType, overloadsOf, type Declaration } from '../engine/types.ts';
 import { pathOfHolder } from '../facts/lookup.ts';
 import { holdersOf } from '../facts/members.ts';
-import { importedBy } from '../facts/modules.ts';
+import { importedBy, resolved } from '../facts/modules.ts';
 import { isInPackage, supplierOf } from '../facts/origin.ts';
 
 const MAX_STEPS = 12;
@@ -28,10 +28,8 @@ export function isGuessed(session: Session, node: Node, steps = 0): boolean {
     return !isClassObject(callee) && overloadsOf(callee).some(({ shared }) => !shared.declaredReturnType);
   }
   if (!is(node, 'Name', 'MemberAccess')) return is(node, 'Ternary', 'BinaryOperation');
-  const options = { allowExternallyHiddenAccess: true };
-  const declarations = declarationsAt(session, node).flatMap(
-    (each) => session.evaluator.resolveAliasDeclaration(each, true, options) ?? [],
-  );
+
+  const declarations = declarationsAt(session, node).flatMap((each) => resolved(session, each) ?? []);
   if (declarations.some((each) => each.typeAnnotationNode)) return false;
   return declarations.some((each) => {
     if (is(each.node, 'Parameter')) return !each.node.d.annotation;

@@ -1,63 +1,28 @@
-import { pathOf, type Session } from '../engine/session.ts';
-import { bindingsIn, descendants, enclosing, is, lastNameOf, type Node } from '../engine/syntax.ts';
+import type { Installed } from '../../project.ts';
+import { pathOf } from '../engine/session.ts';
+import { bindingsIn, descendants, enclosing, is } from '../engine/syntax.ts';
+import { classesOf, derivesFrom, fieldsOf, isClassObject, isType, type Type } from '../engine/types.ts';
 import {
-  classesOf,
-  classNodeOf,
-  derivesFrom,
-  fieldsOf,
-  isClassObject,
-  isType,
-  type Type,
-} from '../engine/types.ts';
+  ancestryOf,
+  bodiesOf,
+  customMetaclassOf,
+  declaringClass,
+  pathOfClass,
+  sourceOfClass,
+} from './classes.ts';
 import { outcomeOf, type Outcome } from './getattr.ts';
-import { MADE, MISSING, OPEN, pathOfHolder, type Asking, type Lookup } from './lookup.ts';
-import { implementationOf, sourceOf } from './modules.ts';
-import { distributionAt, isOwn, isStandard, isStub, isTyped } from './origin.ts';
+import { hookOf, isListedBy } from './hooks.ts';
+import { MADE, MISSING, OPEN, type Asking, type Lookup } from './lookup.ts';
+import { sourceOf } from './modules.ts';
+import { isOwn, isStandard, isStub, isTyped } from './origin.ts';
 import { isPatterned, isSpelled, spelledAs, textsSpelling, type Body } from './spelling.ts';
 
 type Class = Type<'Class'>;
 
 /** More files than this that define a name are not read to see whether one of them does so in a subclass. */
 const MAX_SUBCLASS_FILES = 60;
-const MAKES_ATTRIBUTES =
-  /\bsetattr\(|__setattr__\(|\.__dict__\b|\bvars\(|\blocals\(\)|\bdef __init_subclass__\b|\.__class__\s*=[^=]/;
-/** These add no attribute that Pyright does not know of. */
-const PLAIN_DECORATORS =
-  /^(dataclass|final|total_ordering|runtime_checkable|unique|type_check_only|deprecated|disjoint_base)$/;
 const STANDS_FOR_ANYTHING =
   /^(builtins\.(object|type|super|function|property)|typing\.|_typeshed\.|abc\.|numbers\.|types\.(Module|Function|Method)Type|threading\.local|_thread\._local|(\w+\.)*ctypes\.|_ctypes\.)/;
-
-export const pathOfClass = (type: Class) => pathOfHolder(type)!;
-
-export const hasOpaqueDecorator = (node: Node<'Class'> | undefined) =>
-  node?.d.decorators.some(({ d }) => !PLAIN_DECORATORS.test(lastNameOf(d.expr)?.d.value ?? '')) === true;
-
-/** Its metaclass, where that is not one of Python's own. */
-export function customMetaclassOf({ shared }: Class) {
-  const meta = shared.effectiveMetaclass;
-  return isType(meta, 'Class') && !isStandard(pathOfClass(meta)) ? meta : undefined;
-}
-
-export function sourceOfClass(session: Session, type: Class) {
-  const node = classNodeOf(type);
-  return node && !isStandard(pathOfClass(type))
-    ? isStub(pathOfClass(type))
-      ? implementationOf(session, node)
-      : node
-    : undefined;
-}
-
-/** The classes that an attribute is looked for in, in order. */
-export function ancestryOf(type: Class) {
-  const meta = isClassObject(type) ? type.shared.effectiveMetaclass : undefined;
-  return [...classesOf(type), ...(isType(meta, 'Class') ? classesOf(meta) : [])];
-}
-
-export const declaringClass = (type: Class, name: string) =>
-  ancestryOf(type).find((each) => fieldsOf(each).has(name));
-
-export const bodiesOf = (session: Session, type: Class): Body[] =>
-  ancestryOf(type).flatMap((each) => distributionAt(session, pathOfClass(each)) ?? []);
 
 /** Whether the real object may be of a subclass that has the name. */
 function isInSubclass({ session, name }: Asking, type: Class, bodies: Body[]) {
@@ -105,19 +70,65 @@ function outcomeOfHook({ session, name }: Asking, type: Class): Outcome | undefi
   }
 }
 
-/** Whether code of a class, or code that is run on it, may give it attributes that no declaration shows. */
-function isHooked(session: Session, type: Class) {
-  const source = sourceOfClass(session, type);
-  if (!source) return false;
-  const setsFromOutside = new RegExp(
-    `setattr\\(\\s*${type.shared.name}\\b|\\n *[\\w.]+\\(\\s*${type.shared.name}\\s*[,)]`,
-  );
+/** Whether some code assigns the name to an object that could be of this class. */
+function isPatched({ session, name, neighbours, isCalled }: Asking, makers: Body[]) {
+  const others = neighbours.filter((body) => !makers.includes(body));
+  // A package has many objects with a like attribute, and gives a method only to a class.
   return (
-    hasOpaqueDecorator(source) ||
-    customMetaclassOf(type) !== undefined ||
-    MAKES_ATTRIBUTES.test(session.textOf(source)) ||
-    setsFromOutside.test(session.fileAt(pathOf(source))!.text)
+    isSpelled(session, others, name, 'patched') ||
+    isSpelled(session, makers, name, isCalled ? 'patchedOnClass' : 'patched')
   );
+}
+
+/** Whether the project, or a package that builds on the `makers`, spells the name as one that it could add. */
+function isAddedByOthers({ session, name, neighbours }: Asking, makers: Installed[]) {
+  const others = neighbours.filter((body) => body !== 'own' && !makers.includes(body as Installed));
+  const importsMaker = new RegExp(`\\b(import|from) (${makers.flatMap(({ modules }) => modules).join('|')})`);
+  return (
+    isSpelled(session, ['own'], name, 'quoted', 'member', 'keyword') ||
+    textsSpelling(session, others, name, 'quoted', 'member').some(({ text }) => importsMaker.test(text))
+  );
+}
+
+/** For a name that no class declares: whether something could make it as the program runs. */
+function madeOrMissing(asking: Asking, type: Class, written: Class[]): Lookup {
+  const { session, name, neighbours, isCalled } = asking;
+  const makers = bodiesOf(session, type);
+  const bodies = [...makers, ...neighbours];
+  const outcome = outcomeOfHook(asking, type);
+  if (outcome === 'answers') return MADE;
+  // A stub leaves out bases that the source has, and the members that they bring.
+  const isOnlyInSource = (each: Class) =>
+    isStub(pathOfClass(each)) && sourceOf(session, pathOfClass(each)) && !sourceOfClass(session, each);
+  if (written.some(isOnlyInSource) && isSpelled(session, bodies, name, 'member')) return MADE;
+
+  const hooked = written.filter((each) => hookOf(session, each));
+  const isOwnClass = (each: Class) => isOwn(session, pathOfClass(each));
+  const isTrusted = (each: Class) => isTyped(session, pathOfClass(each));
+  const isSetByName = () =>
+    textsSpelling(session, bodies, name, 'quoted').some(({ text }) => /\bsetattr\(|\.__dict__\b/.test(text));
+  // A package may fill any object that it is handed.
+  if (
+    written.some(isOwnClass) &&
+    (isSpelled(session, ['own'], name, 'quoted') || isPatterned(session, neighbours, name))
+  )
+    return MADE;
+  if (outcome !== 'data' && !hooked.length)
+    return !isCalled && !written.every(isTrusted) && isSetByName() ? MADE : MISSING;
+  if (outcome !== 'data' && written.every(isTrusted)) {
+    const isListed = hooked.some((each) => isListedBy(session, each, name));
+    return isListed || isSpelled(session, ['own'], name, 'quoted', 'keyword') ? MADE : MISSING;
+  }
+
+  const isMentioned = hooked.some((each) => hookOf(session, each) === 'outside')
+    ? isSpelled(session, bodies, name, 'quoted', 'member') || isPatterned(session, bodies, name)
+    : hooked.some((each) => isListedBy(session, each, name));
+  const holdsOnlyDeclared =
+    outcome !== 'data' &&
+    written.every((each) => isTrusted(each) || isOwnClass(each)) &&
+    !hooked.some((each) => isOwnClass(each) && !customMetaclassOf(each));
+  // Data can have any name, but a method that nothing defines is not among it.
+  return !isMentioned && !isAddedByOthers(asking, makers) && (isCalled || holdsOnlyDeclared) ? MISSING : MADE;
 }
 
 /** Whether a class, or an instance of it, has an attribute. */
@@ -148,34 +159,9 @@ export function memberOfClass(asking: Asking, type: Class): Lookup {
     classes.some((each) => isStub(pathOfClass(each)) && each.shared.name !== 'object')
   )
     return OPEN;
-  if (isSpelled(session, bodies, name, 'patched')) return OPEN;
+  if (isPatched(asking, bodiesOf(session, type))) return OPEN;
   if (isGuessed && isSpelled(session, [...bodies, 'standard'], name, 'member')) return OPEN;
   const standard: Body[] = isStandard(pathOfClass(type)) ? ['standard'] : [];
   if (type.priv.includeSubclasses && isInSubclass(asking, type, [...bodies, ...standard])) return OPEN;
-
-  const outcome = outcomeOfHook(asking, type);
-  if (outcome === 'answers') return MADE;
-  // A stub leaves out bases that the source has, and the members that they bring.
-  const isOnlyInSource = (each: Class) =>
-    isStub(pathOfClass(each)) && sourceOf(session, pathOfClass(each)) && !sourceOfClass(session, each);
-  if (written.some(isOnlyInSource) && isSpelled(session, bodies, name, 'member')) return MADE;
-  const hooked = written.filter((each) => isHooked(session, each));
-  if (!hooked.length && outcome !== 'data') return MISSING;
-
-  const isTrusted = (each: Class) => isTyped(session, pathOfClass(each));
-  if (outcome !== 'data' && written.every(isTrusted)) {
-    const quoted = spelledAs(name, 'quoted');
-    const isListed = hooked.some((each) => quoted.test(session.textOf(sourceOfClass(session, each)!)));
-    return isListed || isSpelled(session, ['own'], name, 'quoted', 'keyword') ? MADE : MISSING;
-  }
-  const isMentioned =
-    isSpelled(session, bodies, name, 'quoted', 'member') ||
-    isSpelled(session, ['own'], name, 'keyword') ||
-    isPatterned(session, bodies, name);
-  // Data can have any name, but a method that nothing defines is not among it.
-  const holdsOnlyDeclared =
-    outcome !== 'data' &&
-    written.every((each) => isTrusted(each) || isOwn(session, pathOfClass(each))) &&
-    !hooked.some((each) => isOwn(session, pathOfClass(each)) && !customMetaclassOf(each));
-  return !isMentioned && (isCalled || holdsOnlyDeclared) ? MISSING : MADE;
+  return madeOrMissing(asking, type, written);
 }

@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../../../core/text.ts';
 import { pyright } from '../engine/pyright.ts';
-import { pathOf, type Session } from '../engine/session.ts';
+import { type Session } from '../engine/session.ts';
 import { bindingsIn, bodyOf, descendants, is, lastNameOf, type Node } from '../engine/syntax.ts';
 import {
   fieldsOf,
@@ -10,11 +10,11 @@ import {
   overloadsOf,
   type PySymbol,
 } from '../engine/types.ts';
-import { ancestryOf, pathOfClass } from './class-members.ts';
+import { ancestryOf, pathOfClass } from './classes.ts';
 import { isModule, type Holder } from './lookup.ts';
 import { holdersIn } from './members.ts';
-import { implementationOf, sourceOf, submoduleOf, submodulesOf, type Module } from './modules.ts';
-import { isStandard, isStub, moduleNameOf } from './origin.ts';
+import { implementationOf, resolved, sourceOf, submoduleOf, submodulesOf, type Module } from './modules.ts';
+import { isStandard, isStub } from './origin.ts';
 import { calleesOf, constructorOf, paramsOfType, type Param } from './signatures.ts';
 
 const PRINTING = { printUnknownWithAny: true, omitTypeArgsIfUnknown: true };
@@ -29,11 +29,11 @@ export interface Entry {
 }
 
 /** The declaration that a name leads to, through any imports. Of overloads it is the first. */
-export function declarationOf({ evaluator }: Session, { symbol }: Entry) {
+export function declarationOf(session: Session, { symbol }: Entry) {
   const all = symbol?.getDeclarations() ?? [];
   const telling =
     all.find((each) => isDeclaredAs(each, 'function', 'class') || each.typeAnnotationNode) ?? all[0];
-  return telling && evaluator.resolveAliasDeclaration(telling, true, { allowExternallyHiddenAccess: true });
+  return resolved(session, telling);
 }
 
 export function entriesOf(session: Session, holder: Holder): Entry[] {
@@ -243,12 +243,4 @@ export function signaturesOf(session: Session, entry: Entry, label = entry.name)
 export function signatureOf(session: Session, entry: Entry, chars: number) {
   const [first] = signaturesOf(session, entry, entry.name);
   return first && clip(oneLine(first), chars);
-}
-
-/** The module that really holds a name's definition. */
-export function homeOf(session: Session, entry: Entry) {
-  const declaration = declarationOf(session, entry);
-  return declaration && !declaration.uri.isEmpty()
-    ? moduleNameOf(session, pathOf(declaration.node))
-    : undefined;
 }

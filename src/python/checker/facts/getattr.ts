@@ -9,6 +9,7 @@ import {
   stringIn,
   type Node,
 } from '../engine/syntax.ts';
+import { resolved } from './modules.ts';
 
 /** What a `__getattr__` may do with a name: refuse it, look it up among its `data`, or answer in some other way. */
 export type Outcome = 'refuses' | 'data' | 'answers';
@@ -26,11 +27,7 @@ export function outcomeOf(session: Session, hook: Node<'Function'>, name: string
     if (single !== undefined) return [single];
     if (is(node, 'Name')) {
       const [declared, again] = session.evaluator.getDeclInfoForNameNode(node)?.decls ?? [];
-      const options = { allowExternallyHiddenAccess: true };
-      const value =
-        declared &&
-        !again &&
-        session.evaluator.resolveAliasDeclaration(declared, true, options)?.inferredTypeSource;
+      const value = !again && resolved(session, declared)?.inferredTypeSource;
       return value && !is(value, 'Name') ? stringsIn(value) : undefined;
     }
     // An empty one is there to be filled.

@@ -16,6 +16,7 @@ import {
   type Node,
 } from '../engine/syntax.ts';
 import { classesOf, isDeclaredAs, isType } from '../engine/types.ts';
+import { definitionAt } from './modules.ts';
 import { distributionAt, isStandard } from './origin.ts';
 import {
   calleesOf,
@@ -160,11 +161,7 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
   /** A decorator can rename a keyword, or take one for itself. */
   const isForDecorator = (source: Node<'Function'>) =>
     opaqueDecoratorsOf(source).some((decorator) => {
-      const name = lastNameOf(decorator.d.expr);
-      const [declared] = (name && session.evaluator.getDeclInfoForNameNode(name)?.decls) || [];
-      const real =
-        declared &&
-        session.evaluator.resolveAliasDeclaration(declared, true, { allowExternallyHiddenAccess: true });
+      const real = definitionAt(session, lastNameOf(decorator.d.expr));
       if (!real || real.uri.isEmpty() || isDeclaredAs(real, 'import')) return true;
       const path = real.uri.getFilePath();
       const text = isStandard(path)

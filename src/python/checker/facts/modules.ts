@@ -2,7 +2,7 @@ import { dirname } from 'pathe';
 import { STANDARD_LIBRARY } from '../engine/file-system.ts';
 import { pathOf, type Session } from '../engine/session.ts';
 import { bindingsIn, is, qualifiedNameOf, type Node } from '../engine/syntax.ts';
-import type { Symbols, Type } from '../engine/types.ts';
+import type { Declaration, Symbols, Type } from '../engine/types.ts';
 import { isStandard, moduleNameOf, sourcePathOf } from './origin.ts';
 
 export interface Module {
@@ -82,6 +82,13 @@ export function sourceOf(session: Session, path: string | undefined) {
   return source === undefined ? undefined : session.fileAt(source);
 }
 
+/** The declaration behind another, through any imports. */
+export const resolved = ({ evaluator }: Session, declaration: Declaration | undefined) =>
+  declaration && evaluator.resolveAliasDeclaration(declaration, true, { allowExternallyHiddenAccess: true });
+
+export const definitionAt = (session: Session, name: Node<'Name'> | undefined) =>
+  name && resolved(session, session.evaluator.getDeclInfoForNameNode(name)?.decls[0]);
+
 /** What really runs for a class or a function that a stub or an overload declares. */
 export function implementationOf<Declared extends Node<'Class' | 'Function'>>(
   session: Session,
@@ -93,10 +100,7 @@ export function implementationOf<Declared extends Node<'Class' | 'Function'>>(
   for (const name of names)
     scope = is(scope, 'Module', 'Class') ? bindingsIn(scope).get(name)?.at(-1) : undefined;
   if (is(scope, 'ImportFromAs')) {
-    const [imported] = session.evaluator.getDeclInfoForNameNode(scope.d.name)?.decls ?? [];
-    scope =
-      imported &&
-      session.evaluator.resolveAliasDeclaration(imported, true, { allowExternallyHiddenAccess: true })?.node;
+    scope = definitionAt(session, scope.d.name)?.node;
     if (scope && pathOf(scope).endsWith('.pyi')) return undefined;
   }
   return scope?.nodeType === node.nodeType ? (scope as Declared) : undefined;

@@ -2,10 +2,10 @@ import { pyright } from '../engine/pyright.ts';
 import { pathOf, type Session } from '../engine/session.ts';
 import { lastNameOf, type Node } from '../engine/syntax.ts';
 import { classesOf, fieldsOf, isClassObject, isType, overloadsOf, type Type } from '../engine/types.ts';
-import { customMetaclassOf, hasOpaqueDecorator, pathOfClass, sourceOfClass } from './class-members.ts';
+import { customMetaclassOf, hasOpaqueDecorator, pathOfClass, sourceOfClass } from './classes.ts';
 import { alternativesOf } from './members.ts';
 import { implementationOf } from './modules.ts';
-import { isStandard, isStub } from './origin.ts';
+import { isStandard, isStub, supplierName } from './origin.ts';
 
 export interface Param {
   name: string;
@@ -180,3 +180,14 @@ export function miscountOf(params: Param[], positions: number, keywords: string[
   );
   if (lacking.length) return `it needs ${lacking.map(({ name }) => `"${name}"`).join(', ')}.`;
 }
+
+/** What a message calls it. */
+export function labelOfCallee(session: Session, { name, path, receiver, isConstructor }: Callee) {
+  const supplier = supplierName(session, path);
+  const owner = receiver && !isConstructor && receiver.shared.name !== name ? `${receiver.shared.name}.` : '';
+  return `${owner}${name}${supplier ? ` (${supplier})` : ''}`;
+}
+
+/** Whether the object may be of a subclass, whose method of that name is another. */
+export const mayBeOverridden = ({ receiver, isConstructor, isBound }: Callee) =>
+  (isBound || isConstructor) && receiver?.priv.includeSubclasses === true;

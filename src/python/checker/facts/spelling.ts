@@ -61,6 +61,8 @@ const SPELLINGS = {
   /** As an attribute of some other object than the one that the method belongs to. */
   patched: (name: string) =>
     `(?<!\\bself)\\.${name}\\s*(?::[^=\\n]+)?=(?!=)|(?:setattr|patch\\.object)\\([^,]+,\\s*['"]${name}['"]`,
+  patchedOnClass: (name: string) =>
+    `\\b(?:[A-Z]\\w*|cls|klass)\\.${name}\\s*=(?!=)|setattr\\([^,]+,\\s*['"]${name}['"]`,
   member: (name: string) =>
     `\\b(?:def|class) ${name}\\b|\\.${name}\\s*(?::[^=\\n]+)?=(?!=)|\\n[ \\t]+${name} *[:=]`,
   topLevel: (name: string) => `(?:^|\\n)(?:(?:async )?def |class )?${name} *[(:=[]`,

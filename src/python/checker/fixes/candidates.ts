@@ -19,6 +19,7 @@ import {
 } from '../facts/entries.ts';
 import type { Holder } from '../facts/lookup.ts';
 import { portraitOf } from './clues.ts';
+import { areOneWord } from './evidence.ts';
 
 /** Reading a docstring may mean parsing its file, so a large holder has only those of its likeliest names read. */
 const [READ_IN_FULL, READ_OF_MANY] = [160, 40];
@@ -29,6 +30,8 @@ export interface Candidate extends Partial<Omit<Weighed, 'reason'>> {
   score: number;
   reason?: Reason;
   changes: { start: number; end: number; text: string }[];
+  /** It is private or of another sort than the code wants, so only its name can speak for it. */
+  isSecondRate?: boolean;
   signature?(): string | undefined;
 }
 
@@ -84,7 +87,9 @@ export function memberCandidates(
     .map((entry) => ({
       entry,
       promise:
-        nameSimilarity(written, entry.name) + Number(named.has(entry.name)) + 0.3 * Number(isNew(entry.name)),
+        nameSimilarity(written, entry.name) +
+        Number(named.has(entry.name)) +
+        0.3 * Number(isNew(entry.name) || areOneWord(written, entry.name)),
     }))
     .sort((a, b) => b.promise - a.promise)
     .slice(0, entries.length > READ_IN_FULL ? READ_OF_MANY : undefined);
@@ -103,8 +108,15 @@ export function memberCandidates(
     const weighed = weigh(entry.name, similar, clues, () => portraitOf(session, entry));
     const isOtherSort = kind && access && (isCalled ? /module|property/.test(kind) : kind === 'method');
     const isOtherCase = /^[A-Z]/.test(written) !== /^[A-Z]/.test(entry.name);
-    const factor = (entry.isIncidental ? 0.7 : 1) * (isOtherSort ? 0.8 : 1) * (isOtherCase ? 0.9 : 1);
-    return { ...renaming(node, entry.name), ...offered(entry), ...weighed, score: weighed.score * factor };
+    const factor = (entry.isIncidental ? 0.7 : 1) * (isOtherSort ? 0.65 : 1) * (isOtherCase ? 0.9 : 1);
+    const isSecondRate = entry.isIncidental || isOtherSort || entry.name.startsWith('_');
+    return {
+      ...renaming(node, entry.name),
+      ...offered(entry),
+      ...weighed,
+      score: weighed.score * factor,
+      isSecondRate,
+    };
   });
 
   // The words of a name may be spread over a path in what was written, or in what is real.

@@ -76,6 +76,7 @@ export function keywordCandidates(
       ...renaming(node, name),
       ...weighed,
       score,
+      isSecondRate: fits === false || name.startsWith('_'),
       reason:
         weighed.reason === 'alike' && similar < 0.4 ? (isRequired ? 'required' : 'listed') : weighed.reason,
       signature: () => clip(printed ? `${name}: ${printed}` : name, 140),

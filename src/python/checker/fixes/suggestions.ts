@@ -3,18 +3,40 @@ import { finding, type RawFinding } from '../../../verify/finding.ts';
 import { joinedClues, type Clues } from '../../../verify/fixes/clues.ts';
 import { REASONS, sureness } from '../../../verify/fixes/reasons.ts';
 import { hasSameWords, isSlipFor } from '../../../verify/fixes/slips.ts';
-import { rangeIn } from '../engine/session.ts';
+import type { Installed } from '../../project.ts';
+import { rangeIn, type Session } from '../engine/session.ts';
 import type { Draft, Examination } from '../examine/examination.ts';
 import { isSpelled } from '../facts/spelling.ts';
 import type { Candidate } from './candidates.ts';
 import { cluesInDistribution } from './clues.ts';
+import { areOneWord, evidenceIn } from './evidence.ts';
 
 const SHOWN = 3;
 const QUOTE_CHARS = 180;
+const [PROMINENCE, COMPANY, ONE_WORD] = [0.25, 0.25, 0.5];
 /** Below this a mere likeness is noise, and so is one that is far behind the best. */
 const NOISE = { score: 0.25, shareOfBest: 0.35 };
 
 const isLikely = ({ reason = 'alike' }: Candidate) => REASONS[reason][1];
+
+/** Among guesses, one that the package speaks of much, or in one breath with what was written, is the better. */
+function withEvidence(
+  session: Session,
+  distribution: Installed | undefined,
+  written: string,
+  candidates: Candidate[],
+) {
+  const guesses = new Set(candidates.filter((each) => !isLikely(each) && !each.isSecondRate));
+  const names = [...guesses].map(({ name }) => name);
+  const evidence =
+    distribution && isIdentifier(written) ? evidenceIn(session, distribution, written, names) : undefined;
+  return candidates.map((each) => {
+    if (!guesses.has(each)) return each;
+    const { name, score } = each;
+    const added = evidence ? PROMINENCE * evidence.prominence(name) + COMPANY * evidence.company(name) : 0;
+    return { ...each, score: score + added + (areOneWord(written, name) ? ONE_WORD : 0) };
+  });
+}
 
 /** A finding with its fixes, best first, and the package's own line on the change. `told` is from another version. */
 export function findingOf(
@@ -40,7 +62,9 @@ export function findingOf(
     distribution && isIdentifier(written) ? cluesInDistribution(session, distribution, written) : undefined,
     told,
   );
-  const all = draft.candidates(clues).sort((a, b) => b.score - a.score);
+  const all = withEvidence(session, distribution, written, draft.candidates(clues)).sort(
+    (a, b) => b.score - a.score,
+  );
   const floor = Math.max(NOISE.score, NOISE.shareOfBest * (all[0]?.score ?? 0));
   const offered = all
     .filter((each) => each.score >= floor || isLikely(each))
