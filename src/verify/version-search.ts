@@ -31,7 +31,7 @@ export interface Past extends Pick<Drift, 'specStart' | 'installed'> {
   compare(a: string, b: string): number;
   /** `exists` is left out if that version has nothing to ask. With `asks`, it is asked for clues too. */
   lookUp(version: string, asks?: 'older' | 'newer'): Promise<{ exists?: boolean; clues?: Clues }>;
-  /** Its makers remove names between majors too, so the start of the installed major is asked. */
+  /** Its makers remove names between majors too, so the start of the installed major is asked, and the last release with the name is given. */
   removesInMinors?: boolean;
 }
 
@@ -85,6 +85,7 @@ async function search(drift: Drift, past: Past, signal: AbortSignal, onNear: () 
       const since = older.slice(older.indexOf(version));
       const span = since.slice(0, since.findIndex((other) => lacking.includes(other)) + 1);
       drift.boundary = await firstLikeLast(span, async (other) => !(await has(other)));
+      if (past.removesInMinors) drift.foundIn = span[span.indexOf(drift.boundary) - 1];
       return;
     }
     lacking.push(version);

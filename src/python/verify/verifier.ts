@@ -131,7 +131,7 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
 
     const { observed, ...run } = result;
     const isOfPackage = (module: string) =>
-      subject.environment.distributions.some(({ modules }) =>
+      [...subject.environment.distributions, ...(subject.folder?.installed ?? [])].some(({ modules }) =>
         modules.some((own) => `${module}.`.startsWith(`${own}.`)),
       );
     // What a package does without its compiled parts, or without a thread, is no evidence against the code.

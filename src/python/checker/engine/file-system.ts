@@ -7,7 +7,9 @@ import { typeshed, uriOf, type Uri } from './pyright.ts';
 export const STANDARD_LIBRARY = '/typeshed/stdlib';
 export const SITE = '/site-packages';
 
-export type Files = Pick<PythonDisk, 'read' | 'list'>;
+export type Files = Pick<PythonDisk, 'read' | 'list'> & {
+  kindOf(path: string): 'file' | 'folder' | undefined;
+};
 
 /** Files that are read when they are asked for, by their absolute paths. */
 export function filesFrom(readers: Iterable<[string, () => string]>): Files {
@@ -21,6 +23,7 @@ export function filesFrom(readers: Iterable<[string, () => string]>): Files {
     }
   return {
     read: (path) => files.get(path)?.(),
+    kindOf: (path) => (files.has(path) ? 'file' : folders.has(path) ? 'folder' : undefined),
     list: (path) =>
       folders.has(path) ? [...folders.get(path)!].map(([name, isFolder]) => ({ name, isFolder })) : undefined,
   };
@@ -49,8 +52,12 @@ export const sitePackagesOf = (distributions: Distribution[], readBlob: ReadBlob
 /** The first layer that has a file gives it. A folder has the entries of all. */
 export const layered = (layers: () => Files[]): Files => ({
   read: (path) => layers().reduce<string | undefined>((text, layer) => text ?? layer.read(path), undefined),
+  kindOf: (path) =>
+    layers().reduce<ReturnType<Files['kindOf']>>((kind, layer) => kind ?? layer.kindOf(path), undefined),
   list(path) {
-    const lists = layers().flatMap((layer) => (layer.list(path) ? [layer.list(path)!] : []));
+    const lists = layers()
+      .map((layer) => layer.list(path))
+      .filter((entries) => entries !== undefined);
     return lists.length > 1 ? [...new Map(lists.flat().map((each) => [each.name, each])).values()] : lists[0];
   },
 });
@@ -66,16 +73,14 @@ function readOnly(): never {
 }
 
 /** Files as Pyright asks for them. */
-export function fileSystemOn({ read, list }: Files) {
+export function fileSystemOn({ read, list, kindOf }: Files) {
   function must<Value>(value: Value | undefined, uri: Uri) {
     if (value === undefined) throw new Error(`There is no ${uri.getFilePath()}.`);
     return value;
   }
   function stat(uri: Uri) {
-    const path = uri.getFilePath();
-    if (list(path)) return { ...entryOf(true), size: 0 };
-    const text = read(path);
-    return text === undefined ? undefined : { ...entryOf(false), size: text.length };
+    const kind = kindOf(uri.getFilePath());
+    return kind && { ...entryOf(kind === 'folder'), size: 0 };
   }
   const same = (uri: Uri) => uri;
   return {

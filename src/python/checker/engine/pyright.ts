@@ -33,11 +33,7 @@ export interface Program {
   getSourceFileInfo(uri: Uri): { isTracked: boolean } | undefined;
   getBoundSourceFileInfo(uri: Uri): unknown;
   getModuleSymbolTable(uri: Uri): Symbols | undefined;
-  getParseResults(
-    uri: Uri,
-  ):
-    | { text: string; parserOutput: { parseTree: Node<'Module'> }; tokenizerOutput: { lines: unknown } }
-    | undefined;
+  getParserOutput(uri: Uri): { parseTree: Node<'Module'> } | undefined;
   getParseDiagnostics(uri: Uri): { category: number; message: string; range: Stretch }[] | undefined;
   emptyCache(): void;
   dispose(): void;
@@ -87,7 +83,7 @@ interface Pyright {
   ParseNodeTypeMap: Record<string, number>;
   OperatorTypeMap: Record<string, number>;
   getChildNodes(node: Node): (Node | undefined)[];
-  getFileInfo(node: Node): { fileUri: Uri };
+  getFileInfo(node: Node): { fileUri: Uri; lines: unknown };
   getDunderAllInfo(module: Node<'Module'>): { names: string[] } | undefined;
   getScope(node: Node): { symbolTable: Symbols } | undefined;
   isCodeUnreachable(node: Node): boolean;

@@ -16,6 +16,7 @@ import {
 import { CASE_SENSITIVE, pyright, uriOf } from './pyright.ts';
 import { endOf, type Node } from './syntax.ts';
 import type { Symbols } from './types.ts';
+import { watched } from './watched-disk.ts';
 
 /** About 500 MB of Pyright's memory. The files of a large repository reach it. */
 const MAX_CACHED_TYPES = 1_000_000;
@@ -45,25 +46,6 @@ export function rangeIn({ lines }: File, node: Pick<Node, 'start' | 'length'>): 
 }
 
 export const pathOf = (node: Node) => pyright.getFileInfo(node).fileUri.getFilePath();
-
-/** A disk that remembers the version of all that was read from it, apart from installed packages. */
-function watched(disk: PythonDisk, isInstalled: (path: string) => boolean) {
-  const [files, folders] = [new Map<string, string>(), new Map<string, string>()];
-  function noted<Value>(versions: Map<string, string>, path: string, value: Value) {
-    if (value !== undefined && !versions.has(path) && !isInstalled(path))
-      versions.set(path, disk.versionOf(path));
-    return value;
-  }
-  const changedAmong = (versions: Map<string, string>) =>
-    [...versions].flatMap(([path, version]) =>
-      disk.versionOf(path) !== version && versions.delete(path) ? path : [],
-    );
-  return {
-    read: (path: string) => noted(files, path, disk.read(path)),
-    list: (path: string) => noted(folders, path, disk.list(path)),
-    changes: () => ({ files: changedAmong(files), folders: changedAmong(folders) }),
-  };
-}
 
 /** Pyright on one set of packages. Their files stay parsed while the workspace's own change. */
 function createSession({ distributions, folder }: PythonProject, options: CheckerOptions) {
@@ -128,20 +110,16 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
   function fileAt(path: string): File | undefined {
     const uri = uriOf(path);
     if (!program.getSourceFileInfo(uri)?.isTracked) {
-      if (files.read(path) === undefined) return undefined;
+      if (files.kindOf(path) !== 'file') return undefined;
       program.addTrackedFile(uri, siteOf(path) !== undefined);
       if (path.startsWith(root) && !siteOf(path)) ownPaths.add(path);
     }
     program.getBoundSourceFileInfo(uri);
-    const [parsed, symbols] = [program.getParseResults(uri), program.getModuleSymbolTable(uri)];
-    if (!parsed || !symbols) return undefined;
-    return {
-      path,
-      symbols,
-      text: parsed.text,
-      tree: parsed.parserOutput.parseTree,
-      lines: parsed.tokenizerOutput.lines,
-    };
+    const [tree, symbols] = [program.getParserOutput(uri)?.parseTree, program.getModuleSymbolTable(uri)];
+    return (
+      tree &&
+      symbols && { path, symbols, tree, text: files.read(path) ?? '', lines: pyright.getFileInfo(tree).lines }
+    );
   }
 
   const memoIn =
@@ -158,7 +136,7 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
     siteOf,
     pythonVersion,
     isOnDisk: folder !== undefined,
-    isStored: (path: string) => disk?.read(path) !== undefined,
+    isStored: (path: string) => disk?.kindOf(path) === 'file',
     installed: [...distributions, ...(folder?.installed ?? [])] as Installed[],
     files,
     program,
@@ -168,7 +146,7 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
     },
     update,
     fileAt,
-    textOf: (node: Node) => fileAt(pathOf(node))!.text.slice(node.start, endOf(node)),
+    textOf: (node: Node) => files.read(pathOf(node))!.slice(node.start, endOf(node)),
     resolve: (from: string, nameParts: string[], leadingDots = 0) =>
       resolver.resolveImport(uriOf(from), config.findExecEnvironment(uriOf(from)), {
         leadingDots,

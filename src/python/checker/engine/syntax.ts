@@ -8,7 +8,12 @@ interface Fields {
   Await: { expr: Node };
   BinaryOperation: { leftExpr: Node; operator: number; rightExpr: Node };
   Call: { leftExpr: Node; args: Node<'Argument'>[] };
-  Class: { decorators: Node<'Decorator'>[]; name: Node<'Name'>; suite: Node<'Suite'> };
+  Class: {
+    decorators: Node<'Decorator'>[];
+    arguments: Node<'Argument'>[];
+    name: Node<'Name'>;
+    suite: Node<'Suite'>;
+  };
   ComprehensionFor: { isAsync?: boolean; targetExpr: Node; iterableExpr: Node };
   Constant: object;
   Decorator: { expr: Node };
@@ -43,6 +48,7 @@ interface Fields {
   Nonlocal: object;
   Parameter: { category: Stars; name?: Node<'Name'>; annotation?: Node; defaultValue?: Node };
   Pass: object;
+  PatternCapture: object;
   PatternClassArgument: { name?: Node<'Name'> };
   Raise: { expr?: Node };
   Return: { expr?: Node };

@@ -23,7 +23,7 @@ import { memberCandidates, successorCandidates, type Candidate } from '../fixes/
 import { cluesOfMember } from '../fixes/clues.ts';
 import { endKeyOf, sightingAt, type Examination } from './examination.ts';
 import { guardOf, RAISES } from './guards.ts';
-import { isFromPackage, isGuessed } from './provenance.ts';
+import { isExact, isFromPackage, isGuessed } from './provenance.ts';
 
 /** The distribution that a holder is from. For a class of the code's own it is that of the nearest base. */
 function distributionOf(session: Session, holder: Holder) {
@@ -94,7 +94,9 @@ export function judgeTaking(examination: Examination, taking: Taking) {
   if (lookup.is === 'found') {
     const entry = { name, symbol: lookup.symbol };
     uses.push({ ...use, isDeclared: true, tell: () => cluesOfMember(session, holder!, entry) });
-    const note = lookup.path && !isOwn(session, lookup.path) ? deprecationOf(session, entry) : undefined;
+    const isRefused = drafts.some((each) => each.node === node);
+    const note =
+      !isRefused && lookup.path && !isOwn(session, lookup.path) ? deprecationOf(session, entry) : undefined;
     if (note !== undefined)
       drafts.push({
         kind: 'deprecated',
@@ -124,7 +126,8 @@ export function judgeTaking(examination: Examination, taking: Taking) {
   if (guard === 'tested' && !sighting?.isUncaught) return;
   if (sighting || (lookup.is !== 'open' && !guard)) {
     const kind: Kind = lookup.is === 'gone' ? 'only-throws' : isImport ? 'unknown-export' : 'unknown-member';
-    drafts.push({ kind, facts: { symbol: name, owner }, node, lacking, candidates });
+    const subject = kind === 'unknown-export' ? owner.replace(/^the/, 'The') : owner;
+    drafts.push({ kind, facts: { symbol: name, owner: subject }, node, lacking, candidates });
   }
   if (lookup.is === 'gone') {
     // What is left of the name can be looked at, and raises only once it is used.
@@ -189,7 +192,13 @@ export function examineAttribute(examination: Examination, node: Node<'MemberAcc
   const mayHaveMore =
     ownClasses.length > 0 &&
     (fragment === true || (isSelf && ownClasses.every((each) => !distributionOf(session, each))));
-  const asking = { session, name, neighbours, isCalled: callOf(node) !== undefined };
+  const asking = {
+    session,
+    name,
+    neighbours,
+    isCalled: callOf(node) !== undefined,
+    isExact: isExact(session, leftExpr),
+  };
   let lookup = lookUp(asking, holders);
   if (lookup.is === 'missing' && !holders.every(isModule) && (isSelf || isGuessed(session, leftExpr)))
     lookup = lookUp({ ...asking, isGuessed: true }, holders);

@@ -24,7 +24,7 @@ import { memberCandidates, renaming, successorCandidates } from '../fixes/candid
 import { endKeyOf, type Examination } from './examination.ts';
 import { guardOf, RAISES } from './guards.ts';
 import { examineKeyword } from './keyword.ts';
-import { isGuessed } from './provenance.ts';
+import { isExact, isGuessed } from './provenance.ts';
 
 /** How many helpers are followed from a function to the exception that it only raises. */
 const MAX_HELPERS = 3;
@@ -98,7 +98,9 @@ function examineChoice(
 function refusalOf(session: Session, source: Node<'Function'>, depth = 0): string | undefined {
   const [first] = bodyOf(source);
   if (is(first, 'Raise'))
-    return /NotImplementedError/.test(session.textOf(first)) && depth ? undefined : session.textOf(first);
+    return /NotImplementedError/.test(session.textOf(first)) && !SAYS_GONE.test(session.textOf(first))
+      ? undefined
+      : session.textOf(first);
   const helper =
     is(first, 'Call') && is(first.d.leftExpr, 'Name') && depth < MAX_HELPERS
       ? definitionAt(session, first.d.leftExpr)?.node
@@ -146,7 +148,11 @@ function isPlainValue(session: Session, node: Node) {
 export function examineCall(examination: Examination, call: Node<'Call'>) {
   const { session, file, drafts, uses, neighbours } = examination;
   const { leftExpr, args } = call.d;
-  const callees = calleesOf(session, session.evaluator.getType(leftExpr));
+  const isOnExact = is(leftExpr, 'MemberAccess') && isExact(session, leftExpr.d.leftExpr);
+  const callees = calleesOf(session, session.evaluator.getType(leftExpr))?.map((each) => ({
+    ...each,
+    isExact: isOnExact && !each.isConstructor,
+  }));
   const told = drafts.length;
   for (const argument of args) if (argument.d.name) examineKeyword(examination, call, argument, callees);
   const node = lastNameOf(leftExpr);
@@ -188,8 +194,8 @@ export function examineCall(examination: Examination, call: Node<'Call'>) {
     return void noteFault(node);
   }
 
-  const [callee] = callees as [Callee];
-  const farewell = callees.length === 1 && !mayBeOverridden(callee) ? farewellOf(session, callee) : undefined;
+  const callee = callees[0]!;
+  const farewell = callees.length === 1 ? farewellOf(session, callee) : undefined;
   const problems = callees.map((each) => miscountIn(call, each));
   const isSure =
     problems.every(Boolean) &&

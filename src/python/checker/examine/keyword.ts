@@ -51,7 +51,7 @@ function faultOf(
   const [first] = callees as [Callee];
   const distributions = distributionsOf(session, callees);
   const isRead = () =>
-    !distributions.length || isSpelled(session, distributions, keyword, 'quoted', 'keyword', 'member');
+    !distributions.length || isSpelled(session, distributions, keyword, 'quoted', 'member');
   if (fate === 'refused' || fate === 'warned' || (fate === 'ignored' && !isRead())) {
     const bodies = [...distributions, ...neighbours];
     if (callees.some(mayBeOverridden) && isTakenByNamesake(session, bodies, first, keyword)) return undefined;

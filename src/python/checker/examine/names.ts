@@ -13,7 +13,7 @@ import { guardOf, RAISES } from './guards.ts';
 const isRead = (node: Node<'Name'>) =>
   !isLabel(node) &&
   !isAssigned(node) &&
-  !is(node.parent, 'ModuleName', 'ImportAs', 'ImportFromAs', 'Global', 'Nonlocal') &&
+  !is(node.parent, 'ModuleName', 'ImportAs', 'ImportFromAs', 'Global', 'Nonlocal', 'PatternCapture') &&
   !(is(node.parent, 'Function', 'Class', 'Parameter', 'Except') && node.parent.d.name === node);
 
 const namesInScope = (node: Node) =>

@@ -1,6 +1,7 @@
 import type { Session } from '../engine/session.ts';
 import { is, lastNameOf, type Node } from '../engine/syntax.ts';
 import { isClassObject, isDeclaredAs, isType, overloadsOf, type Declaration } from '../engine/types.ts';
+import { customMetaclassOf, declaringClass } from '../facts/classes.ts';
 import { pathOfHolder } from '../facts/lookup.ts';
 import { holdersOf } from '../facts/members.ts';
 import { importedBy, resolved } from '../facts/modules.ts';
@@ -39,6 +40,20 @@ export function isGuessed(session: Session, node: Node, steps = 0): boolean {
     const value = valueOf(each);
     return !value || (is(node, 'MemberAccess') && !is(value, 'Call')) || isGuessed(session, value, steps + 1);
   });
+}
+
+/** Whether a value is what a call of its class has made, where the class has no `__new__` to make another. */
+export function isExact(session: Session, node: Node): boolean {
+  if (is(node, 'Call')) {
+    const callee = session.evaluator.getType(node.d.leftExpr);
+    if (!isType(callee, 'Class') || !isClassObject(callee) || callee.priv.includeSubclasses) return false;
+    return !customMetaclassOf(callee) && declaringClass(callee, '__new__')?.shared.name === 'object';
+  }
+  const declarations = is(node, 'Name') ? declarationsAt(session, node) : [];
+  return (
+    declarations.length > 0 &&
+    declarations.every(({ inferredTypeSource: value }) => is(value, 'Call') && isExact(session, value))
+  );
 }
 
 /** Whether a value of unknown type came out of an installed package. */

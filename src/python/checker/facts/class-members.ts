@@ -4,9 +4,11 @@ import { bindingsIn, descendants, enclosing, is } from '../engine/syntax.ts';
 import { classesOf, derivesFrom, fieldsOf, isClassObject, isType, type Type } from '../engine/types.ts';
 import {
   ancestryOf,
+  basesBehindFallbacks,
   bodiesOf,
   customMetaclassOf,
   declaringClass,
+  hasMadeBase,
   pathOfClass,
   sourceOfClass,
 } from './classes.ts';
@@ -133,7 +135,7 @@ function madeOrMissing(asking: Asking, type: Class, written: Class[]): Lookup {
 
 /** Whether a class, or an instance of it, has an attribute. */
 export function memberOfClass(asking: Asking, type: Class): Lookup {
-  const { session, name, neighbours, isCalled, isGuessed } = asking;
+  const { session, name, neighbours, isCalled, isGuessed, isExact } = asking;
   const declaring = declaringClass(type, name);
   if (declaring) return { is: 'found', symbol: fieldsOf(declaring).get(name), path: pathOfClass(declaring) };
   const classes = ancestryOf(type);
@@ -146,22 +148,28 @@ export function memberOfClass(asking: Asking, type: Class): Lookup {
       return { is: 'found', path: pathOf(source) };
 
   const bodies = [...bodiesOf(session, type), ...neighbours];
-  const hasUnknownBase = [...type.shared.mro, type.shared.effectiveMetaclass].some((each) =>
+  const isUnclear = [...type.shared.mro, type.shared.effectiveMetaclass].some((each) =>
     isType(each, 'Unknown', 'Any'),
   );
+  const hidden = isUnclear ? basesBehindFallbacks(session, type) : [];
+  const hasUnknownBase =
+    !hidden || hidden.some((base) => memberOfClass({ ...asking, isExact: true }, base).is !== 'missing');
   const isLoose =
     STANDS_FOR_ANYTHING.test(type.shared.fullName) ||
     type.shared.baseClasses.some((base) => isType(base, 'Class') && base.shared.name === 'Protocol');
-  if (hasUnknownBase || isLoose || (name.startsWith('_') && !isCalled)) return OPEN;
+  const isPrivate = name.startsWith('_') && !name.endsWith('__');
   if (
-    name.startsWith('_') &&
-    !name.endsWith('__') &&
-    classes.some((each) => isStub(pathOfClass(each)) && each.shared.name !== 'object')
+    hasUnknownBase ||
+    isLoose ||
+    isPrivate ||
+    (name.startsWith('__') && !isCalled) ||
+    hasMadeBase(session, type)
   )
     return OPEN;
   if (isPatched(asking, bodiesOf(session, type))) return OPEN;
   if (isGuessed && isSpelled(session, [...bodies, 'standard'], name, 'member')) return OPEN;
   const standard: Body[] = isStandard(pathOfClass(type)) ? ['standard'] : [];
-  if (type.priv.includeSubclasses && isInSubclass(asking, type, [...bodies, ...standard])) return OPEN;
+  if (type.priv.includeSubclasses && !isExact && isInSubclass(asking, type, [...bodies, ...standard]))
+    return OPEN;
   return madeOrMissing(asking, type, written);
 }

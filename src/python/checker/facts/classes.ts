@@ -1,9 +1,17 @@
 import type { Session } from '../engine/session.ts';
-import { lastNameOf, type Node } from '../engine/syntax.ts';
-import { classesOf, classNodeOf, fieldsOf, isClassObject, isType, type Type } from '../engine/types.ts';
+import { is, lastNameOf, type Node } from '../engine/syntax.ts';
+import {
+  classesOf,
+  classNodeOf,
+  fieldsOf,
+  isClassObject,
+  isDeclaredAs,
+  isType,
+  type Type,
+} from '../engine/types.ts';
 import { pathOfHolder } from './lookup.ts';
-import { implementationOf } from './modules.ts';
-import { distributionAt, isStandard, isStub } from './origin.ts';
+import { definitionAt, implementationOf } from './modules.ts';
+import { distributionAt, isOwn, isStandard, isStub } from './origin.ts';
 
 type Class = Type<'Class'>;
 
@@ -45,3 +53,34 @@ export const declaringClass = (type: Class, name: string) =>
 
 export const bodiesOf = (session: Session, type: Class) =>
   ancestryOf(type).flatMap((each) => distributionAt(session, pathOfClass(each)) ?? []);
+
+/** Whether one of the project's classes derives from a value, such as `db.Model`. Its declared type seldom tells all. */
+export const hasMadeBase = (session: Session, type: Class) =>
+  classesOf(type).some(
+    (each) =>
+      isOwn(session, pathOfClass(each)) &&
+      classNodeOf(each)?.d.arguments.some(({ d: { name, valueExpr } }) => {
+        const base = is(valueExpr, 'Index') ? valueExpr.d.leftExpr : valueExpr;
+        const definition = name ? undefined : definitionAt(session, lastNameOf(base));
+        return definition && !isDeclaredAs(definition, 'class') && !isStandard(definition.uri.getFilePath());
+      }),
+  );
+
+/**
+ * The bases that Pyright gives up on, such as one that is imported in a `try` with a fallback for an old Python.
+ * `undefined` if any of them really is unknown.
+ */
+export function basesBehindFallbacks(session: Session, type: Class) {
+  const unclear = classesOf(type).filter(({ shared }) =>
+    shared.baseClasses.some((base) => !isType(base, 'Class')),
+  );
+  const bases = unclear.flatMap((each) =>
+    (classNodeOf(each)?.d.arguments ?? [undefined]).map((argument) => {
+      const node = argument && definitionAt(session, lastNameOf(argument.d.valueExpr))?.node;
+      return is(node, 'Class') ? session.evaluator.getTypeOfClass(node)?.classType : undefined;
+    }),
+  );
+  const isClear = (base: Class | undefined): base is Class =>
+    base !== undefined && base.shared.mro.every((each) => isType(each, 'Class')) && !customMetaclassOf(base);
+  return bases.length && bases.every(isClear) ? bases : undefined;
+}

@@ -16,6 +16,7 @@ import {
   type Node,
 } from '../engine/syntax.ts';
 import { classesOf, isDeclaredAs, isType } from '../engine/types.ts';
+import { sourceOfClass } from './classes.ts';
 import { definitionAt } from './modules.ts';
 import { distributionAt, isStandard } from './origin.ts';
 import {
@@ -96,9 +97,13 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     let found: Callee | undefined;
     if (receiver && self === 'cls' && isName(leftExpr, self)) found = constructorOf(session, receiver);
     else if (receiver && self && is(leftExpr, 'MemberAccess')) {
-      const [classes, owner] = [classesOf(receiver), enclosing(source!, 'Class')?.d.name.d.value];
+      const [classes, owner] = [classesOf(receiver), enclosing(source!, 'Class')];
       const isSuper = lastNameOf(leftExpr.d.leftExpr)?.d.value === 'super';
-      const start = isSuper ? classes.findLastIndex(({ shared }) => shared.name === owner) + 1 : 0;
+      const start = isSuper
+        ? classes.findIndex(
+            (each) => each.shared.name === owner?.d.name.d.value && sourceOfClass(session, each) === owner,
+          ) + 1
+        : 0;
       if (isSuper && (!start || receiver.shared.mro.some((each) => !isType(each, 'Class')))) return undefined;
       if (isSuper || isName(leftExpr.d.leftExpr, self))
         found = methodAmong(session, classes.slice(start), leftExpr.d.member.d.value, receiver);

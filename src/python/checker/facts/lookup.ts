@@ -20,6 +20,8 @@ export interface Asking {
   isCalled?: boolean;
   /** The holder's type was guessed from code that declares none. */
   isGuessed?: boolean;
+  /** The holder was made by calling its class, so it is of no subclass. */
+  isExact?: boolean;
 }
 
 export type Lookup =

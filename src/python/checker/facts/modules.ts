@@ -29,13 +29,18 @@ export function findModule(session: Session, from: string, parts: string[], dots
   if (path) return { name: moduleNameOf(session, path), path };
   const above = dots ? moduleNameOf(session, dirname(from)).split('.') : [];
   const name = [...above.slice(0, above.length - dots + 1), ...parts].join('.');
-  if (isImportFound || isNative(session, name)) return { name };
+  // Pyright takes any folder of that name above the file for a namespace package.
+  const isOnPath = [...session.sites, ...session.importRoots, dirname(from)].some((root) =>
+    session.files.kindOf([root, ...parts].join('/')),
+  );
+  if ((isImportFound && (dots || isOnPath || last?.isEmpty() === false)) || isNative(session, name))
+    return { name };
   // Stubs that are installed apart hide the modules that they leave out.
   const source = session.sites
     .flatMap((site) =>
       ['.py', '/__init__.py'].map((ending) => `${site}/${name.replaceAll('.', '/')}${ending}`),
     )
-    .find((each) => session.files.read(each) !== undefined);
+    .find((each) => session.files.kindOf(each));
   return source ? { name, path: source } : undefined;
 }
 

@@ -51,7 +51,7 @@ export function isTyped(session: Session, path: string) {
   const site = session.siteOf(path);
   if (isStub(path) || !site) return isStub(path);
   for (let folder = dirname(path); folder !== site; folder = dirname(folder))
-    if (session.files.read(`${folder}/py.typed`) !== undefined) return true;
+    if (session.files.kindOf(`${folder}/py.typed`)) return true;
   return false;
 }
 
@@ -59,7 +59,5 @@ export function isTyped(session: Session, path: string) {
 export function sourcePathOf(session: Session, path: string) {
   if (!isStub(path)) return path;
   const source = path.replace('-stubs/', '/').slice(0, -1);
-  return [source, source.replace('/__init__.py', '.py')].find(
-    (each) => session.files.read(each) !== undefined,
-  );
+  return [source, source.replace('/__init__.py', '.py')].find((each) => session.files.kindOf(each));
 }

@@ -2,7 +2,7 @@ import { pyright } from '../engine/pyright.ts';
 import { pathOf, type Session } from '../engine/session.ts';
 import { lastNameOf, type Node } from '../engine/syntax.ts';
 import { classesOf, fieldsOf, isClassObject, isType, overloadsOf, type Type } from '../engine/types.ts';
-import { customMetaclassOf, hasOpaqueDecorator, pathOfClass, sourceOfClass } from './classes.ts';
+import { customMetaclassOf, hasMadeBase, hasOpaqueDecorator, pathOfClass, sourceOfClass } from './classes.ts';
 import { alternativesOf } from './members.ts';
 import { implementationOf } from './modules.ts';
 import { isStandard, isStub, supplierName } from './origin.ts';
@@ -31,6 +31,8 @@ export interface Callee {
   receiver?: Type<'Class'>;
   isBound: boolean;
   isConstructor?: boolean;
+  /** The receiver is known to be of no subclass. */
+  isExact?: boolean;
   /** The parameters are a model's fields, and the library behind it decides what becomes of others. */
   isModel?: boolean;
 }
@@ -131,7 +133,9 @@ export function constructorOf(session: Session, type: Type<'Class'>): Callee | u
       return undefined;
     if (!method) continue;
     const found =
-      each.shared.name === 'object' && meta ? undefined : methodAmong(session, [each], method, type);
+      each.shared.name === 'object' && (meta || hasMadeBase(session, type))
+        ? undefined
+        : methodAmong(session, [each], method, type);
     // A named tuple has a `__new__` with its fields, and an `__init__` that takes anything.
     const callee =
       found &&
@@ -189,5 +193,5 @@ export function labelOfCallee(session: Session, { name, path, receiver, isConstr
 }
 
 /** Whether the object may be of a subclass, whose method of that name is another. */
-export const mayBeOverridden = ({ receiver, isConstructor, isBound }: Callee) =>
-  (isBound || isConstructor) && receiver?.priv.includeSubclasses === true;
+export const mayBeOverridden = ({ receiver, isConstructor, isBound, isExact }: Callee) =>
+  !isExact && (isBound || isConstructor) && receiver?.priv.includeSubclasses === true;
