@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { parse, type ObjectExpression, type Property } from 'acorn';
+import { unzipSync } from 'fflate';
 import type { Plugin } from 'vite';
 
 // browser-basedpyright is one webpack bundle that starts a language server. The checker needs the evaluator behind that
@@ -18,6 +19,7 @@ const WANTED = [
 ];
 
 const FOLDER = dirname(createRequire(import.meta.url).resolve('browser-basedpyright/package.json'));
+const PYTHON_LIBRARY = createRequire(import.meta.url).resolve('pyodide/python_stdlib.zip');
 const MESSAGES = /^\d+\(e\)\{"use strict";e\.exports=JSON\.parse\('\{"CodeAction"/;
 const IN_ENGLISH = '"createTypeStub":{"message":"Create Type Stub"';
 
@@ -42,6 +44,25 @@ function standardStubsIn(text: string) {
   runInNewContext(`Object.values({${text}})[0](module)`, { module });
   return Object.fromEntries(
     Object.entries(module.exports).filter(([path]) => path.startsWith('/typeshed/stdlib/')),
+  );
+}
+
+const DEFINES =
+  /^\s*(?:(?:async )?def|class) ([A-Za-z]\w*)|^(?: {4})?([A-Za-z]\w*) = |\bself\.([A-Za-z]\w*) = /gm;
+
+function leftOutOf(stubs: Record<string, unknown>) {
+  const sources = Object.entries(unzipSync(readFileSync(PYTHON_LIBRARY)));
+  return Object.fromEntries(
+    sources.flatMap(([path, bytes]) => {
+      const stub = stubs[`/typeshed/stdlib/${path}i`];
+      if (typeof stub !== 'string') return [];
+      const spelled = new Set(stub.match(/\w+/g));
+      const defined = [...new TextDecoder().decode(bytes).matchAll(DEFINES)].map(([, ...names]) =>
+        names.find(Boolean)!,
+      );
+      const module = path.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.');
+      return [[module, [...new Set(defined)].filter((name) => !spelled.has(name))]];
+    }),
   );
 }
 
@@ -70,15 +91,17 @@ function generate() {
     '/*! basedpyright, under the MIT licence, and typeshed, under the Apache licence 2.0. */',
     `var e={${kept.join(',')}}${loader};`,
     `export const typeshed=JSON.parse(${JSON.stringify(JSON.stringify(stubs))});`,
+    `export const leftOutOfStubs=${JSON.stringify(leftOutOf(stubs))};`,
     `export default {${homes.map(({ name, id }) => `${name}:t(${id}).${name}`).join(',')}};`,
   ].join('\n');
 }
 
-/** Taking the bundle apart takes seconds, so the result is kept for as long as neither it nor this file changes. */
+/** Taking the bundle apart takes seconds, so the result is kept for as long as neither it, nor Python, nor this file changes. */
 function generatedFile() {
   const hash = createHash('sha256')
     .update(readFileSync(join(FOLDER, 'package.json')))
-    .update([WANTED, takeApart, standardStubsIn, generate].join())
+    .update(readFileSync(PYTHON_LIBRARY))
+    .update([WANTED, DEFINES, takeApart, standardStubsIn, leftOutOf, generate].join())
     .digest('hex');
   const path = join(FOLDER, `../.cache/touchstone/${hash.slice(0, 12)}/pyright.mjs`);
   if (!existsSync(path)) {

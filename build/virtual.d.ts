@@ -26,6 +26,8 @@ declare module 'virtual:python-names' {
 declare module 'virtual:pyright' {
   /** The stubs of the standard library, by their paths. */
   export const typeshed: Record<string, string>;
+  /** By module, the public names that CPython's source defines and its stub does not spell. */
+  export const leftOutOfStubs: Record<string, string[] | undefined>;
   const parts: unknown;
   export default parts;
 }

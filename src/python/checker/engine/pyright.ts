@@ -2,7 +2,7 @@ import bundled from 'virtual:pyright';
 import type { Node } from './syntax.ts';
 import type { Evaluator, Parameter, Symbols, Type } from './types.ts';
 
-export { typeshed } from 'virtual:pyright';
+export { leftOutOfStubs, typeshed } from 'virtual:pyright';
 
 export interface Uri {
   getFilePath(): string;

@@ -30,9 +30,13 @@ import { isExact, isGuessed } from './provenance.ts';
 const MAX_HELPERS = 3;
 
 /** The arguments are held against the declarations and against the source, and must fit neither. */
-function miscountIn(call: Node<'Call'>, callee: Callee) {
+function miscountIn(session: Session, call: Node<'Call'>, callee: Callee) {
   const { args } = call.d;
   if (args.some(({ d }) => d.argCategory) || callee.isModel || opaqueDecoratorsOf(callee.source).length)
+    return undefined;
+  // Pyright sometimes takes an instance for its class, and a named tuple may get its defaults afterwards.
+  if (!callee.isBound && /^(self|cls)$/.test(callee.overloads[0]![0]?.name ?? '')) return undefined;
+  if (!callee.declared[0]!.shared.declaration && session.files.read(callee.path)?.includes('__defaults__'))
     return undefined;
   const keywords = args.flatMap(({ d }) => d.name?.d.value ?? []);
   if (!callee.source && !isStandard(callee.path) && callee.declared[0]!.shared.declaration) return undefined;
@@ -196,7 +200,7 @@ export function examineCall(examination: Examination, call: Node<'Call'>) {
 
   const callee = callees[0]!;
   const farewell = callees.length === 1 ? farewellOf(session, callee) : undefined;
-  const problems = callees.map((each) => miscountIn(call, each));
+  const problems = callees.map((each) => miscountIn(session, call, each));
   const isSure =
     problems.every(Boolean) &&
     !(callee.isConstructor && mayBeOverridden(callee)) &&

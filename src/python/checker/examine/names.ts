@@ -10,6 +10,9 @@ import { renaming, type Candidate } from '../fixes/candidates.ts';
 import type { Examination } from './examination.ts';
 import { guardOf, RAISES } from './guards.ts';
 
+/** What IPython adds to the builtins. */
+const OF_NOTEBOOKS = /^(get_ipython|display)$/;
+
 const isRead = (node: Node<'Name'>) =>
   !isLabel(node) &&
   !isAssigned(node) &&
@@ -66,7 +69,7 @@ export function examineName(examination: Examination, node: Node<'Name'>) {
       ? slips.length > 0 || imports.some(({ reason }) => reason === 'exports')
       : !fragment;
   drafts.push({
-    kind: isMistake && !guard ? 'unknown-name' : 'undeclared-name',
+    kind: isMistake && !guard && !OF_NOTEBOOKS.test(name) ? 'unknown-name' : 'undeclared-name',
     facts: { symbol: name },
     node,
     candidates: () => [...slips.map((real) => ({ ...renaming(node, real), score: 1.2 })), ...imports],

@@ -31,9 +31,13 @@ export function isGuessed(session: Session, node: Node, steps = 0): boolean {
   if (!is(node, 'Name', 'MemberAccess')) return is(node, 'Ternary', 'BinaryOperation');
 
   const declarations = declarationsAt(session, node).flatMap((each) => resolved(session, each) ?? []);
-  if (declarations.some((each) => each.typeAnnotationNode)) return false;
+  const isAnnotated = declarations.some(
+    (each) => each.typeAnnotationNode ?? (is(each.node, 'Parameter') && each.node.d.annotation),
+  );
+  // Python lets a variable be given a value that its annotation does not allow.
+  if (isAnnotated) return is(node, 'Name') && declarations.length > 1;
   return declarations.some((each) => {
-    if (is(each.node, 'Parameter')) return !each.node.d.annotation;
+    if (is(each.node, 'Parameter')) return true;
     if (is(each.node, 'Function')) return each.node.d.decorators.length > 0 && !each.node.d.returnAnnotation;
     if (!isDeclaredAs(each, 'variable')) return false;
     // An attribute can be given another value from anywhere.

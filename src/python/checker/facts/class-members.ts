@@ -16,7 +16,7 @@ import { outcomeOf, type Outcome } from './getattr.ts';
 import { hookOf, isListedBy } from './hooks.ts';
 import { MADE, MISSING, OPEN, type Asking, type Lookup } from './lookup.ts';
 import { sourceOf } from './modules.ts';
-import { isOwn, isStandard, isStub, isTyped } from './origin.ts';
+import { isLeftOutOfStub, isOwn, isStandard, isStub, isTyped } from './origin.ts';
 import { isPatterned, isSpelled, spelledAs, textsSpelling, type Body } from './spelling.ts';
 
 type Class = Type<'Class'>;
@@ -153,7 +153,7 @@ export function memberOfClass(asking: Asking, type: Class): Lookup {
   );
   const hidden = isUnclear ? basesBehindFallbacks(session, type) : [];
   const hasUnknownBase =
-    !hidden || hidden.some((base) => memberOfClass({ ...asking, isExact: true }, base).is !== 'missing');
+    !hidden || hidden.some((base) => declaringClass(base, name) || !isStandard(pathOfClass(base)));
   const isLoose =
     STANDS_FOR_ANYTHING.test(type.shared.fullName) ||
     type.shared.baseClasses.some((base) => isType(base, 'Class') && base.shared.name === 'Protocol');
@@ -166,6 +166,7 @@ export function memberOfClass(asking: Asking, type: Class): Lookup {
     hasMadeBase(session, type)
   )
     return OPEN;
+  if (classes.some((each) => isLeftOutOfStub(session, pathOfClass(each), name))) return OPEN;
   if (isPatched(asking, bodiesOf(session, type))) return OPEN;
   if (isGuessed && isSpelled(session, [...bodies, 'standard'], name, 'member')) return OPEN;
   const standard: Body[] = isStandard(pathOfClass(type)) ? ['standard'] : [];

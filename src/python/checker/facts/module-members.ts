@@ -3,7 +3,7 @@ import { bindingsIn, descendants, is, type Node } from '../engine/syntax.ts';
 import { outcomeOf } from './getattr.ts';
 import { MADE, MISSING, OPEN, type Asking, type Lookup } from './lookup.ts';
 import { importedBy, sourceOf, submoduleOf, type Module } from './modules.ts';
-import { distributionAt, isStandard, isStub, isTyped } from './origin.ts';
+import { distributionAt, isLeftOutOfStub, isStandard, isStub, isTyped } from './origin.ts';
 import { isSpelled, isTombstone, spelledAs, textsWith, type Body } from './spelling.ts';
 
 const MAKES_GLOBALS =
@@ -24,7 +24,8 @@ export function mayComeByStar(asking: Asking, file: File, seen = new Set<string>
     const { path } = importedBy(session, d.module) ?? {};
     if (path && isStandard(path)) return session.fileAt(path)?.symbols.has(name);
     const source = sourceOf(session, path);
-    if (!source) return !path || session.fileAt(path)?.symbols.has(name);
+    // The stub of a compiled module may leave names out.
+    if (!source) return true;
     const makesIt =
       MAKES_GLOBALS.test(source.text) && (seen.size === 1 || spelledAs(name, 'word').test(source.text));
     return bindingsIn(source.tree).has(name) || makesIt || mayComeByStar(asking, source, seen);
@@ -41,6 +42,7 @@ export function memberOfModule(asking: Asking, module: Module): Lookup {
   // It is an attribute once anything has imported it.
   if (submoduleOf(session, module, name) || !file) return OPEN;
   if (isSpelled(session, neighbours, name, 'patched')) return OPEN;
+  if (isLeftOutOfStub(session, file.path, name)) return MADE;
   if (isStandard(file.path))
     return symbol || name.startsWith('_') || file.symbols.has('__getattr__') || isImportedBySource(asking)
       ? MADE

@@ -2,6 +2,7 @@ import { dirname, relative } from 'pathe';
 import { pinOf } from '../../environment.ts';
 import type { Installed } from '../../project.ts';
 import { STANDARD_LIBRARY } from '../engine/file-system.ts';
+import { leftOutOfStubs } from '../engine/pyright.ts';
 import type { Session } from '../engine/session.ts';
 
 export const isStandard = (path: string) => path.startsWith(`${STANDARD_LIBRARY}/`);
@@ -61,3 +62,7 @@ export function sourcePathOf(session: Session, path: string) {
   const source = path.replace('-stubs/', '/').slice(0, -1);
   return [source, source.replace('/__init__.py', '.py')].find((each) => session.files.kindOf(each));
 }
+
+/** Whether CPython's source of a module defines a name that its stub leaves out, as stubs do with what is undocumented. */
+export const isLeftOutOfStub = (session: Session, path: string, name: string) =>
+  isStandard(path) && leftOutOfStubs[moduleNameOf(session, path)]?.includes(name) === true;
