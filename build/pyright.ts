@@ -50,18 +50,22 @@ function standardStubsIn(text: string) {
 const DEFINES =
   /^\s*(?:(?:async )?def|class) ([A-Za-z]\w*)|^(?: {4})?([A-Za-z]\w*) = |\bself\.([A-Za-z]\w*) = /gm;
 
+const IMPORTS = /^ *(?:from \S+ )?import (\([^)]*\)|.*)/gm;
+
 function leftOutOf(stubs: Record<string, unknown>) {
   const sources = Object.entries(unzipSync(readFileSync(PYTHON_LIBRARY)));
   return Object.fromEntries(
     sources.flatMap(([path, bytes]) => {
       const stub = stubs[`/typeshed/stdlib/${path}i`];
       if (typeof stub !== 'string') return [];
-      const spelled = new Set(stub.match(/\w+/g));
-      const defined = [...new TextDecoder().decode(bytes).matchAll(DEFINES)].map(([, ...names]) =>
-        names.find(Boolean)!,
+      const source = new TextDecoder().decode(bytes);
+      const declared = new Set(stub.replace(IMPORTS, '').match(/\w+/g));
+      const defined = [...source.matchAll(DEFINES)].map(([, ...names]) => names.find(Boolean)!);
+      const imported = [...source.matchAll(IMPORTS)].flatMap(
+        ([, names]) => names!.match(/\b[A-Za-z]\w*/g) ?? [],
       );
       const module = path.replace(/(\/__init__)?\.py$/, '').replaceAll('/', '.');
-      return [[module, [...new Set(defined)].filter((name) => !spelled.has(name))]];
+      return [[module, [...new Set([...defined.filter((name) => !declared.has(name)), ...imported])]]];
     }),
   );
 }
@@ -101,7 +105,7 @@ function generatedFile() {
   const hash = createHash('sha256')
     .update(readFileSync(join(FOLDER, 'package.json')))
     .update(readFileSync(PYTHON_LIBRARY))
-    .update([WANTED, DEFINES, takeApart, standardStubsIn, leftOutOf, generate].join())
+    .update([WANTED, DEFINES, IMPORTS, takeApart, standardStubsIn, leftOutOf, generate].join())
     .digest('hex');
   const path = join(FOLDER, `../.cache/touchstone/${hash.slice(0, 12)}/pyright.mjs`);
   if (!existsSync(path)) {

@@ -26,7 +26,7 @@ declare module 'virtual:python-names' {
 declare module 'virtual:pyright' {
   /** The stubs of the standard library, by their paths. */
   export const typeshed: Record<string, string>;
-  /** By module, the public names that CPython's source defines and its stub does not spell. */
+  /** By module, the public names that CPython's source imports, or defines without its stub saying so. */
   export const leftOutOfStubs: Record<string, string[] | undefined>;
   const parts: unknown;
   export default parts;

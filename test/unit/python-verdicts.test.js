@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { INSTALLED, RELEASES, RIGHT, withImports, WRONG } from '../support/made-up-python.js';
+import { runPython } from '../support/python-runtime.js';
 import { pythonServicesOn } from '../support/python-services.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 import { startIndex } from '../support/wheels.js';
@@ -7,6 +8,8 @@ import { startIndex } from '../support/wheels.js';
 let index, value;
 const language = 'python';
 
+// The first start of Python makes its snapshot, which is slow on a busy machine.
+beforeAll(() => runPython(''), 180_000);
 beforeAll(async () => {
   index = await startIndex(RELEASES);
   ({ value } = openWorkspace(servicesOn(index.url, { python: pythonServicesOn(index.simple) })));
@@ -45,12 +48,12 @@ describe('without a run', () => {
 
   test('a name or a module that the code does not show withholds the verdict, unless the code is said to be whole', async () => {
     const code = 'from myapp import db\nprint(user)';
-    expect(told(await ask('check', code))).toEqual([
+    expect(told(await ask('verify', code))).toEqual([
       'unverified',
       'missing-file myapp',
       'undeclared-name user',
     ]);
-    expect(told(await ask('check', code, { fragment: false }))).toEqual([
+    expect(told(await ask('verify', code, { fragment: false }))).toEqual([
       'refuted',
       'unknown-package myapp',
       'unknown-name user',

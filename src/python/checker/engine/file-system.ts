@@ -80,7 +80,8 @@ export function fileSystemOn({ read, list, kindOf }: Files) {
   }
   function stat(uri: Uri) {
     const kind = kindOf(uri.getFilePath());
-    return kind && { ...entryOf(kind === 'folder'), size: 0 };
+    // Pyright asks for a size only to pass over a file that is empty or huge.
+    return kind && { ...entryOf(kind === 'folder'), size: 1 };
   }
   const same = (uri: Uri) => uri;
   return {

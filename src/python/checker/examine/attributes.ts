@@ -21,6 +21,7 @@ import {
 import { isSpelled } from '../facts/spelling.ts';
 import { memberCandidates, successorCandidates, type Candidate } from '../fixes/candidates.ts';
 import { cluesOfMember } from '../fixes/clues.ts';
+import { candidatesBelow } from '../fixes/import-candidates.ts';
 import { endKeyOf, sightingAt, type Examination } from './examination.ts';
 import { guardOf, RAISES } from './guards.ts';
 import { isExact, isFromPackage, isGuessed } from './provenance.ts';
@@ -213,5 +214,7 @@ export function examineAttribute(examination: Examination, node: Node<'MemberAcc
     !isMethodOfData(session, name) &&
     !name.startsWith('__') &&
     isFromPackage(session, leftExpr);
-  judgeTaking(examination, { name: member, holders, lookup, whole: node, isUntyped });
+  const [module] = holders;
+  const moreCandidates = () => (module && isModule(module) ? candidatesBelow(session, member, module) : []);
+  judgeTaking(examination, { name: member, holders, lookup, whole: node, isUntyped, moreCandidates });
 }

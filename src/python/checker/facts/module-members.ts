@@ -43,10 +43,7 @@ export function memberOfModule(asking: Asking, module: Module): Lookup {
   if (submoduleOf(session, module, name) || !file) return OPEN;
   if (isSpelled(session, neighbours, name, 'patched')) return OPEN;
   if (isLeftOutOfStub(session, file.path, name)) return MADE;
-  if (isStandard(file.path))
-    return symbol || name.startsWith('_') || file.symbols.has('__getattr__') || isImportedBySource(asking)
-      ? MADE
-      : MISSING;
+  if (isStandard(file.path)) return name.startsWith('_') || file.symbols.has('__getattr__') ? MADE : MISSING;
 
   const source = sourceOf(session, file.path);
   // Compiled code has only its stub to speak for it.
@@ -74,8 +71,3 @@ export function memberOfModule(asking: Asking, module: Module): Lookup {
   const isReplaced = !declaresAll && textsWith(session, bodies, 'sys.m', REPLACES_MODULES).length > 0;
   return isReplaced && isKnownWord() ? MADE : MISSING;
 }
-
-/** The stubs do not say which modules a module of the standard library imports, as `os` does `sys`. */
-const isImportedBySource = ({ session, name, isCalled }: Asking) =>
-  !isCalled &&
-  isStandard(session.resolve(`${session.root}/__main__.py`, [name]).resolvedUris[0]?.getFilePath() ?? '');

@@ -69,6 +69,21 @@ export function movedCandidates(session: Session, imported: Node<'ImportFromAs'>
     }));
 }
 
+/** The same name in a module inside the one that lacks it. */
+export const candidatesBelow = (session: Session, node: Node<'Name'>, module: Module): Candidate[] =>
+  homesOf(session, node.d.value, module)
+    .filter(
+      (home) =>
+        home.module.startsWith(`${module.name}.`) && !/\.(v\d+|compat|deprecated)\b/.test(home.module),
+    )
+    .slice(0, 1)
+    .map(({ module: home, entry }) => ({
+      ...renaming(node, `${home.slice(module.name.length + 1)}.${entry.name}`),
+      score: 1.1,
+      reason: 'moved',
+      signature: () => signatureOf(session, entry, 140),
+    }));
+
 /** The modules that may be meant by one that `parent` lacks. `known` parts of its name are real. */
 export function moduleCandidates(
   session: Session,
