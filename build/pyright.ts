@@ -56,7 +56,8 @@ function leftOutOf(stubs: Record<string, unknown>) {
   const sources = Object.entries(unzipSync(readFileSync(PYTHON_LIBRARY)));
   return Object.fromEntries(
     sources.flatMap(([path, bytes]) => {
-      const stub = stubs[`/typeshed/stdlib/${path}i`];
+      const stub =
+        stubs[`/typeshed/stdlib/${path}i`] ?? stubs[`/typeshed/stdlib/${path.slice(0, -3)}/__init__.pyi`];
       if (typeof stub !== 'string') return [];
       const source = new TextDecoder().decode(bytes);
       const declared = new Set(stub.replace(IMPORTS, '').match(/\w+/g));

@@ -136,7 +136,7 @@ class Book:
 
 export const INSTALLED = ['kettle==2.0.0', 'py-ledger==1.0.0', 'gears==1.0.0'];
 
-/** Code that CPython refuses or that has no effect, with the kind, the symbol and the first fix of its finding. */
+/** Code that CPython refuses, or that goes against what its package declares or warns of, with the kind, the symbol and the first fix of its finding. */
 export const WRONG = [
   ['kettle.boill(1)', 'unknown-member', 'boill', 'boil'],
   ['kettle.Pot().empty()', 'unknown-member', 'empty', 'empty_out'],

@@ -27,15 +27,18 @@ export function homesOf(session: Session, name: string, near: Module) {
   const above = defining.flatMap((module) =>
     module.split('.').map((_part, at, parts) => parts.slice(0, at + 1).join('.')),
   );
-  return [...new Set(above)]
-    .map((module) => module.replace(/^_collections_abc$/, 'collections.abc'))
+  // The standard library defines much in private modules, and offers it from others.
+  const inside =
+    bodies[0] === 'standard' ? submodulesOf(session, near).map((each) => `${near.name}.${each}`) : [];
+  return [...new Set([...inside, ...above])]
+
     .filter((module) => module !== near.name && !/(^|\.)_/.test(module))
     .sort(
       (a, b) =>
         Number(b.startsWith(near.name.split('.')[0]!)) - Number(a.startsWith(near.name.split('.')[0]!)) ||
         a.split('.').length - b.split('.').length,
     )
-    .slice(0, MAX_HOMES)
+    .slice(0, MAX_HOMES + inside.length)
     .flatMap((module) => {
       const found = moduleNamed(session, module);
       const entry =
