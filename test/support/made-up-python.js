@@ -161,6 +161,14 @@ export const WRONG = [
   ['ledger.Book().post(1, "kredit")', 'wrong-arguments', 'Book.post (py-ledger==1.0.0)', 'credit'],
   ['ledger.Book().post(1)["amount"]', 'type-error', 'post'],
   ['ledger.Book().settle().amount', 'unknown-member', 'amount'],
+  ['import time\nasync def nap():\n    await time.sleep(0)\nnap().send(None)', 'type-error', 'sleep'],
+  ['class Bag:\n    def __init__(self):\n        self.all = []\nBag().all.push(1)', 'unknown-member', 'push'],
+  ['conversion = 1\nif conversion:\n    kettle.boill(1)', 'unknown-member', 'boill', 'boil'],
+  [
+    'def f(**kw):\n    kw.pop("size (px", 0)\n    if kw:\n        raise TypeError()\nf(zz=1)',
+    'unknown-option',
+    'zz',
+  ],
   ['from kettle import Pot\nTeapot()', 'unknown-name', 'Teapot', 'Teapot'],
   ['try:\n    kettle.boill(1)\nexcept Exception:\n    raise', 'unknown-member', 'boill', 'boil'],
 ];
@@ -181,6 +189,14 @@ export const RIGHT = [
   'import os\nos.sys.argv',
   'class Mixin:\n    def twice(self):\n        return self.size * 2\nclass Big(Mixin, kettle.Pot): pass\nBig().twice()',
   'from collections import namedtuple\nP = namedtuple("P", "x y")\nP.__new__.__defaults__ = (0,)\nP(1)',
+  'x = 1  # type: the kind of thing',
+  'class Mine(kettle.Pot):\n    def on(self, name, **extra):\n        print(name)\nMine().on("a", shade="red")',
+  'import logging\ndef show(record: logging.LogRecord):\n    return record.job\nshow(logging.makeLogRecord({"job": 1}))',
+  'def f(**kw):\n    if kw.get("mode") != "fast":\n        raise ValueError()\nf(mode="fast")',
+  'p = kettle.Pot()\np.left, p.right = 1, 2\np.left',
+  'stats = {"total": 0}\nk = str(1)\nstats[k] = []\nstats[k].append(1)',
+  'import unittest\nunittest.TestCase().assertRaises(TypeError, lambda: kettle.boil())',
+  `def clean(df):\n${'    df = df.dropna()\n'.repeat(40)}`,
   'match 1:\n    case _:\n        pass',
 ];
 

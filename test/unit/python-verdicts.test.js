@@ -88,6 +88,14 @@ except Exception:
     expect(told(answer)).toEqual(['unverified', 'unchecked-use scrub']);
   });
 
+  test('a handler that only gives up does not hide an invented name', async () => {
+    const answer = await ask(
+      'verify',
+      'try:\n    from kettle import whisk\nexcept ImportError:\n    print("Install it.")',
+    );
+    expect(told(answer)).toEqual(['unverified', 'unchecked-use whisk']);
+  });
+
   test('a deprecation is a finding, be it declared or only warned of', async () => {
     const answer = await ask('verify', 'kettle.steep(3)\nkettle.stir(spoon=True)');
     expect(told(answer)).toEqual(['verified', 'deprecated steep', 'deprecated spoon']);

@@ -96,7 +96,7 @@ export function check(
 }
 
 /** Whether the version in `project` has the name that another one lacks, and what it tells of that name. */
-export function lookUp(
+export function answer(
   session: Session,
   project: PythonProject,
   path: string,

@@ -7,23 +7,23 @@ import { list } from '../lookup/list.ts';
 import { outline } from '../lookup/outline.ts';
 import { migration, surfaceOf } from '../lookup/surface.ts';
 import type { PythonProject } from '../project.ts';
-import { check, lookUp, type CheckOptions, type Inquiry } from './check.ts';
+import { answer, check, type CheckOptions, type Inquiry } from './check.ts';
 import { createSessions, type CheckerOptions, type Session } from './engine/session.ts';
 
 /** All that Python's checker offers. Each call carries its project, so the checker holds only caches. */
 export function createPythonChecker(options: CheckerOptions) {
   const sessionFor = createSessions(options);
   const on =
-    <Given extends unknown[], Value>(answer: (session: Session, ...given: Given) => Value) =>
+    <Given extends unknown[], Value>(query: (session: Session, ...given: Given) => Value) =>
     (project: PythonProject, ...given: Given) =>
-      answer(sessionFor(project), ...given);
+      query(sessionFor(project), ...given);
   return {
     /** Loading the checker is the work. */
     warmUp() {},
     check: (project: PythonProject, path: string, asked?: CheckOptions) =>
       check(sessionFor(project), project, path, asked),
     lookUp: (project: PythonProject, path: string, inquiry: Inquiry) =>
-      lookUp(sessionFor(project), project, path, inquiry),
+      answer(sessionFor(project), project, path, inquiry),
     list: on(list),
     describe: on(describe),
     outline: on(outline),

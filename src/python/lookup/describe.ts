@@ -4,7 +4,7 @@ import { symbolNotFound, type Description } from '../../symbols/description.ts';
 import { closestNames } from '../../symbols/similarity.ts';
 import { pathOf, rangeIn, type Session } from '../checker/engine/session.ts';
 import * as facts from '../checker/facts/entries.ts';
-import { fateOf } from '../checker/facts/keywords.ts';
+import { keywordsOf } from '../checker/facts/keywords.ts';
 import { isModule, type Holder } from '../checker/facts/lookup.ts';
 import { shownPath } from '../checker/facts/origin.ts';
 import { calleesOf } from '../checker/facts/signatures.ts';
@@ -55,7 +55,7 @@ function parametersOf(session: Session, entry: facts.Entry): Description['parame
   const all = facts.overloadsAt(session, entry).flatMap(({ params }) => params);
   const params = all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
   const [callee] = (params.length > 0 && calleesOf(session, facts.typeOf(session, entry))) || [];
-  const accepted = callee ? fateOf(session, callee, ' ', []).accepted : [];
+  const accepted = callee ? keywordsOf(session, callee) : [];
   const further = [...new Set(accepted.map(({ name }) => name))].filter(
     (name) => !/^(_|self$)/.test(name) && !params.some((each) => each.name === name),
   );

@@ -26,7 +26,8 @@ import { supplierOf } from '../checker/facts/origin.ts';
 import { readmeOf } from '../checker/fixes/clues.ts';
 import { isPublic, openModule, reachOf, type OpenModule, type Reached } from './open-module.ts';
 
-const KINDS_FIRST = ['function', 'class', 'module'];
+const RANKS: Record<string, number> = { function: 0, class: 0, module: 1 };
+const OTHER_KINDS = 2;
 
 export const readmeFor = (session: Session, { name }: OpenModule) => {
   const distribution = supplierOf(session, name);
@@ -92,14 +93,13 @@ function rowOf(session: Session, { path, from, entry }: Reached, detailed: boole
 
 export function list(session: Session, request: ListRequest): Listing {
   const module = openModule(session, request.module);
-  const rank = ({ entry }: Reached) =>
-    (KINDS_FIRST.indexOf(kindOf(session, entry)) + KINDS_FIRST.length + 1) % (KINDS_FIRST.length + 1);
+  const rank = ({ entry }: Reached) => RANKS[kindOf(session, entry)] ?? OTHER_KINDS;
   const ranked = request.query
     ? found(session, module, request.query)
     : entriesOf(session, module)
         .filter(isPublic)
         .map((entry) => ({ path: entry.name, entry }))
-        .sort((a, b) => Math.max(1, rank(a)) - Math.max(1, rank(b)) || a.path.localeCompare(b.path, 'en'));
+        .sort((a, b) => rank(a) - rank(b) || a.path.localeCompare(b.path, 'en'));
   return {
     module: module.name,
     version: module.version,

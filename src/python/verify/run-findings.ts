@@ -18,12 +18,13 @@ const EXPLAINS_FAILURE: Kind[] = [
   'missing-file',
   'runtime-gap',
 ];
+const CATCH_ALL = /^((Base)?Exception|object)$/;
 const ABOUT_NAMES = /^(AttributeError|TypeError|NameError|ImportError)$/;
 const LACKS_INPUT = /^(FileNotFoundError|NotADirectoryError|PermissionError|EOFError|TemplateNotFound)$/;
 const SAYS_NO_FILE =
   /no such file|file.{0,40}not (found|exist)|does not exist|unable to open|cannot open|could not (find|open|locate)/i;
 const HAS_PLACEHOLDER =
-  /['"](?:[^'"\n]*(?:\byour[-_ ]|<[\w -]+>|\.\.\.|\bpath\/to\b|\bxxx|\bTODO\b)[^'"\n]*)['"]|[(,=]\s*\.\.\.\s*[,)\n]/i;
+  /['"](?:\.\.\.['"]|[^'"\n]{0,60}(?:\byour[-_ ]|<[\w -]{1,40}>|[-_/]\.\.\.|\bpath\/to\b|\bxxx))|[(,=] ?\.\.\. ?[,)\n]/i;
 const READS_ARGUMENTS = /\bsys\.argv\b|\bparse_(known_)?args\(\)|\b(click|typer|fire|docopt)\b/;
 const IS_TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 
@@ -167,7 +168,7 @@ export function findingsOfRun(
   const swallowed = raised.find((error) => {
     const code = subject.files[error.place.path] ?? '';
     const isExpected = error.types
-      .slice(0, -3)
+      .filter((type) => !CATCH_ALL.test(type))
       .some((type) => new RegExp(`\\b${type.replace(/\W/g, '')}\\b`).test(code));
     const isPrinted =
       run.stderr.includes('Traceback (most recent call last)') && run.stderr.includes(`${error.types[0]}: `);

@@ -44,7 +44,7 @@ function unusedIn({ message, place, types }: Warned, uses: PlacedUse[]): PlacedS
     .filter(
       (use) => use.path === path && use.end === `${range.endLine}:${range.endColumn}` && !use.isDeclared,
     )
-    .filter(({ symbol }) => new RegExp(`['"\`]${symbol}['"\`]`).test(message))
+    .filter(({ symbol }) => message.split(/['"`]/).includes(symbol))
     .map(({ symbol }) => ({ of: 'keyword', name: symbol, path, place: range, isUncaught: false }));
 }
 

@@ -4,7 +4,6 @@ interface Fields {
   Argument: { argCategory: Stars; name?: Node<'Name'>; valueExpr: Node };
   Assignment: { leftExpr: Node; rightExpr: Node };
   AssignmentExpression: { name: Node<'Name'>; rightExpr: Node };
-  AugmentedAssignment: { leftExpr: Node };
   Await: { expr: Node };
   BinaryOperation: { leftExpr: Node; operator: number; rightExpr: Node };
   Call: { leftExpr: Node; args: Node<'Argument'>[] };
@@ -46,6 +45,7 @@ interface Fields {
   ModuleName: { leadingDots: number; nameParts: Node<'Name'>[] };
   Name: { value: string };
   Nonlocal: object;
+  Number: { value: number | bigint };
   Parameter: { category: Stars; name?: Node<'Name'>; annotation?: Node; defaultValue?: Node };
   Pass: object;
   PatternCapture: object;
@@ -161,17 +161,17 @@ export const dottedNameOf = ({ d }: Node<'ModuleName'>) => d.nameParts.map((part
 const bindings = new WeakMap<Node, Map<string, Node[]>>();
 
 function boundBy(node: Node) {
-  if (is(node, 'Function', 'Class')) return node.d.name;
+  if (is(node, 'Function', 'Class', 'AssignmentExpression')) return node.d.name;
   if (is(node, 'ImportAs')) return node.d.alias ?? node.d.module.d.nameParts[0];
   if (is(node, 'ImportFromAs')) return node.d.alias ?? node.d.name;
   return is(node, 'Name') && isAssigned(node) ? node : undefined;
 }
 
-/** What binds each name of a module or a class, on any branch. Pyright leaves out those that it takes for unreachable. */
-export function bindingsIn(scope: Node<'Module' | 'Class'>) {
+/** What binds each name of a scope, on any branch. Pyright leaves out those that it takes for unreachable. */
+export function bindingsIn(scope: Node<'Module' | 'Class' | 'Function'>) {
   if (!bindings.has(scope)) {
     const found = new Map<string, Node[]>();
-    const body = is(scope, 'Class') ? scope.d.suite : scope;
+    const body = is(scope, 'Module') ? scope : scope.d.suite;
     for (const node of descendants(
       body,
       (each) => !is(each, 'Function', 'Class', 'Lambda', 'Call', 'Dictionary'),

@@ -28,10 +28,8 @@ export interface Declaration {
 
 export interface PySymbol {
   getDeclarations(): Declaration[];
-  hasTypedDeclarations(): boolean;
   /** A stub has it for its own use, and does not say that the module does. */
   isExternallyHidden(): boolean;
-  isInDunderAll(): boolean;
 }
 
 export type Symbols = Map<string, PySymbol>;
@@ -47,7 +45,7 @@ interface Details {
   TypeVar: object;
   Union: { priv: { subtypes: Type[] } };
   Module: { priv: { fields: Symbols; loaderFields: Symbols; moduleName: string; fileUri: Uri } };
-  Overloaded: { priv: { _overloads: Type<'Function'>[]; _implementation?: Type } };
+  Overloaded: { priv: { _overloads: Type<'Function'>[] } };
   Function: {
     shared: {
       name: string;
@@ -71,7 +69,6 @@ interface Details {
       effectiveMetaclass?: Type;
       docString?: string;
       deprecatedMessage?: string;
-      dataClassEntries?: unknown[];
       typedDictEntries?: unknown;
       synthesizeMethodsDeferred?(): void;
     };
@@ -130,7 +127,6 @@ export interface Evaluator {
   getInferredReturnType(type: Type<'Function'>): Type;
   makeTopLevelTypeVarsConcrete(type: Type): Type;
   assignType(destination: Type, source: Type): boolean;
-  isNodeReachable(node: Node): boolean;
   printType(type: Type, options?: { printUnknownWithAny?: boolean; omitTypeArgsIfUnknown?: boolean }): string;
   getTypeCacheEntryCount(): number;
 }

@@ -73,11 +73,18 @@ export function judgeTaking(examination: Examination, taking: Taking) {
     lookup.is === 'found' && lookup.path
       ? !isOwn(session, lookup.path) && !isStandard(lookup.path)
       : distribution !== undefined;
+  // Python's own classes are declared in full, so a name beyond that needs a run to vouch for it.
+  const isUnusual =
+    path !== undefined &&
+    isStandard(path) &&
+    lookup.is !== 'found' &&
+    !(lookup.is === 'open' && lookup.isMade) &&
+    !name.startsWith('_');
   const use = {
     ...rangeIn(file, node),
     symbol: name,
     end: endKeyOf(examination, whole),
-    counts: Boolean(isOfPackage || isStandardModule || taking.isUntyped),
+    counts: Boolean(isOfPackage || isStandardModule || isUnusual || taking.isUntyped),
   };
   const sighting = sightingAt(examination, 'member', name, node);
   const owner =
@@ -125,7 +132,7 @@ export function judgeTaking(examination: Examination, taking: Taking) {
 
   const guard = guardOf(examination, whole, isImport ? RAISES.import : RAISES.member, name);
   if (guard === 'tested' && !sighting?.isUncaught) return;
-  if (sighting || (lookup.is !== 'open' && !guard)) {
+  if (sighting?.isUncaught || (!guard && (sighting || lookup.is !== 'open'))) {
     const kind: Kind = lookup.is === 'gone' ? 'only-throws' : isImport ? 'unknown-export' : 'unknown-member';
     const subject = kind === 'unknown-export' ? owner.replace(/^the/, 'The') : owner;
     drafts.push({ kind, facts: { symbol: name, owner: subject }, node, lacking, candidates });

@@ -128,12 +128,10 @@ function examineCalledModule({ session, drafts }: Examination, callee: Node, nod
   if (/sys\.modules|__class__/.test(sourceOf(session, module.path)?.text ?? '')) return false;
   const name = node.d.value;
   const inside = (clues: Clues) =>
-    memberCandidates(session, { node: { ...node, d: { value: `${name}_` } }, holders: [module] }, clues).map(
-      (each) => ({
-        ...each,
-        changes: [{ start: endOf(node), end: endOf(node), text: `.${each.name}` }],
-      }),
-    );
+    memberCandidates(session, { node, holders: [module], offersItself: true }, clues).map((each) => ({
+      ...each,
+      changes: [{ start: endOf(node), end: endOf(node), text: `.${each.name}` }],
+    }));
   const detail = `${module.name} is a module, which cannot be called.`;
   return drafts.push({ kind: 'type-error', facts: { symbol: name, detail }, node, candidates: inside }) > 0;
 }
@@ -205,6 +203,14 @@ export function examineCall(examination: Examination, call: Node<'Call'>) {
     problems.every(Boolean) &&
     !(callee.isConstructor && mayBeOverridden(callee)) &&
     !(session.isOnDisk && mayBeOverridden(callee) && isOwn(session, callee.path));
+  if (isSure && guardOf(examination, call, RAISES.call, name) === 'doubted')
+    uses.push({
+      ...rangeIn(file, node),
+      symbol: name,
+      end: endKeyOf(examination, call),
+      counts: true,
+      why: 'its arguments do not fit this version,',
+    });
   if ((farewell || isSure) && !isGuarded()) {
     drafts.push(
       farewell

@@ -1,4 +1,4 @@
-import { pyright, uriOf } from '../engine/pyright.ts';
+import { pyright, uriOf, type Spot } from '../engine/pyright.ts';
 import type { File, Session } from '../engine/session.ts';
 import { descendants, dottedNameOf, is } from '../engine/syntax.ts';
 import { supplierOf } from '../facts/origin.ts';
@@ -19,16 +19,21 @@ export const importsIn = ({ tree }: File) => [...descendants(tree)].filter((node
 
 /** The first only: whatever follows a syntax error is the parser's guess. */
 function examineSyntax({ session, file, fragment, isInPlace, drafts }: Examination, isExcerpt?: boolean) {
+  const lines = file.text.split('\n');
+  // Pyright reads any comment that starts with "type:" as an annotation.
+  const isInComment = ({ line, character }: Spot) => /#\s*type:/.test(lines[line]?.slice(0, character) ?? '');
   const broken = session.program.getParseDiagnostics(uriOf(file.path))?.find(
     // An escape that Python does not know is only a warning there.
-    ({ category, message }) =>
-      category === AN_ERROR && !/escape sequence|forward reference|type expression|annotation/i.test(message),
+    ({ category, message, range }) =>
+      !isInComment(range.start) &&
+      category === AN_ERROR &&
+      !/escape sequence|forward reference|type expression|annotation/i.test(message),
   );
   if (!broken) return false;
   const [start = 0, end = start] = [broken.range.start, broken.range.end].map((at) =>
     pyright.convertPositionToOffset(at, file.lines),
   );
-  const line = file.text.split('\n')[broken.range.start.line] ?? '';
+  const line = lines[broken.range.start.line] ?? '';
   const isPartial =
     !isInPlace &&
     fragment !== false &&

@@ -121,7 +121,7 @@ function examineModule(examination: Examination, node: Node<'ModuleName'>, state
     drafts.push({ kind: 'not-installed', facts: { symbol: install, detail: symbol }, node, install });
   } else {
     uses.push({ ...use, counts: true, why: `${parent.name} may make it only at run time,` });
-    if (sighting || (!guard && !mayBeMade(session, parent, name)))
+    if (sighting?.isUncaught || (!guard && (sighting || !mayBeMade(session, parent, name))))
       drafts.push({
         kind: 'unknown-subpath',
         facts: { symbol, owner: supplierName(session, parent.path) ?? parent.name, detail: 'Python' },

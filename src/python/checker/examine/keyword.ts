@@ -5,7 +5,7 @@ import { is, type Node } from '../engine/syntax.ts';
 import { classesOf } from '../engine/types.ts';
 import { pathOfClass } from '../facts/classes.ts';
 import { fateOf, type Accepted, type Fate } from '../facts/keywords.ts';
-import { distributionAt, isInPackage, isStandard, supplierOf } from '../facts/origin.ts';
+import { distributionAt, isInPackage, isOwn, isStandard, supplierOf } from '../facts/origin.ts';
 import { labelOfCallee, mayBeOverridden, type Callee } from '../facts/signatures.ts';
 import { isSpelled, textsWith, type Body } from '../facts/spelling.ts';
 import { cluesOfKeyword } from '../fixes/clues.ts';
@@ -50,9 +50,11 @@ function faultOf(
 ) {
   const [first] = callees as [Callee];
   const distributions = distributionsOf(session, callees);
-  const isRead = () =>
-    !distributions.length || isSpelled(session, distributions, keyword, 'quoted', 'member');
-  if (fate === 'refused' || fate === 'warned' || (fate === 'ignored' && !isRead())) {
+  const mayBeRead = () =>
+    !distributions.length ||
+    isOwn(session, first.path) ||
+    isSpelled(session, distributions, keyword, 'quoted', 'member');
+  if (fate === 'refused' || fate === 'warned' || (fate === 'ignored' && !mayBeRead())) {
     const bodies = [...distributions, ...neighbours];
     if (callees.some(mayBeOverridden) && isTakenByNamesake(session, bodies, first, keyword)) return undefined;
     return fate === 'refused' ? 'refused' : 'dropped';
@@ -68,7 +70,7 @@ function faultOf(
     !isInPackage(session, first.path) ||
     options.size < MANY_OPTIONS ||
     isOwnWord ||
-    isRead()
+    mayBeRead()
   )
     return undefined;
   const names = unused.map(({ name }) => name).filter((name) => options.has(name));
@@ -116,11 +118,12 @@ export function examineKeyword(
   const [first] = callees;
   const [fate, other] = new Set(followed.map((each) => each.fate));
   const unused = accepted.filter(({ name }) => !given.includes(name));
-  const fault = sighting
-    ? 'refused'
-    : fate && !other && !guard
-      ? faultOf(examination, keyword, fate, callees, unused)
-      : undefined;
+  const fault =
+    sighting && (sighting.isUncaught || !guard)
+      ? 'refused'
+      : fate && !other && !guard
+        ? faultOf(examination, keyword, fate, callees, unused)
+        : undefined;
   const supplier =
     distributions[0] ?? (sighting?.module === undefined ? undefined : supplierOf(session, sighting.module));
   if (fault)

@@ -1,6 +1,15 @@
 import { isSlipFor } from '../../../verify/fixes/slips.ts';
 import { pyright } from '../engine/pyright.ts';
-import { ancestorsOf, callOf, descendants, is, isAssigned, type Node } from '../engine/syntax.ts';
+import {
+  ancestorsOf,
+  bindingsIn,
+  callOf,
+  descendants,
+  is,
+  isAssigned,
+  stringIn,
+  type Node,
+} from '../engine/syntax.ts';
 import { isLabel } from '../facts/keywords.ts';
 import { mayComeByStar } from '../facts/module-members.ts';
 import { importedBy, moduleNamed } from '../facts/modules.ts';
@@ -13,9 +22,11 @@ import { guardOf, RAISES } from './guards.ts';
 /** What IPython adds to the builtins. */
 const OF_NOTEBOOKS = /^(get_ipython|display)$/;
 
-const isRead = (node: Node<'Name'>) =>
+const isVariableRead = (node: Node<'Name'>) =>
   !isLabel(node) &&
   !isAssigned(node) &&
+  // An annotation in quotes may be prose.
+  !ancestorsOf(node).some((above) => is(above, 'StringList') && /^[\w ]+ \w+$/.test(stringIn(above) ?? '')) &&
   !is(node.parent, 'ModuleName', 'ImportAs', 'ImportFromAs', 'Global', 'Nonlocal', 'PatternCapture') &&
   !(is(node.parent, 'Function', 'Class', 'Parameter', 'Except') && node.parent.d.name === node);
 
@@ -49,14 +60,18 @@ function importsOf({ session, file }: Examination, node: Node<'Name'>): Candidat
 export function examineName(examination: Examination, node: Node<'Name'>) {
   const { session, file, drafts, fragment, isInPlace, neighbours } = examination;
   const name = node.d.value;
-  if (!isRead(node) || /^__\w+__$/.test(name) || session.evaluator.lookUpSymbolRecursive(node, name, false))
+  if (
+    !isVariableRead(node) ||
+    /^__\w+__$/.test(name) ||
+    session.evaluator.lookUpSymbolRecursive(node, name, false)
+  )
     return;
   if (drafts.some(({ kind, facts }) => /-name$/.test(kind) && facts.symbol === name)) return;
   const guard = guardOf(examination, node, RAISES.name, name);
   // Pyright does not bind what stands on a branch for another version of Python.
-  const isBoundElsewhere = new RegExp(`\\b(import|as|def|class) ${name}\\b|\\bglobals\\(\\)|\\bexec\\(`).test(
-    file.text,
-  );
+  const isBoundElsewhere =
+    ancestorsOf(node).some((scope) => is(scope, 'Module', 'Function') && bindingsIn(scope).has(name)) ||
+    /\b(globals\(\)|exec\()/.test(file.text);
   if (guard === 'tested' || isBoundElsewhere || mayComeByStar({ session, name, neighbours }, file)) return;
 
   const slips = namesInScope(node).filter((real) => isSlipFor(name, real));

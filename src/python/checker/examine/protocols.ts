@@ -1,6 +1,6 @@
 import { rangeIn } from '../engine/session.ts';
 import { is, isAssigned, lastNameOf, type Node } from '../engine/syntax.ts';
-import { isClassObject } from '../engine/types.ts';
+import { isClassObject, isNone } from '../engine/types.ts';
 import {
   customMetaclassOf,
   declaringClass,
@@ -14,6 +14,8 @@ import { isInPackage, isTyped } from '../facts/origin.ts';
 import { endKeyOf, type Examination } from './examination.ts';
 import { guardOf, RAISES } from './guards.ts';
 import { isGuessed } from './provenance.ts';
+
+const PLAIN_RESULTS = /^(builtins\.(str|bytes|int|float|bool|list|dict|set)|types\.CoroutineType)$/;
 
 /** The values that a piece of syntax calls a special method of, those methods, and what it does with the value. */
 function demandsOf(node: Node): [value: Node, methods: string[], use: string][] {
@@ -42,10 +44,13 @@ export function examineProtocols(examination: Examination, node: Node) {
   for (const [value, methods, use] of demandsOf(node)) {
     const holders = holdersOf(session, value);
     const classes = holders.flatMap((each) => (isModule(each) || isClassObject(each) ? [] : each));
-    if (!classes.length || classes.length < holders.length) continue;
+    const type = is(node, 'Await') && is(value, 'Call') ? session.evaluator.getType(value) : undefined;
+    const isNothing = type !== undefined && isNone(type);
+    if (!isNothing && (!classes.length || classes.length < holders.length)) continue;
     const isPlain = classes.every(
       (each) =>
-        isInPackage(session, pathOfClass(each)) &&
+        (isInPackage(session, pathOfClass(each)) ||
+          (is(value, 'Call') && PLAIN_RESULTS.test(each.shared.fullName))) &&
         !methods.some((method) => declaringClass(each, method)) &&
         (isTyped(session, pathOfClass(each)) ||
           !(customMetaclassOf(each) || hasOpaqueDecorator(sourceOfClass(session, each)))),
@@ -53,6 +58,7 @@ export function examineProtocols(examination: Examination, node: Node) {
     if (!isPlain || isGuessed(session, value) || guardOf(examination, value, RAISES.call, methods[0]!))
       continue;
     if (
+      !isNothing &&
       methods.some((name) => lookUp({ session, name, neighbours, isCalled: true }, holders).is !== 'missing')
     )
       continue;
@@ -60,7 +66,10 @@ export function examineProtocols(examination: Examination, node: Node) {
     const symbol = session.textOf(place);
     drafts.push({
       kind: 'type-error',
-      facts: { symbol, detail: `An object of ${labelOf(session, classes[0]!)} cannot be ${use}.` },
+      facts: {
+        symbol,
+        detail: `${classes[0] ? `An object of ${labelOf(session, classes[0])}` : `${symbol} returns None, which`} cannot be ${use}.`,
+      },
       node: place,
     });
     uses.push({ ...rangeIn(file, place), symbol, end: endKeyOf(examination, node), counts: false });

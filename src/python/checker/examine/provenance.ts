@@ -5,9 +5,10 @@ import { customMetaclassOf, declaringClass } from '../facts/classes.ts';
 import { pathOfHolder } from '../facts/lookup.ts';
 import { holdersOf } from '../facts/members.ts';
 import { importedBy, resolved } from '../facts/modules.ts';
-import { isInPackage, supplierOf } from '../facts/origin.ts';
+import { isInPackage, isOwn, supplierOf } from '../facts/origin.ts';
 
-const MAX_STEPS = 12;
+/** A search back through assignments passes each expression once, and no more than this many. */
+const MAX_STEPS = 200;
 
 const declarationsAt = ({ evaluator }: Session, node: Node) => {
   const name = lastNameOf(node);
@@ -20,10 +21,17 @@ function valueOf({ inferredTypeSource: source }: Declaration) {
 }
 
 /** Whether the type of an expression is Pyright's guess at code that declares none. Such a guess may be too narrow. */
-export function isGuessed(session: Session, node: Node, steps = 0): boolean {
-  if (steps > MAX_STEPS) return true;
-  if (is(node, 'Await')) return isGuessed(session, node.d.expr, steps + 1);
-  if (is(node, 'Index')) return isGuessed(session, node.d.leftExpr, steps + 1);
+export function isGuessed(session: Session, node: Node, seen = new Set<Node>()): boolean {
+  if (seen.has(node)) return false;
+  if (seen.add(node).size > MAX_STEPS) return true;
+  if (is(node, 'Await')) return isGuessed(session, node.d.expr, seen);
+  // A list or a dictionary may be filled with other things than it starts with.
+  if (is(node, 'Index'))
+    return (
+      declarationsAt(session, node.d.leftExpr).some(
+        (each) => !each.typeAnnotationNode && is(valueOf(each), 'List', 'Dictionary'),
+      ) || isGuessed(session, node.d.leftExpr, seen)
+    );
   if (is(node, 'Call')) {
     const callee = session.evaluator.getType(node.d.leftExpr);
     return !isClassObject(callee) && overloadsOf(callee).some(({ shared }) => !shared.declaredReturnType);
@@ -42,7 +50,15 @@ export function isGuessed(session: Session, node: Node, steps = 0): boolean {
     if (!isDeclaredAs(each, 'variable')) return false;
     // An attribute can be given another value from anywhere.
     const value = valueOf(each);
-    return !value || (is(node, 'MemberAccess') && !is(value, 'Call')) || isGuessed(session, value, steps + 1);
+    const isOwnLiteral =
+      declarations.length === 1 &&
+      is(value, 'List', 'Dictionary', 'Set') &&
+      isOwn(session, each.uri.getFilePath());
+    return (
+      !value ||
+      (is(node, 'MemberAccess') && !is(value, 'Call') && !isOwnLiteral) ||
+      isGuessed(session, value, seen)
+    );
   });
 }
 
@@ -61,9 +77,9 @@ export function isExact(session: Session, node: Node): boolean {
 }
 
 /** Whether a value of unknown type came out of an installed package. */
-export function isFromPackage(session: Session, node: Node | undefined, steps = 0): boolean {
-  if (!node || steps > MAX_STEPS) return false;
-  const goesBack = (earlier: Node | undefined) => isFromPackage(session, earlier, steps + 1);
+export function isFromPackage(session: Session, node: Node | undefined, seen = new Set<Node>()): boolean {
+  if (!node || seen.has(node) || seen.add(node).size > MAX_STEPS) return false;
+  const goesBack = (earlier: Node | undefined) => isFromPackage(session, earlier, seen);
   const isPackages = (path: string | undefined) => path !== undefined && isInPackage(session, path);
   if (is(node, 'Await')) return goesBack(node.d.expr);
   if (is(node, 'Call', 'Index')) return goesBack(node.d.leftExpr);

@@ -35,17 +35,23 @@ function isInSubclass({ session, name }: Asking, type: Class, bodies: Body[]) {
   const near = texts.filter(({ text }) => text.includes(type.shared.name));
   return [...new Set([...near, ...texts])].slice(0, MAX_SUBCLASS_FILES).some(({ path }) => {
     const file = session.fileAt(path);
-    return [...(file ? descendants(file.tree, (node) => is(node, 'If', 'Try', 'Suite', 'Class')) : [])].some(
-      (node) => {
-        if (!is(node, 'Class') || node.d.name.d.value === type.shared.name) return false;
-        const isDefinedHere = spelledAs(name, 'member').test(session.textOf(node));
-        const other =
-          isDefinedHere || near.some((each) => each.path === path)
-            ? session.evaluator.getTypeOfClass(node)?.classType
-            : undefined;
-        return other && derivesFrom(other, type.shared.fullName) && declaringClass(other, name);
-      },
-    );
+    return [
+      ...(file
+        ? descendants(
+            file.tree,
+            (node) =>
+              is(node, 'If', 'Try', 'Suite', 'Class') || (is(node, 'Function') && isOwn(session, path)),
+          )
+        : []),
+    ].some((node) => {
+      if (!is(node, 'Class') || node.d.name.d.value === type.shared.name) return false;
+      const isDefinedHere = spelledAs(name, 'member').test(session.textOf(node));
+      const other =
+        isDefinedHere || near.some((each) => each.path === path)
+          ? session.evaluator.getTypeOfClass(node)?.classType
+          : undefined;
+      return other && derivesFrom(other, type.shared.fullName) && declaringClass(other, name);
+    });
   });
 }
 
@@ -85,10 +91,14 @@ function isPatched({ session, name, neighbours, isCalled }: Asking, makers: Body
 /** Whether the project, or a package that builds on the `makers`, spells the name as one that it could add. */
 function isAddedByOthers({ session, name, neighbours }: Asking, makers: Installed[]) {
   const others = neighbours.filter((body) => body !== 'own' && !makers.includes(body as Installed));
-  const importsMaker = new RegExp(`\\b(import|from) (${makers.flatMap(({ modules }) => modules).join('|')})`);
+  const imports = makers
+    .flatMap(({ modules }) => modules)
+    .flatMap((module) => [`import ${module}`, `from ${module}`]);
   return (
     isSpelled(session, ['own'], name, 'quoted', 'member', 'keyword') ||
-    textsSpelling(session, others, name, 'quoted', 'member').some(({ text }) => importsMaker.test(text))
+    textsSpelling(session, others, name, 'quoted', 'member').some(({ text }) =>
+      imports.some((line) => text.includes(line)),
+    )
   );
 }
 
@@ -109,6 +119,9 @@ function madeOrMissing(asking: Asking, type: Class, written: Class[]): Lookup {
   const isTrusted = (each: Class) => isTyped(session, pathOfClass(each));
   const isSetByName = () =>
     textsSpelling(session, bodies, name, 'quoted').some(({ text }) => /\bsetattr\(|\.__dict__\b/.test(text));
+  const isStandardObject = !written.length && !type.shared.fullName.startsWith('builtins.');
+  // Python's library fills some objects from what it is given, as it does a log record from `extra`.
+  if (isStandardObject && !isCalled && isSpelled(session, ['own'], name, 'quoted', 'keyword')) return MADE;
   // A package may fill any object that it is handed.
   if (
     written.some(isOwnClass) &&

@@ -16,13 +16,13 @@ import { distributionAt, isOwn, isStandard, isStub } from './origin.ts';
 type Class = Type<'Class'>;
 
 /** These add no attribute that Pyright does not know of. */
-const PLAIN_DECORATORS =
+const PLAIN_CLASS_DECORATORS =
   /^(dataclass|final|total_ordering|runtime_checkable|unique|type_check_only|deprecated|disjoint_base)$/;
 
 export const pathOfClass = (type: Class) => pathOfHolder(type)!;
 
 export const opaqueDecoratorsOfClass = (node: Node<'Class'> | undefined) =>
-  node?.d.decorators.filter(({ d }) => !PLAIN_DECORATORS.test(lastNameOf(d.expr)?.d.value ?? '')) ?? [];
+  node?.d.decorators.filter(({ d }) => !PLAIN_CLASS_DECORATORS.test(lastNameOf(d.expr)?.d.value ?? '')) ?? [];
 
 export const hasOpaqueDecorator = (node: Node<'Class'> | undefined) =>
   opaqueDecoratorsOfClass(node).length > 0;

@@ -1,3 +1,4 @@
+import { isIdentifier } from '../../../core/text.ts';
 import { pathOf, type Session } from '../engine/session.ts';
 import {
   ancestorsOf,
@@ -50,6 +51,11 @@ export interface Accepted extends Pick<Param, 'name' | 'type'> {
 const isWarning = (node: Node) => is(node, 'Call') && /warn/i.test(lastNameOf(node)?.d.value ?? '');
 const raises = (suite: Node<'Suite'>) => statementsOf(suite).some((each) => is(each, 'Raise'));
 
+const isNothing = (node: Node) =>
+  is(node, 'Constant') ||
+  (is(node, 'Number') && node.d.value === 0) ||
+  (is(node, 'Dictionary') && !node.d.items.length);
+
 /** The `if` that tests `node` for being there or not empty, and nothing else. */
 function testOf(node: Node): Node<'If'> | undefined {
   const { parent } = node;
@@ -58,7 +64,8 @@ function testOf(node: Node): Node<'If'> | undefined {
   if (isSize) return testOf(parent.parent!);
   return is(parent, 'BinaryOperation') &&
     parent.d.leftExpr === node &&
-    hasOperator(parent, 'is not', '>', '!=')
+    hasOperator(parent, 'is not', '>', '!=') &&
+    isNothing(parent.d.rightExpr)
     ? testOf(parent)
     : undefined;
 }
@@ -121,7 +128,7 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     const noteKey = (key: Node | undefined): Fate[] => {
       const name = stringIn(key);
       if (name === undefined) return ['unknown'];
-      accepted.push({ name, by: from, depth });
+      if (isIdentifier(name)) accepted.push({ name, by: from, depth });
       return [];
     };
     if (isAssigned(use) || ancestorsOf(use).some((above) => is(above, 'Raise') || isWarning(above)))
@@ -238,6 +245,9 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
 
   return { fate: follow(first, 0), accepted };
 }
+
+/** The keywords that a call may be given, with those behind its `**kwargs`. No keyword is a space, so the search goes all the way. */
+export const keywordsOf = (session: Session, callee: Callee) => fateOf(session, callee, ' ', []).accepted;
 
 /** Whether a name is an attribute's or a keyword's, and so no variable. */
 export const isLabel = (node: Node<'Name'>) =>

@@ -60,7 +60,7 @@ const SPELLINGS = {
   quoted: (name: string) => `['"](?:[\\w.]*[.:])?${name}['"]`,
   /** As an attribute of some other object than the one that the method belongs to. */
   patched: (name: string) =>
-    `(?<!\\bself)\\.${name}\\s*(?::[^=\\n]+)?=(?!=)|(?:setattr|patch\\.object)\\([^,]+,\\s*['"]${name}['"]`,
+    `(?<!\\bself)\\.${name}\\s*(?::[^=\\n]+|(?:, *[\\w.]+)+ )?=(?!=)|\\bas [\\w.]+\\.${name}:|(?:setattr|patch\\.object)\\([^,]+,\\s*['"]${name}['"]`,
   patchedOnClass: (name: string) =>
     `\\b(?:[A-Z]\\w*|cls|klass)\\.${name}\\s*=(?!=)|setattr\\([^,]+,\\s*['"]${name}['"]`,
   member: (name: string) =>

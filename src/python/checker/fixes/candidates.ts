@@ -45,6 +45,8 @@ interface Missing {
   holders: Holder[];
   /** What `dir` said of the real object. */
   namesInRun?: string[];
+  /** The name stands for the holder, so a member of the same name is the likeliest of all. */
+  offersItself?: boolean;
 }
 
 /** Paths whose words are those of the name, as `chat.completions` is for `ChatCompletion`. */
@@ -71,7 +73,7 @@ function pathsSaying(
 /** The members that may be meant by one that is missing. */
 export function memberCandidates(
   session: Session,
-  { node, holders, namesInRun = [] }: Missing,
+  { node, holders, namesInRun = [], offersItself }: Missing,
   clues: Clues,
 ): Candidate[] {
   const written = node.d.value;
@@ -79,7 +81,7 @@ export function memberCandidates(
   const known = new Set(declared.map(({ name }) => name));
   const seenInRun = namesInRun.filter((name) => !known.has(name) && !name.startsWith('__'));
   const entries: Entry[] = [...declared, ...seenInRun.map((name) => ({ name }))].filter(
-    ({ name }) => name !== written,
+    ({ name }) => offersItself || name !== written,
   );
   const named = new Set(clues.successors.flatMap(({ path }) => path.split('.')));
   const isNew = (name: string) => clues.former?.neighbours?.includes(name) === false;
