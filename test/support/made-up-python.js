@@ -28,6 +28,17 @@ def label(text, pattern=None, **extra):
         raise TypeError("\`regex\` is removed. use \`pattern\` instead")
     return {"text": text, **extra}
 
+def _checked(options):
+    options["cups"] = int(options.get("cups", 1))
+    return options
+
+def order(drink, **options):
+    options = _checked(options)
+    return [drink] * options["cups"]
+
+def menu(**kwargs):
+    return [kwargs[name] for name in ("title", "sortby", "border", "header") if name in kwargs]
+
 def steep(minutes):
     warnings.warn("steep is deprecated. Use \`boil\` instead.", DeprecationWarning, stacklevel=2)
     return minutes
@@ -136,7 +147,7 @@ class Book:
 
 export const INSTALLED = ['kettle==2.0.0', 'py-ledger==1.0.0', 'gears==1.0.0'];
 
-/** Code that CPython refuses, or that goes against what its package declares or warns of, with the kind, the symbol and the first fix of its finding. */
+/** Code that CPython refuses, or that goes against what its package declares, warns of or reads, with the kind, the symbol and the first fix of its finding. */
 export const WRONG = [
   ['kettle.boill(1)', 'unknown-member', 'boill', 'boil'],
   ['kettle.Pot().empty()', 'unknown-member', 'empty', 'empty_out'],
@@ -153,6 +164,8 @@ export const WRONG = [
   ['kettle.boil(1, temp=80)', 'unknown-option', 'temp', 'temperature'],
   ['kettle.brew("oolong", color="red")', 'unknown-option', 'color', 'colour'],
   ['kettle.label("a", regex="b")', 'unknown-option', 'regex', 'pattern'],
+  ['kettle.order("tea", cup_count=2)', 'unknown-option', 'cup_count', 'cups'],
+  ['kettle.menu(sort_by="price")', 'unknown-option', 'sort_by', 'sortby'],
   ['kettle.pour(1, slow=True)', 'unknown-option', 'slow', 'slowly'],
   ['import gears\ngears.mesh(3, back_lash=0.1)', 'unknown-option', 'back_lash', 'backlash'],
   ['kettle.Pot().lid()', 'not-a-method', 'lid', 'lid'],
@@ -177,6 +190,7 @@ export const WRONG = [
 export const RIGHT = [
   'kettle.brew("oolong", colour="red", spout="long")',
   'kettle.label("a", author="b")',
+  'kettle.order("tea", cups=2), kettle.menu(sortby="price")',
   'kettle.Shelf(mug=1).mug',
   'kettle.Registry().upper()',
   'def use(pot: kettle.Pot):\n    return pot.whistle()\nuse(kettle.Teapot())',

@@ -125,7 +125,11 @@ export function readPastedPython(pasted: string): PastedPython {
     .map((piece) => ({
       ...piece,
       name: /\.pyi?$/.test(piece.name ?? '') ? piece.name : undefined,
-      showsFailure: lines.slice(piece.start, piece.end).some((line) => /^\s*Traceback \(most|^\w+(\.\w+)*\.[A-Z]\w+: [A-Z]\w* \w|^[A-Z]\w*Error: /.test(line)),
+      showsFailure: lines
+        .slice(piece.start, piece.end)
+        .some((line) =>
+          /^\s*Traceback \(most|^\w+(\.\w+)*\.[A-Z]\w+: [A-Z]\w* \w|^[A-Z]\w*Error: /.test(line),
+        ),
     }));
   const others = all.filter((block) => !chosen.includes(block)).flatMap(split);
   const data = others

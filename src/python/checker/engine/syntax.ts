@@ -19,6 +19,7 @@ interface Fields {
   Del: object;
   Dictionary: { items: Node[] };
   DictionaryExpandEntry: { expr: Node };
+  DictionaryKeyEntry: object;
   Ellipsis: object;
   Except: { typeExpr?: Node; name?: Node<'Name'>; exceptSuite: Node<'Suite'> };
   For: { isAsync?: boolean; targetExpr: Node; iterableExpr: Node };
@@ -191,3 +192,8 @@ export function qualifiedNameOf(node: Node<'Function' | 'Class'>): string[] | un
   const before = outer ? qualifiedNameOf(outer) : [];
   return before && [...before, node.d.name.d.value];
 }
+
+/** Whether a name is an attribute's or a keyword's, and so no variable. */
+export const isLabel = (node: Node<'Name'>) =>
+  (is(node.parent, 'MemberAccess') && node.parent.d.member === node) ||
+  (is(node.parent, 'Argument', 'PatternClassArgument') && node.parent.d.name === node);

@@ -59,11 +59,8 @@ function faultOf(
     if (callees.some(mayBeOverridden) && isTakenByNamesake(session, bodies, first, keyword)) return undefined;
     return fate === 'refused' ? 'refused' : 'dropped';
   }
-  const options = new Set(
-    first.overloads
-      .flat()
-      .flatMap(({ isOptional, byKeyword, name }) => (isOptional && byKeyword ? name : [])),
-  );
+  const declared = first.overloads.flat().filter(({ isOptional, byKeyword }) => isOptional && byKeyword);
+  const options = new Set((fate === 'keyed' ? unused : declared).map(({ name }) => name));
   const isOwnWord = new RegExp(`\\b${keyword}\\b(?!\\s*=[^=])`).test(file.text);
   if (
     session.isOnDisk ||
@@ -79,7 +76,9 @@ function faultOf(
     names.some((name) => areOneWord(name, keyword))
   )
     return 'dropped';
-  return fate === 'stored' && !isSpelled(session, distributions, keyword, 'word') ? 'unread' : undefined;
+  return /stored|keyed/.test(fate) && !isSpelled(session, distributions, keyword, 'word')
+    ? 'unread'
+    : undefined;
 }
 
 export function examineKeyword(

@@ -7,10 +7,10 @@ import {
   descendants,
   is,
   isAssigned,
+  isLabel,
   stringIn,
   type Node,
 } from '../engine/syntax.ts';
-import { isLabel } from '../facts/keywords.ts';
 import { mayComeByStar } from '../facts/module-members.ts';
 import { importedBy, moduleNamed } from '../facts/modules.ts';
 import { isOwn, isStandard } from '../facts/origin.ts';

@@ -10,9 +10,9 @@ import {
   holds,
   is,
   isAssigned,
+  isLabel,
   isName,
   lastNameOf,
-  statementsOf,
   stringIn,
   type Node,
 } from '../engine/syntax.ts';
@@ -20,6 +20,7 @@ import { classesOf, isDeclaredAs, isType } from '../engine/types.ts';
 import { sourceOfClass } from './classes.ts';
 import { definitionAt } from './modules.ts';
 import { distributionAt, isStandard } from './origin.ts';
+import { isWarning, looksOnlyToRefuse, raises, testOf } from './refusals.ts';
 import {
   calleesOf,
   constructorOf,
@@ -36,10 +37,10 @@ const MAX_FUNCTIONS = 60;
 
 /**
  * What becomes of a keyword. It is `taken` by name, or `refused` with an exception, or dropped, `warned` of or
- * `ignored`. It may also be `stored` with the rest of `**kwargs`, or go where the checker cannot follow.
+ * `ignored`. It may also be `keyed`, which is looked for among names that the code computes, or `stored` with the rest of `**kwargs`, or go where the checker cannot follow.
  */
-export type Fate = 'taken' | 'unknown' | 'stored' | 'refused' | 'warned' | 'ignored';
-const KINDEST_FIRST: Fate[] = ['taken', 'unknown', 'stored', 'refused', 'warned', 'ignored'];
+export type Fate = 'taken' | 'unknown' | 'stored' | 'keyed' | 'refused' | 'warned' | 'ignored';
+const KINDEST_FIRST: Fate[] = ['taken', 'unknown', 'stored', 'keyed', 'refused', 'warned', 'ignored'];
 const kindest = (fates: Fate[]) => KINDEST_FIRST.find((fate) => fates.includes(fate)) ?? 'ignored';
 
 /** A keyword that is taken somewhere along the way, and the function that takes it. */
@@ -48,50 +49,19 @@ export interface Accepted extends Pick<Param, 'name' | 'type'> {
   depth: number;
 }
 
-const isWarning = (node: Node) => is(node, 'Call') && /warn/i.test(lastNameOf(node)?.d.value ?? '');
-const raises = (suite: Node<'Suite'>) => statementsOf(suite).some((each) => is(each, 'Raise'));
-
-const isNothing = (node: Node) =>
-  is(node, 'Constant') ||
-  (is(node, 'Number') && node.d.value === 0) ||
-  (is(node, 'Dictionary') && !node.d.items.length);
-
-/** The `if` that tests `node` for being there or not empty, and nothing else. */
-function testOf(node: Node): Node<'If'> | undefined {
-  const { parent } = node;
-  if (is(parent, 'If')) return parent;
-  const isSize = is(parent, 'Argument') && isName((parent.parent as Node<'Call'>).d.leftExpr, 'len');
-  if (isSize) return testOf(parent.parent!);
-  return is(parent, 'BinaryOperation') &&
-    parent.d.leftExpr === node &&
-    hasOperator(parent, 'is not', '>', '!=') &&
-    isNothing(parent.d.rightExpr)
-    ? testOf(parent)
-    : undefined;
-}
-
-/** Whether a function looks for a keyword in `**kwargs` only to raise an exception. */
-function looksOnlyToRefuse(source: Node<'Function'>, mentions: Node[]) {
-  return mentions.every((mention) => {
-    if (enclosing(mention, 'Raise')) return true;
-    const read = is(mention.parent, 'Argument') ? mention.parent.parent! : mention.parent!;
-    const isPresence = is(read, 'Call') || (is(read, 'BinaryOperation') && hasOperator(read, 'in'));
-    const variable = is(read.parent, 'Assignment') ? lastNameOf(read.parent.d.leftExpr)?.d.value : undefined;
-    const uses = variable
-      ? [...descendants(source)].filter((node) => isName(node, variable) && !isAssigned(node))
-      : [read];
-    return (
-      isPresence &&
-      uses.length > 0 &&
-      uses.every((use) => enclosing(use, 'Raise') || (testOf(use) && raises(testOf(use)!.d.ifSuite)))
-    );
-  });
-}
+/** The names that stand in lists of strings in the class round a node, or else in its module. */
+const listedAround = (node: Node) =>
+  [...descendants(enclosing(node, 'Class', 'Module')!)]
+    .filter((each) => is(each.parent, 'List', 'Tuple', 'Set', 'DictionaryKeyEntry'))
+    .flatMap((each) => stringIn(each) ?? [])
+    .filter(isIdentifier);
 
 /** Follows a keyword from a call through each `**kwargs` that hands it on. `given` are the call's other keywords. */
 export function fateOf(session: Session, first: Callee, keyword: string, given: string[]) {
   const accepted: Accepted[] = [];
   const seen = new Set<Node>();
+  /** The functions that are handed the dictionary itself, and those of them that give it back. */
+  const [helpers, returning] = [new Set<Node>(), new Set<Node>()];
 
   function calleesAt({ d: { leftExpr } }: Node<'Call'>, from: Callee) {
     const { receiver, source } = from;
@@ -127,7 +97,10 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     const { parent } = use;
     const noteKey = (key: Node | undefined): Fate[] => {
       const name = stringIn(key);
-      if (name === undefined) return ['unknown'];
+      if (name === undefined) {
+        accepted.push(...listedAround(use).map((listed) => ({ name: listed, by: from, depth })));
+        return ['keyed'];
+      }
       if (isIdentifier(name)) accepted.push({ name, by: from, depth });
       return [];
     };
@@ -140,7 +113,11 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
         : [...descendants(test.d.ifSuite)].some(isWarning)
           ? ['warned']
           : [];
-    if (is(parent, 'UnaryOperation')) return [];
+    if (
+      is(parent, 'UnaryOperation') ||
+      (is(parent, 'Return') && helpers.has(from.source!) && returning.add(from.source!))
+    )
+      return [];
     if (is(parent, 'Index')) return isAssigned(parent) ? [] : noteKey(parent.d.items[0]?.d.valueExpr);
     if (is(parent, 'BinaryOperation') && hasOperator(parent, 'in', 'not in'))
       return noteKey(parent.d.leftExpr);
@@ -155,7 +132,7 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     }
     if (!is(parent, 'Argument') || !is(parent.parent, 'Call')) return ['stored'];
     if (isName(parent.parent.d.leftExpr, 'dict')) return fateAt(parent.parent, from, depth, names);
-    if (parent.d.argCategory !== 2) return ['stored'];
+    if (parent.d.argCategory !== 2) return handedOver(parent, from, depth, names);
     // The function's own `except` may try again without the keyword.
     const isTried = ancestorsOf(use).some(
       (above) =>
@@ -188,15 +165,7 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
             isSpelled(session, bodies, keyword, 'quoted');
     });
 
-  function followSource(callee: Callee, source: Node<'Function'>, depth: number): Fate {
-    const params = paramsOfNode(source, callee.isBound);
-    accepted.push(
-      ...params.filter(({ byKeyword }) => byKeyword).map(({ name }) => ({ name, by: callee, depth })),
-    );
-    if (params.some(({ name, byKeyword }) => byKeyword && name === keyword)) return 'taken';
-    if (isForDecorator(source)) return 'unknown';
-    const rest = params.find(({ stars }) => stars === 2)?.name;
-    if (!rest) return 'refused';
+  function followDictionary(callee: Callee, source: Node<'Function'>, rest: string, depth: number): Fate {
     if (seen.has(source)) return 'ignored';
     if (depth > MAX_DEPTH || seen.add(source).size > MAX_FUNCTIONS) return 'unknown';
     // A body that does nothing stands for what a subclass or a decorator does.
@@ -217,6 +186,37 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     return !fates.length && opaqueDecoratorsOf(source).length ? 'unknown' : kindest(fates);
   }
 
+  /** The dictionary is given whole to a helper, such as one that checks the options. */
+  function handedOver(argument: Node<'Argument'>, from: Callee, depth: number, names: Set<string>): Fate[] {
+    const call = argument.parent as Node<'Call'>;
+    const [helper, other] = calleesAt(call, from) ?? [];
+    const params = helper?.source ? paramsOfNode(helper.source, helper.isBound) : [];
+    const param = argument.d.name
+      ? params.find(({ name }) => name === argument.d.name!.d.value)
+      : params.filter(({ byPosition }) => byPosition)[call.d.args.indexOf(argument)];
+    const isPlain =
+      !other &&
+      !call.d.args.some(({ d }) => d.argCategory === 1) &&
+      !opaqueDecoratorsOf(helper?.source).length;
+    if (!helper?.source || !param || !isPlain) return ['stored'];
+    helpers.add(helper.source);
+    const fate = followDictionary(helper, helper.source, param.name, depth + 1);
+    const isUsedOn = returning.has(helper.source) && !is(call.parent, 'StatementList');
+    return [fate, ...(isUsedOn ? fateAt(call, from, depth, names) : [])];
+  }
+
+  function followSource(callee: Callee, source: Node<'Function'>, depth: number): Fate {
+    const params = paramsOfNode(source, callee.isBound);
+    accepted.push(
+      ...params.filter(({ byKeyword }) => byKeyword).map(({ name }) => ({ name, by: callee, depth })),
+    );
+    if (params.some(({ name, byKeyword }) => byKeyword && name === keyword)) return 'taken';
+    if (isForDecorator(source)) return 'unknown';
+    const rest = params.find(({ stars }) => stars === 2)?.name;
+    if (!rest) return 'refused';
+    return followDictionary(callee, source, rest, depth);
+  }
+
   function follow(callee: Callee, depth: number): Fate {
     const declared = callee.overloads.flat();
     accepted.push(
@@ -229,7 +229,7 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
     const isClosed = !declared.some(({ stars }) => stars === 2);
     if (!callee.source) return isClosed ? 'refused' : 'unknown';
     const fate = followSource(callee, callee.source, depth);
-    if (!isClosed || (fate !== 'unknown' && fate !== 'stored')) return fate;
+    if (!isClosed || !/unknown|stored|keyed/.test(fate)) return fate;
     // The declarations list every keyword, and the code hands them on. It may still take one that they leave out.
     const bodies = [distributionAt(session, pathOf(callee.source)) ?? ('own' as const)];
     const isDecorated = opaqueDecoratorsOf(callee.source).length > 0;
@@ -248,8 +248,3 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
 
 /** The keywords that a call may be given, with those behind its `**kwargs`. No keyword is a space, so the search goes all the way. */
 export const keywordsOf = (session: Session, callee: Callee) => fateOf(session, callee, ' ', []).accepted;
-
-/** Whether a name is an attribute's or a keyword's, and so no variable. */
-export const isLabel = (node: Node<'Name'>) =>
-  (is(node.parent, 'MemberAccess') && node.parent.d.member === node) ||
-  (is(node.parent, 'Argument', 'PatternClassArgument') && node.parent.d.name === node);
