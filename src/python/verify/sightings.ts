@@ -31,8 +31,8 @@ function sightingOf(
     : undefined;
 }
 
-/** The keywords of a call that a warning says were of no use. */
-function unusedIn({ message, place, types }: Warned, uses: PlacedUse[]): PlacedSighting[] {
+/** The keywords of a call that a warning or an exception says were of no use. */
+function unusedIn({ message, place, types }: Warned | Raised, uses: PlacedUse[]): PlacedSighting[] {
   const { path, ...range } = place;
   if (
     !SAYS_UNUSED.test(message) ||
@@ -69,7 +69,9 @@ export function sightingsIn(
   );
   return [
     ...raised.flatMap((each) => sightingOf(each, isOfPackage) ?? []),
-    ...warned.flatMap((each) => unusedIn(each, uses)),
+    ...[...warned, ...raised.filter(({ isUncaught, name }) => isUncaught && !name)].flatMap((each) =>
+      unusedIn(each, uses),
+    ),
     ...denied,
   ];
 }

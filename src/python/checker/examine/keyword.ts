@@ -33,7 +33,7 @@ function isTakenByNamesake(
   { name, path, isConstructor }: Callee,
   keyword: string,
 ) {
-  const taking = `def ${isConstructor ? '__init__' : name}\\((?:(?!\\bdef )[^])*?[\\s,]${keyword}\\s*[:=,)]`;
+  const taking = `def ${isConstructor ? '__init__' : name}\\((?:(?!:\\s*\\n|\\bdef )[^])*?[\\s,]${keyword}\\s*[:=,)]`;
   return (
     textsWith(session, isStandard(path) ? [...bodies, 'standard'] : bodies, keyword, new RegExp(taking))
       .length > 0
