@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
@@ -51,10 +52,31 @@ function findBrowser() {
   );
 }
 
+const PROFILE = /^touchstone-browser-(\d+)-/;
+
+function isAlive(pid: number) {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
+
+/** A process that is killed cannot remove its profile, so the next one does. */
+function removeAbandonedProfiles() {
+  for (const name of readdirSync(tmpdir())) {
+    const owner = PROFILE.exec(name)?.[1];
+    // It may be another user's.
+    if (owner && !isAlive(Number(owner)))
+      rm(join(tmpdir(), name), { recursive: true, force: true }).catch(() => {});
+  }
+}
+
 /** A headless browser on `url`, with a profile of its own that is removed afterwards. */
 export function launchBrowser(url: string) {
   const executable = findBrowser();
-  const profile = mkdtempSync(join(tmpdir(), 'touchstone-browser-'));
+  removeAbandonedProfiles();
+  const profile = mkdtempSync(join(tmpdir(), `touchstone-browser-${process.pid}-`));
   const child = spawn(executable, [...FLAGS, `--user-data-dir=${profile}`, url], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
   });

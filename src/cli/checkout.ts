@@ -10,6 +10,7 @@ import { createHeadless } from './headless.ts';
 import { startMachine } from './machine.ts';
 import { Problem } from './problem.ts';
 import { openWorkspace, type NodeWorkspace } from './workspace.ts';
+import { ENDING_SIGNALS } from './signals.ts';
 
 const SET_UP = /^(REGISTRY_|RUNTIME_UNAVAILABLE)/;
 
@@ -20,7 +21,7 @@ export async function openCheckout({ runs = true } = {}) {
   const opened = new Map<string, NodeWorkspace>();
   const dispose = () =>
     Promise.all([headless.dispose(), ...[...opened.values()].map((each) => each.dispose())]);
-  for (const signal of ['SIGINT', 'SIGTERM'])
+  for (const signal of ENDING_SIGNALS)
     process.once(signal, () => void dispose().then(() => process.kill(process.pid, signal)));
   if (runs) await headless.connect().catch((error: unknown) => dispose().then(() => Promise.reject(error)));
 

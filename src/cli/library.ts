@@ -1,6 +1,7 @@
 // `touchstone`, for Node. Code is checked in this process and run in a headless browser, never here.
 import type { AskResult } from '../agent/ask.ts';
 import type { AskOptions, Hooks } from '../agent/options.ts';
+import { warnOfUnknownOptions } from '../core/unknown-options.ts';
 import { projectAt } from '../disk/projects.ts';
 import { agentTools } from '../remote/agent-tools.ts';
 import type { Approve } from '../tools/approvals.ts';
@@ -20,7 +21,9 @@ export interface WorkspaceOptions {
 }
 
 /** Dispose of it when you are done, or the process may stay alive. */
-export async function createWorkspace({ project: folder, policy }: WorkspaceOptions = {}) {
+export async function createWorkspace(options: WorkspaceOptions = {}) {
+  const { project: folder, policy } = options;
+  warnOfUnknownOptions(options, ['project', 'policy']);
   const project = folder === undefined ? undefined : projectAt(folder);
   if (project && !project.home)
     throw new Problem(`There is no package.json in ${folder} or above it, and no Python project.`);

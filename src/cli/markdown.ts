@@ -11,9 +11,16 @@ export interface Block {
   language?: 'python';
 }
 
+/** The word counts only by itself, and not inside a title. */
+const saysIgnore = (meta: string) =>
+  meta
+    .replace(/"[^"]*"|'[^']*'|\[[^\]]*\]/g, '""')
+    .split(/\s+/)
+    .includes('ignore');
+
 const blocksOf = ({ pieces, isMarkdown }: PastedCode, language?: Block['language']) =>
   pieces
-    .filter(({ meta, text }) => isMarkdown && text.trim() && !/(^|\s)ignore(\s|$)/.test(meta))
+    .filter(({ meta, text }) => isMarkdown && text.trim() && !saysIgnore(meta))
     .map(({ start, text }): Block => ({ line: start + 1, text, language }));
 
 /** The blocks of code to judge, and the first line of each that is not labelled as one of our languages. */

@@ -14,6 +14,7 @@ import { projectAt } from '../disk/projects.ts';
 import { describeTools } from '../remote/agent-tools.ts';
 import { toolNamed } from '../tools/table.ts';
 import { createDesks, projectHere, projectsIn } from './mcp-projects.ts';
+import { ENDING_SIGNALS } from './signals.ts';
 
 const INSTRUCTIONS =
   'Checks code against real npm and Python packages. Before you rely on an API, look it up with list_symbols or describe_symbol, and verify the code that you write. ' +
@@ -102,7 +103,7 @@ export async function mcp({ open = false, project: folder }: { open?: boolean; p
   }
 
   serveStdio(createServer);
-  await Promise.race([once(process.stdin, 'end'), once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+  await Promise.race([once(process.stdin, 'end'), ...ENDING_SIGNALS.map((signal) => once(process, signal))]);
   await desks.dispose();
   process.exit(0);
 }

@@ -30,7 +30,9 @@ function settingOf({ target = 'auto', fragment, 'no-fragment': whole }: VerifyFl
 export async function verify(files: string[], flags: VerifyFlags) {
   if (!files.length) throw new Problem('Name the files to verify: touchstone verify FILE...');
   const texts = files.map((file) => readSource(file));
-  const other = files.find((file) => !isSourceFile(file) && !isPythonFile(file) && !isMarkdownFile(file));
+  const other = files.find(
+    (file) => !isSourceFile(file.toLowerCase()) && !isPythonFile(file) && !isMarkdownFile(file),
+  );
   if (other) throw new Problem(`${other} is not TypeScript, JavaScript, Vue, Svelte, Python or Markdown.`);
   const setting = { ...settingOf(flags), ...surroundingsFrom(flags) };
   const runs = !flags['check-only'];

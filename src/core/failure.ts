@@ -33,6 +33,7 @@ export class Failure extends Error {
   readonly code: FailureCode;
   /** The message for a person at the page, where the usual one names tools and their arguments. */
   readonly onScreen: string;
+  #isPassing = false;
 
   constructor(code: FailureCode, message: string, onScreen = message) {
     super(message);
@@ -45,8 +46,15 @@ export class Failure extends Error {
     return new Failure(code, `${cause} ${advice.tools}`, `${cause} ${advice.screen ?? ''}`.trim());
   }
 
+  /** A failure that will pass, under a code whose others do not. */
+  static passing(code: FailureCode, message: string) {
+    const failure = new Failure(code, message);
+    failure.#isPassing = true;
+    return failure;
+  }
+
   get retryable(): boolean {
-    return RETRYABLE[this.code];
+    return this.#isPassing || RETRYABLE[this.code];
   }
 }
 

@@ -28,6 +28,7 @@ export const LIMITS = {
   pageNodes: 20_000,
   pageChars: 5_000_000,
   waitingRuns: 32,
+  findings: 5_000,
   answerChars: 4_000,
 };
 
@@ -37,3 +38,5 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 export const NODE_VERSION = '24.16.0';
 
 export const megabytes = (bytes: number) => `${Math.round(bytes / MB)} MB`;
+
+export const DAY_MS = 86_400_000;

@@ -20,7 +20,10 @@ export interface Registries {
   request(path: string, init: { method?: string; accept?: string; signal?: AbortSignal }): Promise<Response>;
 }
 
-const httpError = z.object({ statusCode: z.int() });
+const httpError = z.object({
+  statusCode: z.int(),
+  headers: z.object({ 'retry-after': z.coerce.string().optional() }).catch({}),
+});
 
 /** npm's own folder, whose npmrc some distributions fill in. */
 function npmFolder() {
@@ -116,9 +119,13 @@ export function registriesOf(
           { status },
         );
       } catch (error) {
-        const status = httpError.safeParse(error).data?.statusCode;
+        const { statusCode: status, headers } = httpError.safeParse(error).data ?? {};
         // The default registry answers 401 for a scope that it does not know. A scope's own means a token that is wrong.
-        if (status) return new Response(null, { status: status === 401 && ofScope ? 403 : status });
+        if (status)
+          return new Response(null, {
+            status: status === 401 && ofScope ? 403 : status,
+            headers: headers as Record<string, string>,
+          });
         // The library's message has the address, whose path may be a secret.
         throw new Error((error as NodeJS.ErrnoException).code ?? 'the connection failed', { cause: error });
       }

@@ -19,6 +19,8 @@ export interface GetterOptions {
 const CONCURRENT_REQUESTS = 12;
 const ATTEMPTS = 3;
 const LONGEST_WAIT_MS = 10_000;
+/** A request that follows a silence this closely is the same work going on, which has waited enough. */
+const SAME_WORK_MS = 250;
 
 /** How long an answer asks us to stay away. The header holds seconds or a date. */
 function waitAskedBy({ headers }: Response, now: number) {
@@ -36,14 +38,25 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
   const isDown = () => breaker.openForMs() > 0;
   const limit = pLimit(CONCURRENT_REQUESTS);
   const waits = new WeakMap<Failure, number>();
+  /** The wait that the registry has asked for holds for every request. */
+  let pause: Promise<void> | undefined;
+  let answers = 0;
+  /** The last request that got no answer while no other did. */
+  let silence: { failure: Failure; at: number } | undefined;
 
-  const unreachable = (what: string, why: string) =>
+  const unreachable = (
+    what: string,
+    why: string,
+    advice = `Check the connection and the ${noun}'s address`,
+  ) =>
     new Failure(
       'REGISTRY_UNREACHABLE',
-      `Could not get ${what} from the ${noun}: ${why}. Check the connection and the ${noun}'s address, then try again.`,
+      `Could not get ${what} from the ${noun}: ${why}. ${advice}, then try again.`,
     );
 
   async function request(address: URL, what: string, init: RequestInit) {
+    await pause;
+    const answersBefore = answers;
     const stall = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     let answered = false;
@@ -56,6 +69,8 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
       const signal = AbortSignal.any(init.signal ? [init.signal, stall.signal] : [stall.signal]);
       const response = await fetch(address, { ...init, signal });
       answered = true;
+      answers++;
+      silence = undefined;
       // Unknown scopes have answered 401. So does a token that has expired, but then for every package.
       const isMissing =
         response.status === 404 ||
@@ -69,7 +84,13 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
       if (!response.ok || !response.body) {
         const waitMs = waitAskedBy(response, now());
         const asked = waitMs ? ` and asks for a wait of ${Math.ceil(waitMs / 1000)} s` : '';
-        const failure = unreachable(what, `it answered HTTP ${response.status}${asked}`);
+        const isBusy = waitMs > 0 || response.status === 429;
+        const failure = unreachable(
+          what,
+          `it answered HTTP ${response.status}${asked}`,
+          isBusy ? 'Wait' : undefined,
+        );
+        if (waitMs && waitMs <= LONGEST_WAIT_MS) pause = sleep(waitMs);
         waits.set(failure, waitMs);
         throw failure;
       }
@@ -79,7 +100,11 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
     } catch (error) {
       throwIfCancelled(init.signal ?? undefined);
       if (error instanceof Failure) throw error;
-      if (stall.signal.aborted) throw unreachable(what, `it was silent for ${stallMs / 1000} s`);
+      if (stall.signal.aborted) {
+        const failure = unreachable(what, `it was silent for ${stallMs / 1000} s`);
+        if (answers === answersBefore) silence = { failure, at: now() };
+        throw failure;
+      }
       if (globalThis.navigator?.onLine === false) throw unreachable(what, 'this browser is offline');
       throw unreachable(what, answered ? 'its answer broke off' : messageOf(error));
     } finally {
@@ -96,6 +121,7 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
 
   /** While the registry is down, what no cache holds gets a single try, whose success closes the breaker. */
   async function get(address: string, what: string, init: RequestInit = {}) {
+    if (silence && now() - silence.at < SAME_WORK_MS) throw silence.failure;
     const attempts = isDown() ? 1 : ATTEMPTS;
     for (let attempt = 1; ; attempt++) {
       try {
@@ -104,8 +130,8 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
         if (!hasCode(error, 'REGISTRY_UNREACHABLE')) throw error;
         breaker.failed();
         const waitMs = waits.get(error) ?? 0;
-        if (attempt === attempts || waitMs > LONGEST_WAIT_MS) throw error;
-        await sleep(waitMs + backoffMs(firstRetryMs, attempt - 1));
+        if (attempt === attempts || waitMs > LONGEST_WAIT_MS || error === silence?.failure) throw error;
+        await sleep(backoffMs(firstRetryMs, attempt - 1));
       }
     }
   }

@@ -70,6 +70,7 @@ export const publishedManifest = sharedFields
 
 /** Versions stay unparsed until one is chosen: a packument can hold thousands. */
 export const packumentSchema = z.object({
+  name: lenient(z.string()),
   description: lenient(z.string()),
   'dist-tags': z.record(z.string(), z.string()).catch({}),
   versions: z.record(z.string(), z.unknown()).catch({}),

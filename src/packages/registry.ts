@@ -38,8 +38,10 @@ export function createRegistry(options: RegistryOptions) {
         `There is no package named "${name}" in the registry. Check the spelling.`,
       );
     const parsed = packumentSchema.safeParse(json);
-    if (!parsed.success) throw unreachable(name, 'its answer does not describe a package');
-    if (Object.keys(parsed.data.versions).length) return parsed.data;
+    if (parsed.data && Object.keys(parsed.data.versions).length) return parsed.data;
+    // A proxy's own message may come with a 200, and says nothing about the package.
+    if (!parsed.data || !(parsed.data.name ?? parsed.data.time.unpublished))
+      throw unreachable(name, 'its answer does not describe a package');
     const state = parsed.data.time.unpublished ? 'was unpublished' : 'has no published version';
     throw new Failure('PACKAGE_NOT_FOUND', `The package "${name}" ${state}. Use another package.`);
   }

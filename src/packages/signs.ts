@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 import { plural } from '../core/text.ts';
+import { DAY_MS } from '../core/limits.ts';
 
 // The signs of a name that a model invented and somebody then registered, in any registry.
 
-const DAY_MS = 86_400_000;
 const NEW_DAYS = 30;
 /** Among shorter names, almost any two are one letter apart. */
 const SHORTEST_TYPO = 5;

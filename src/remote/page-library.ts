@@ -1,4 +1,5 @@
 // `touchstone/page`: workspaces and embeds for a page of your own.
+import { warnOfUnknownOptions } from '../core/unknown-options.ts';
 import { embed } from '../embed/client.ts';
 import type { Approve } from '../tools/approvals.ts';
 import type { Policy } from '../workspace/policy.ts';
@@ -11,7 +12,9 @@ export { describeTools } from './agent-tools.ts';
 const READY_MS = 30_000;
 
 /** A workspace in a hidden frame of the Touchstone that is served at `app`. */
-export async function createWorkspace({ app, policy }: { app: string; policy?: Policy }) {
+export async function createWorkspace(options: { app: string; policy?: Policy }) {
+  const { app, policy } = options;
+  warnOfUnknownOptions(options, ['app', 'policy']);
   const holder = document.body.appendChild(Object.assign(document.createElement('div'), { hidden: true }));
   const frame = embed(holder.appendChild(document.createElement('pre')), {
     app,

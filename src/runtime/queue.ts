@@ -13,7 +13,7 @@ export function createRunQueue() {
       // A preview stays open for as long as the user likes, and is mostly idle.
       if (request.live) return runtime.run(request);
       if (turn.pendingCount >= LIMITS.waitingRuns)
-        throw new Failure(
+        throw Failure.passing(
           'LIMIT_EXCEEDED',
           `${LIMITS.waitingRuns} runs are already waiting, which is the limit. Let some finish first.`,
         );

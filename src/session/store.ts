@@ -1,6 +1,7 @@
 import { createStore, getMany, keys, promisifyRequest as answerTo } from 'idb-keyval';
 import { z } from 'zod';
 import { parseSession, type Session } from './format.ts';
+import { DAY_MS } from '../core/limits.ts';
 
 /** `session` stays unparsed until it is opened, so that one from a newer release is still listed and never lost. */
 const record = z.object({
@@ -19,7 +20,6 @@ export interface Listed {
 }
 
 export const DAYS_TO_UNDO = 7;
-const DAY_MS = 86_400_000;
 
 // A session is one record under its id. The events of its conversation are records under `[id, index]`, so that a
 // save writes only the new ones. Those that a session's own record holds come after them.

@@ -20,6 +20,6 @@ export function fitFindings(all: Finding[], maxChars: number = LIMITS.answerChar
   const left = all.length - findings.length;
   return {
     findings,
-    more: `${left ? plural(left, 'more finding') : 'More detail'}: pass a larger maxChars.`,
+    more: `${all.length >= LIMITS.findings ? 'At least ' : ''}${left ? plural(left, 'more finding') : 'More detail'}: pass a larger maxChars.`,
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { observable } from '../core/observable.ts';
+import { warnOfUnknownOptions } from '../core/unknown-options.ts';
 import type { Packages } from '../packages/service.ts';
 import type { PythonRun } from '../python/runtime/observed.ts';
 import { chosenRuntime } from '../runtime/choose.ts';
@@ -23,6 +24,7 @@ export type WorkspaceOptions = z.input<typeof optionsSchema>;
 export function createWorkspace(services: Services, given: WorkspaceOptions = {}) {
   const options = optionsSchema.safeParse(given);
   if (!options.success) throw new Failure('INVALID_INPUT', z.prettifyError(options.error));
+  warnOfUnknownOptions(given, Object.keys(optionsSchema.shape));
   const { packages, boot } = services;
   const lifetime = new AbortController();
   const policy = observable(options.data.policy);

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { expect } from '../support/app.js';
@@ -44,6 +45,15 @@ test("an MCP client gets the tools on the project's versions, through a browser'
 
   process.kill(transport.pid, 'SIGKILL');
   await expect.poll(project.browsers).toEqual([]);
+
+  // The next process removes the profile that this one left, and its own when its terminal closes.
+  const profiles = () =>
+    readdirSync(project.env.TMPDIR).filter((name) => name.startsWith('touchstone-browser'));
+  expect(profiles()).toHaveLength(1);
+  const next = await project.mcp();
+  await next.call('run', { code: '1' });
+  process.kill(next.transport.pid, 'SIGHUP');
+  await expect.poll(profiles).toEqual([]);
 });
 
 test('the browser starts for a run, and ends with the client', async ({ project }) => {

@@ -50,7 +50,12 @@ export function targetsOf(disk: Disk, paths: string[], docs = false) {
   if (!paths.length) scopes.push({ path: '.', isFolder: true, place: projectFolderOf(disk, here) ?? here });
   const files = scopes.flatMap(({ path, place, isFolder }): Target[] => {
     if (!isFolder) {
-      if (isSourceFile(place) || isPythonFile(place) || isMarkdownFile(place) || isManifest(place))
+      if (
+        isSourceFile(place.toLowerCase()) ||
+        isPythonFile(place) ||
+        isMarkdownFile(place) ||
+        isManifest(place)
+      )
         return [{ file: place, isNamed: true }];
       throw new Problem(`${path} is not TypeScript, JavaScript, Vue, Svelte, Python or Markdown.`);
     }

@@ -6,6 +6,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import { residentAddress } from './address.ts';
 import { createAnswerer } from './answer.ts';
+import { ENDING_SIGNALS } from '../signals.ts';
 
 const IDLE_SECONDS = 900;
 const LOOK_MS = 1000;
@@ -52,7 +53,7 @@ export async function resident() {
     rmSync(address, { force: true });
     await listen();
   }
-  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => server.close(() => process.exit()));
+  for (const signal of ENDING_SIGNALS) process.once(signal, () => server.close(() => process.exit()));
   setInterval(() => {
     const isIdle = !inTurn.activeCount && (Date.now() - lastUse > idleMs || !existsSync(folder));
     if (isIdle) server.close();

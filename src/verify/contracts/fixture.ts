@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { Failure, messageOf } from '../../core/failure.ts';
 import { jsonIfValid } from '../../core/json.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { DAY_MS, LIMITS } from '../../core/limits.ts';
 import { readCapped } from '../../core/read-capped.ts';
 import { printWithoutSecrets, publicAddress } from './credentials.ts';
 import { withNumbersMarked, withNumbersRestored } from './exact-numbers.ts';
 import { readSamplesToSave } from './samples.ts';
 
 const STALE_DAYS = 30;
-const DAY_MS = 86_400_000;
 const CAPTURE_MS = 20_000;
 
 export const fixtureSchema = z.object({

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../core/limits.ts';
 import { applyChanges } from '../../core/text.ts';
 import { splitSpecifier } from '../../packages/names.ts';
 import { specifiersIn } from '../../pasted/imports.ts';
@@ -23,7 +24,6 @@ import { gapsInText, syntaxFinding } from './text-findings.ts';
 import type { Use } from './uses/use.ts';
 import { usesIn } from './uses/uses.ts';
 
-const MAX_FINDINGS = 100;
 const WITH_SUGGESTIONS = 12;
 /** Each trial checks the whole snippet again, which takes 20 ms to 1 s. */
 const TRIALS_MS = 2500;
@@ -146,7 +146,7 @@ export function createChecker(environments: Environments) {
           : [];
       })
       .sort((a, b) => bySeverity(a.found, b.found))
-      .slice(0, MAX_FINDINGS)
+      .slice(0, LIMITS.findings)
       .map(({ draft, found }, at) => ({
         ...found,
         // A whole project has many deprecations, whose notes say enough.

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { isComponentFile } from '../../symbols/project.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
+import { curlyQuoteAt } from '../curly-quotes.ts';
 import { finding } from '../finding.ts';
 import { textOf } from './diagnostics.ts';
 import { type Checked } from './draft.ts';
@@ -12,7 +13,8 @@ export function syntaxFinding(checked: Checked, isExcerpt?: boolean) {
   if (!broken && !rendition.problem) return undefined;
   const span = broken && rendition.writtenSpan(broken.start, broken.start + broken.length);
   const start = rendition.problem?.offset ?? span?.start ?? rendition.written.trimEnd().length;
-  const detail = rendition.problem?.message ?? textOf(checked, broken!);
+  const detail =
+    curlyQuoteAt(rendition.written, start) ?? rendition.problem?.message ?? textOf(checked, broken!);
   const isOurs = broken && !span && isComponentFile(rendition.path);
   // Flow's annotations are for another compiler.
   const isFlow = !rendition.hasTypes && /^\s*(\/\/|\/?\*+)\s*@flow\b/m.test(rendition.written);

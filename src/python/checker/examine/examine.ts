@@ -1,3 +1,4 @@
+import { curlyQuoteAt } from '../../../verify/curly-quotes.ts';
 import { pyright, uriOf, type Spot } from '../engine/pyright.ts';
 import type { File, Session } from '../engine/session.ts';
 import { descendants, dottedNameOf, is } from '../engine/syntax.ts';
@@ -43,7 +44,7 @@ function examineSyntax({ session, file, fragment, isInPlace, drafts }: Examinati
       /indented block/.test(broken.message));
   drafts.push({
     kind: isPartial ? 'partial-code' : 'syntax-error',
-    facts: { detail: `${broken.message.split('\n')[0]}.` },
+    facts: { detail: curlyQuoteAt(file.text, start) ?? `${broken.message.split('\n')[0]}.` },
     node: { start, length: end - start },
   });
   return true;
