@@ -1,5 +1,5 @@
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
-import { isSlipFor } from '../../src/verify/static/names.ts';
+import { isSlipFor } from '../../src/verify/fixes/slips.ts';
 import { startRegistry } from '../support/registry.js';
 import { RELEASES } from '../support/releases.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
