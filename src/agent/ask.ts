@@ -111,6 +111,8 @@ export async function resume(workspace: Workspace, options: AskOptions): Promise
   if (error) return refusal(explainSettings(error), options?.history);
   const last = tasksIn(settings.history).at(-1)?.task;
   if (!last) return refusal('There is no task to resume. Pass its events as history.');
+  // After a reload the session's packages are still on their way, and all that was said of them would seem outdated.
+  await workspace.contents.settled();
   const { style, strategy } = last;
   return finish(
     openTask(workspace, last.traceId, { ...settings, style: settings.style ?? style, strategy }, options),

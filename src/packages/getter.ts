@@ -19,7 +19,7 @@ export interface GetterOptions {
 const CONCURRENT_REQUESTS = 12;
 const ATTEMPTS = 3;
 const LONGEST_WAIT_MS = 10_000;
-/** A request that follows a silence this closely is the same work going on, which has waited enough. */
+/** A request that follows a silent single try this closely is the same work going on, which has waited enough. */
 const SAME_WORK_MS = 250;
 
 /** How long an answer asks us to stay away. The header holds seconds or a date. */
@@ -121,7 +121,9 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
 
   /** While the registry is down, what no cache holds gets a single try, whose success closes the breaker. */
   async function get(address: string, what: string, init: RequestInit = {}) {
-    if (silence && now() - silence.at < SAME_WORK_MS) throw silence.failure;
+    const before = silence;
+    silence = undefined;
+    if (before && now() - before.at < SAME_WORK_MS) throw before.failure;
     const attempts = isDown() ? 1 : ATTEMPTS;
     for (let attempt = 1; ; attempt++) {
       try {
@@ -130,7 +132,9 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
         if (!hasCode(error, 'REGISTRY_UNREACHABLE')) throw error;
         breaker.failed();
         const waitMs = waits.get(error) ?? 0;
-        if (attempt === attempts || waitMs > LONGEST_WAIT_MS || error === silence?.failure) throw error;
+        const isSilent = error === (silence as typeof before)?.failure;
+        if (isSilent) silence = undefined;
+        if (attempt === attempts || waitMs > LONGEST_WAIT_MS || isSilent) throw error;
         await sleep(backoffMs(firstRetryMs, attempt - 1));
       }
     }

@@ -135,6 +135,9 @@ test('fifty calls at once', async ({ workspace }) => {
 });
 
 test('a tab killed in a save leaves the save before it', async ({ app, page, context }) => {
+  // The workspace that each test here starts with holds the editor back.
+  await page.unrouteAll();
+  await page.reload();
   await typeCode(page, '// saved');
   await written(page);
   await press(page, 'Close');
