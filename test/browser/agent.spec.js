@@ -33,28 +33,28 @@ test.beforeEach(async ({ app, page }) => {
 
 test.afterEach(({ app }) => expect(app.errors).toEqual([]));
 
-test('undo puts a private package back, after a reload too, and asks no registry for it', async ({
-  app,
-  page,
-  registry,
-}) => {
-  const buffer = await tarballOf({ name: 'inhouse', version: '1.0.0' });
-  await press(page, 'Sessions');
-  await page.getByLabel('Import a session').setInputFiles({ name: 'inhouse.tgz', mimeType: '', buffer });
-  await page.getByLabel('Version of inhouse').waitFor();
-  await ask(app, page, [['uninstall', { packages: ['inhouse'] }], 'Done.']);
-  await press(page, 'Allow');
-  await page.getByRole('button', { name: 'Undo' }).waitFor();
-  await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
-  await written(page);
-  const [exported] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
-  expect(JSON.parse(readFileSync(await exported.path(), 'utf8')).tarballs).toEqual({});
-  await page.reload();
-  await press(page, 'Agent');
-  await press(page, 'Undo');
-  await expect(page.getByLabel('Version of inhouse')).toBeVisible();
-  expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
-});
+test(
+  'undo puts a private package back, after a reload too, and asks no registry for it',
+  { tag: '@slow' },
+  async ({ app, page, registry }) => {
+    const buffer = await tarballOf({ name: 'inhouse', version: '1.0.0' });
+    await press(page, 'Sessions');
+    await page.getByLabel('Import a session').setInputFiles({ name: 'inhouse.tgz', mimeType: '', buffer });
+    await page.getByLabel('Version of inhouse').waitFor();
+    await ask(app, page, [['uninstall', { packages: ['inhouse'] }], 'Done.']);
+    await press(page, 'Allow');
+    await page.getByRole('button', { name: 'Undo' }).waitFor();
+    await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
+    await written(page);
+    const [exported] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
+    expect(JSON.parse(readFileSync(await exported.path(), 'utf8')).tarballs).toEqual({});
+    await page.reload();
+    await press(page, 'Agent');
+    await press(page, 'Undo');
+    await expect(page.getByLabel('Version of inhouse')).toBeVisible();
+    expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
+  },
+);
 
 test('steps, questions, approvals, the verdict and undo; the key is kept nowhere', async ({
   app,
@@ -109,52 +109,53 @@ test('a task resumes after a reload, and Stop stops a run', async ({ app, page }
   await expect(region(page, 'Output')).toBeVisible();
 });
 
-test('a key goes to no new address unasked, and into no link after a reload', async ({
-  app,
-  page,
-  context,
-}) => {
-  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  await typeCode(page, `const key = '${KEY}';`);
-  await ask(app, page, ['Done.']);
-  await expect(region(page, 'Agent')).toContainText('answered');
-  const other = app.admit(await startModel([['read_file', { path: 'main.ts' }], 'Done.']));
-  await page.getByText('scripted · OpenAI').click();
-  await fill(page, { 'Model address': other.settings.baseURL, Task: 'Again' });
-  await press(page, 'Ask');
-  await expect(page.getByText('answered')).toHaveCount(2);
-  await press(page, `Send it to ${other.url}`);
-  await press(page, 'Test connection');
-  await expect(region(page, 'Agent')).toContainText('Connected');
-  const sent = other.requests.filter(({ method }) => method !== 'OPTIONS');
-  expect(sent.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined, `Bearer ${KEY}`]);
-  expect(other.asked[1].messages.at(-1).content).toContain("const key = '[key]'");
+test(
+  'a key goes to no new address unasked, and into no link after a reload',
+  { tag: '@slow' },
+  async ({ app, page, context }) => {
+    await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+    await typeCode(page, `const key = '${KEY}';`);
+    await ask(app, page, ['Done.']);
+    await expect(region(page, 'Agent')).toContainText('answered');
+    const other = app.admit(await startModel([['read_file', { path: 'main.ts' }], 'Done.']));
+    await page.getByText('scripted · OpenAI').click();
+    await fill(page, { 'Model address': other.settings.baseURL, Task: 'Again' });
+    await press(page, 'Ask');
+    await expect(page.getByText('answered')).toHaveCount(2);
+    await press(page, `Send it to ${other.url}`);
+    await press(page, 'Test connection');
+    await expect(region(page, 'Agent')).toContainText('Connected');
+    const sent = other.requests.filter(({ method }) => method !== 'OPTIONS');
+    expect(sent.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined, `Bearer ${KEY}`]);
+    expect(other.asked[1].messages.at(-1).content).toContain("const key = '[key]'");
 
-  await page.reload();
-  await press(page, 'Share');
-  const { hash } = new URL(await page.getByLabel('Link', { exact: true }).inputValue());
-  expect((await readFragment(hash)).session.files).toEqual({ 'main.ts': "const key = '[key]';" });
-});
+    await page.reload();
+    await press(page, 'Share');
+    const { hash } = new URL(await page.getByLabel('Link', { exact: true }).inputValue());
+    expect((await readFragment(hash)).session.files).toEqual({ 'main.ts': "const key = '[key]';" });
+  },
+);
 
-test('a wait is shown and given up, the transcript follows, and what was not checked is named', async ({
-  app,
-  page,
-}) => {
-  await fill(page, { 'Seconds of silence': '4' });
-  const answer = `${'A line.\n\n'.repeat(40)}Run \`npm i kettle@3\`.\n${answerWith('steep')}\nOr \`kettle.shout()\`.`;
-  await ask(app, page, [() => {}, answer]);
-  await expect(page.getByRole('timer')).toContainText(/\d s/);
-  await expect(region(page, 'Agent')).toContainText('did not begin its reply for 4 s');
-  await press(page, 'Resume');
-  await expect(page.getByRole('list', { name: 'Parts of the answer' })).toContainText(
-    /steep[^]*verified\s*kettle.shout\(\)\s*not checked/,
-  );
-  await expect(page.getByRole('button', { name: 'Open in the editor' })).toBeInViewport();
-  await page.screenshot({ path: test.info().outputPath('unchecked.png') });
-  await press(page, 'Open in the editor');
-  await press(page, 'Verify');
-  await expect(region(page, 'Result')).toContainText('checks and runs with kettle@3.0.0');
-});
+test(
+  'a wait is shown and given up, the transcript follows, and what was not checked is named',
+  { tag: '@slow' },
+  async ({ app, page }) => {
+    await fill(page, { 'Seconds of silence': '4' });
+    const answer = `${'A line.\n\n'.repeat(40)}Run \`npm i kettle@3\`.\n${answerWith('steep')}\nOr \`kettle.shout()\`.`;
+    await ask(app, page, [() => {}, answer]);
+    await expect(page.getByRole('timer')).toContainText(/\d s/);
+    await expect(region(page, 'Agent')).toContainText('did not begin its reply for 4 s');
+    await press(page, 'Resume');
+    await expect(page.getByRole('list', { name: 'Parts of the answer' })).toContainText(
+      /steep[^]*verified\s*kettle.shout\(\)\s*not checked/,
+    );
+    await expect(page.getByRole('button', { name: 'Open in the editor' })).toBeInViewport();
+    await page.screenshot({ path: test.info().outputPath('unchecked.png') });
+    await press(page, 'Open in the editor');
+    await press(page, 'Verify');
+    await expect(region(page, 'Result')).toContainText('checks and runs with kettle@3.0.0');
+  },
+);
 
 test('code actions run in the sandbox', async ({ app, page }) => {
   await page.getByLabel('Actions').selectOption('code');

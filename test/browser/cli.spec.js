@@ -55,7 +55,7 @@ test('verify judges each block of a Markdown file', async ({ project }) => {
   ]);
 });
 
-test('doctor rechecks contracts against fixtures', async ({ project }) => {
+test('doctor rechecks contracts against fixtures', { tag: '@slow' }, async ({ project }) => {
   const fixture = (sample) =>
     JSON.stringify({ fixture: 1, source: 'test', capturedAt: new Date(), samples: [sample] });
   project.write({
@@ -92,14 +92,15 @@ test('wrong usage and set-up exit with 2 and the remedy', async ({ project, regi
     });
 });
 
-test('the packed package installs elsewhere, with its command, its app and its types', async ({
-  project,
-}) => {
-  const npm = (args, cwd) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
-  npm(['pack', '--pack-destination', project.env.TMPDIR]);
-  project.write({
-    'user/package.json': '{"type":"module"}',
-    'user/use.ts': `import { createWorkspace } from 'touchstone';
+test(
+  'the packed package installs elsewhere, with its command, its app and its types',
+  { tag: '@slow' },
+  async ({ project }) => {
+    const npm = (args, cwd) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+    npm(['pack', '--pack-destination', project.env.TMPDIR]);
+    project.write({
+      'user/package.json': '{"type":"module"}',
+      'user/use.ts': `import { createWorkspace } from 'touchstone';
       import { embed } from 'touchstone/page';
       const answer = await (await createWorkspace()).call('verify', { code: '' });
       if (answer.ok) answer.value.verdict satisfies 'verified' | 'refuted' | 'unverified';
@@ -107,69 +108,74 @@ test('the packed package installs elsewhere, with its command, its app and its t
       if (answer.ok) answer.value.nothing;
       // @ts-expect-error
       embed(document.body, { app: '' }).call('install', { package: 'a' });`,
-  });
-  const cwd = join(project.cwd, 'user');
-  npm(
-    [
-      'install',
-      '--no-audit',
-      '--prefer-offline',
-      join(project.env.TMPDIR, readdirSync(project.env.TMPDIR)[0]),
-    ],
-    cwd,
-  );
-  const typed = await project.run(
-    [
-      resolve('node_modules/typescript/bin/tsc'),
-      '--noEmit',
-      '--module',
-      'nodenext',
-      '--skipLibCheck',
-      'use.ts',
-    ],
-    {},
-    cwd,
-  );
-  expect(typed).toMatchObject({ code: 0, stdout: '' });
+    });
+    const cwd = join(project.cwd, 'user');
+    npm(
+      [
+        'install',
+        '--no-audit',
+        '--prefer-offline',
+        join(project.env.TMPDIR, readdirSync(project.env.TMPDIR)[0]),
+      ],
+      cwd,
+    );
+    const typed = await project.run(
+      [
+        resolve('node_modules/typescript/bin/tsc'),
+        '--noEmit',
+        '--module',
+        'nodenext',
+        '--skipLibCheck',
+        'use.ts',
+      ],
+      {},
+      cwd,
+    );
+    expect(typed).toMatchObject({ code: 0, stdout: '' });
 
-  project.write({ 'user/wrong.js': 'Math.clamp2();' });
-  const bin = join(cwd, 'node_modules/.bin/touchstone');
-  expect(await project.run([bin, 'check', 'wrong.js'], {}, cwd)).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining('clamp2'),
-  });
+    project.write({ 'user/wrong.js': 'Math.clamp2();' });
+    const bin = join(cwd, 'node_modules/.bin/touchstone');
+    expect(await project.run([bin, 'check', 'wrong.js'], {}, cwd)).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('clamp2'),
+    });
 
-  const server = spawn(bin, ['serve', '--port', '0'], {
-    cwd,
-    env: project.env,
-  });
-  try {
-    const [url] = /http\S+/.exec(await once(server.stdout, 'data'));
-    const paths = ['health', '', 'embed.js', 'registry/kettle'];
-    expect(await Promise.all(paths.map(async (path) => (await fetch(`${url}/${path}`)).status))).toEqual([
-      200, 200, 200, 200,
-    ]);
-  } finally {
-    server.kill();
-  }
-});
+    const server = spawn(bin, ['serve', '--port', '0'], {
+      cwd,
+      env: project.env,
+    });
+    try {
+      const [url] = /http\S+/.exec(await once(server.stdout, 'data'));
+      const paths = ['health', '', 'embed.js', 'registry/kettle'];
+      expect(await Promise.all(paths.map(async (path) => (await fetch(`${url}/${path}`)).status))).toEqual([
+        200, 200, 200, 200,
+      ]);
+    } finally {
+      server.kill();
+    }
+  },
+);
 
-test('verify follows the aliases of tsconfig.json, and takes a target', async ({ project }) => {
-  project.write({
-    'base.json': JSON.stringify({
-      compilerOptions: { moduleResolution: 'bundler', paths: { '#tea/*': ['./lib/*'] } },
-    }),
-    'tsconfig.json': '\uFEFF{ // shared\r\n "extends": "./base.json", }',
-    'lib/pot.ts': `${GOOD}\nexport const pot = 1;`,
-    'src/a.ts': 'import { pot } from "#tea/pot";\nimport "./a.css";\nconsole.log(pot);',
-    'src/b.ts': 'app.listen();',
-  });
-  const verify = async (...args) => (await project.run([MAIN, 'verify', ...args])).code;
-  expect(await verify('src/a.ts')).toBe(0);
-  expect(await verify('src/b.ts')).toBe(3);
-  expect(await verify('--no-fragment', '--target', 'node', 'src/b.ts')).toBe(1);
-  expect(await verify('--target', 'deno', 'src/b.ts')).toBe(2);
-});
+test(
+  'verify follows the aliases of tsconfig.json, and takes a target',
+  { tag: '@slow' },
+  async ({ project }) => {
+    project.write({
+      'base.json': JSON.stringify({
+        compilerOptions: { moduleResolution: 'bundler', paths: { '#tea/*': ['./lib/*'] } },
+      }),
+      'tsconfig.json': '\uFEFF{ // shared\r\n "extends": "./base.json", }',
+      'lib/pot.ts': `${GOOD}\nexport const pot = 1;`,
+      'src/a.ts': 'import { pot } from "#tea/pot";\nimport "./a.css";\nconsole.log(pot);',
+      'src/b.ts': 'app.listen();',
+    });
+    const verify = async (...args) => (await project.run([MAIN, 'verify', ...args])).code;
+    expect(await verify('src/a.ts')).toBe(0);
+    expect(await verify('src/b.ts')).toBe(3);
+    expect(await verify('--no-fragment', '--target', 'node', 'src/b.ts')).toBe(1);
+    expect(await verify('--target', 'deno', 'src/b.ts')).toBe(2);
+  },
+);
 
 test('verify runs what is on disk, with the sources of a sibling package and no registry', async ({
   project,

@@ -132,7 +132,7 @@ test.describe('with real frameworks', () => {
     });
   });
 
-  test('Vue', async ({ warmWorkspace: workspace }) => {
+  test('Vue', { tag: '@slow' }, async ({ warmWorkspace: workspace }) => {
     await workspace.value('install', { packages: ['vue@3.5.13'] });
     await workspace.value('write_file', {
       path: 'src/types.ts',

@@ -111,31 +111,32 @@ test('an embed ignores a page that is not the host it was told of', async ({ app
   expect(heard).toBe(false);
 });
 
-test("the Share dialog's HTML works in another page, and an isolated host isolates the embed", async ({
-  app,
-  page,
-}) => {
-  await app.openWith('kettle@2.0.0');
-  await typeCode(page, 'import { boil } from "kettle";\nconsole.log(boil(5));');
-  await press(page, 'Share');
-  const html = await page.getByLabel('HTML', { exact: true }).inputValue();
-  const isolated = {
-    'cross-origin-opener-policy': 'same-origin',
-    'cross-origin-embedder-policy': 'require-corp',
-  };
-  await page.goto(
-    await hostPage(
-      app,
-      `${html}<script src="${app.url}/embed.js"></script>${example('runtime="auto"', 'boil')}`,
-      isolated,
-    ),
-  );
-  const [plain, auto] = frames(page);
-  await expect(region(plain, 'Output')).toContainText('5l at 100');
-  // The real library has begun to boot. Its request is aborted, like any other to the outside.
-  await expect(auto.locator('iframe[src*="stackblitz"]')).toHaveCount(1);
-  await expect(plain.locator('iframe[src*="stackblitz"]')).toHaveCount(0);
-});
+test(
+  "the Share dialog's HTML works in another page, and an isolated host isolates the embed",
+  { tag: '@slow' },
+  async ({ app, page }) => {
+    await app.openWith('kettle@2.0.0');
+    await typeCode(page, 'import { boil } from "kettle";\nconsole.log(boil(5));');
+    await press(page, 'Share');
+    const html = await page.getByLabel('HTML', { exact: true }).inputValue();
+    const isolated = {
+      'cross-origin-opener-policy': 'same-origin',
+      'cross-origin-embedder-policy': 'require-corp',
+    };
+    await page.goto(
+      await hostPage(
+        app,
+        `${html}<script src="${app.url}/embed.js"></script>${example('runtime="auto"', 'boil')}`,
+        isolated,
+      ),
+    );
+    const [plain, auto] = frames(page);
+    await expect(region(plain, 'Output')).toContainText('5l at 100');
+    // The real library has begun to boot. Its request is aborted, like any other to the outside.
+    await expect(auto.locator('iframe[src*="stackblitz"]')).toHaveCount(1);
+    await expect(plain.locator('iframe[src*="stackblitz"]')).toHaveCount(0);
+  },
+);
 
 test('the static build works under a sub-path, straight from a registry', async ({ app, page, registry }) => {
   app.admit(registry);

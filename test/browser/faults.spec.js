@@ -96,30 +96,31 @@ test('a compiler that dies in a shared worker is replaced', async ({ workspace, 
   await expectWhole(workspace);
 });
 
-test("a compiler that cannot load, throws or dies in the page's worker is replaced", async ({
-  page,
-  context,
-}) => {
-  await withoutSharedWorkers(context);
-  await context.route(/standard-library/, (route) => route.abort());
-  await page.reload();
-  const workspace = await workspaceIn(page);
-  await workspace.value('write_file', { path: 'mine.ts', content: '// mine' });
-  expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
-  await context.unroute(/standard-library/);
-  for (const end of ['setTimeout(() => { throw new Error("Out of memory"); })', 'close()']) {
-    await expectWhole(workspace);
-    const worker = page.workers().findLast((each) => each.url().includes('compiler'));
-    // It takes no more requests, so that the next one is under way when it ends.
-    await worker.evaluate(
-      `self.postMessage = MessagePort.prototype.postMessage = () => {}; addEventListener('message', () => ${end})`,
-    );
+test(
+  "a compiler that cannot load, throws or dies in the page's worker is replaced",
+  { tag: '@slow' },
+  async ({ page, context }) => {
+    await withoutSharedWorkers(context);
+    await context.route(/standard-library/, (route) => route.abort());
+    await page.reload();
+    const workspace = await workspaceIn(page);
+    await workspace.value('write_file', { path: 'mine.ts', content: '// mine' });
     expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
-  }
-  await expectWhole(workspace);
-});
+    await context.unroute(/standard-library/);
+    for (const end of ['setTimeout(() => { throw new Error("Out of memory"); })', 'close()']) {
+      await expectWhole(workspace);
+      const worker = page.workers().findLast((each) => each.url().includes('compiler'));
+      // It takes no more requests, so that the next one is under way when it ends.
+      await worker.evaluate(
+        `self.postMessage = MessagePort.prototype.postMessage = () => {}; addEventListener('message', () => ${end})`,
+      );
+      expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
+    }
+    await expectWhole(workspace);
+  },
+);
 
-test('fifty calls at once', async ({ workspace }) => {
+test('fifty calls at once', { tag: '@slow' }, async ({ workspace }) => {
   const calls = [
     ['install', { packages: ['kettle@2'] }],
     ['verify', { code: CODE }],
@@ -134,7 +135,7 @@ test('fifty calls at once', async ({ workspace }) => {
   await expectWhole(workspace);
 });
 
-test('a tab killed in a save leaves the save before it', async ({ app, page, context }) => {
+test('a tab killed in a save leaves the save before it', { tag: '@slow' }, async ({ app, page, context }) => {
   // The workspace that each test here starts with holds the editor back.
   await page.unrouteAll();
   await page.reload();

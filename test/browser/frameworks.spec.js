@@ -100,27 +100,29 @@ const TWINS = [
 ];
 
 for (const { packages, path, code, real, invented, stdout, text } of TWINS)
-  test(`${packages.at(-1)}: right code is not refuted, and ${invented} is`, async ({
-    warmWorkspace: workspace,
-  }) => {
-    await workspace.value('install', { packages });
-    async function errorsIn(content, tool = 'verify') {
-      await workspace.value('write_file', { path, content });
-      const { verdict, findings, run } = await workspace.value(tool, { path, driftWaitMs: 0 });
-      return { verdict, errors: findings.filter(({ severity }) => severity === 'error'), run };
-    }
-    expect(await errorsIn(code)).toMatchObject({
-      errors: [],
-      ...(stdout && { run: { stdout } }),
-      ...(text && { verdict: 'verified', run: { text } }),
-    });
-    const wrong = code.replaceAll(real, invented);
-    const { errors } = await errorsIn(wrong, 'check');
-    expect(errors.map(({ symbol }) => symbol)).toEqual([invented]);
-    expect(wrong.split('\n')[errors[0].line - 1].slice(errors[0].column - 1)).toMatch(
-      new RegExp(`^${invented}`),
-    );
-  });
+  test(
+    `${packages.at(-1)}: right code is not refuted, and ${invented} is`,
+    { tag: '@slow' },
+    async ({ warmWorkspace: workspace }) => {
+      await workspace.value('install', { packages });
+      async function errorsIn(content, tool = 'verify') {
+        await workspace.value('write_file', { path, content });
+        const { verdict, findings, run } = await workspace.value(tool, { path, driftWaitMs: 0 });
+        return { verdict, errors: findings.filter(({ severity }) => severity === 'error'), run };
+      }
+      expect(await errorsIn(code)).toMatchObject({
+        errors: [],
+        ...(stdout && { run: { stdout } }),
+        ...(text && { verdict: 'verified', run: { text } }),
+      });
+      const wrong = code.replaceAll(real, invented);
+      const { errors } = await errorsIn(wrong, 'check');
+      expect(errors.map(({ symbol }) => symbol)).toEqual([invented]);
+      expect(wrong.split('\n')[errors[0].line - 1].slice(errors[0].column - 1)).toMatch(
+        new RegExp(`^${invented}`),
+      );
+    },
+  );
 
 test.describe('in the sandbox', () => {
   test.use({ realPackages: false });

@@ -72,35 +72,35 @@ test('a fixture takes the place of no other file', async ({ page }) => {
   await expect(code(page)).toContainText('mine');
 });
 
-test('a double click deletes one session, which comes back although another tab has it open', async ({
-  app,
-  page,
-  context,
-}) => {
-  await typeCode(page, '// tea');
-  await written(page);
-  await page.getByLabel('Name', { exact: true }).fill('Tea');
-  await page.keyboard.press('Enter');
-  await press(row(page, 'Tea'), 'Duplicate');
-  await renameSession(page, 'Tea (copy)', 'Coffee');
+test(
+  'a double click deletes one session, which comes back although another tab has it open',
+  { tag: '@slow' },
+  async ({ app, page, context }) => {
+    await typeCode(page, '// tea');
+    await written(page);
+    await page.getByLabel('Name', { exact: true }).fill('Tea');
+    await page.keyboard.press('Enter');
+    await press(row(page, 'Tea'), 'Duplicate');
+    await renameSession(page, 'Tea (copy)', 'Coffee');
 
-  const other = await context.newPage();
-  await other.goto(app.url);
-  await expect(other).toHaveTitle(/^Tea ·/);
-  await row(page, 'Tea').getByRole('button', { name: 'Delete' }).dblclick({ delay: 100 });
-  await expect(region(page, 'Deleted sessions').getByRole('status')).toHaveCount(1);
-  await expect(row(page, 'Coffee')).toBeVisible();
-  await page.reload();
-  await press(page, 'Sessions');
-  await press(page, 'Undo');
-  await expect(row(page, 'Tea')).toBeVisible();
+    const other = await context.newPage();
+    await other.goto(app.url);
+    await expect(other).toHaveTitle(/^Tea ·/);
+    await row(page, 'Tea').getByRole('button', { name: 'Delete' }).dblclick({ delay: 100 });
+    await expect(region(page, 'Deleted sessions').getByRole('status')).toHaveCount(1);
+    await expect(row(page, 'Coffee')).toBeVisible();
+    await page.reload();
+    await press(page, 'Sessions');
+    await press(page, 'Undo');
+    await expect(row(page, 'Tea')).toBeVisible();
 
-  await typeCode(other, '// more tea');
-  await written(other);
-  await expect(other).toHaveTitle(/^Tea ·/);
-  await press(row(page, 'Tea'), 'Open');
-  await expect(code(page)).toContainText('more tea');
-});
+    await typeCode(other, '// more tea');
+    await written(other);
+    await expect(other).toHaveTitle(/^Tea ·/);
+    await press(row(page, 'Tea'), 'Open');
+    await expect(code(page)).toContainText('more tea');
+  },
+);
 
 test('package actions wait for each other, and a removal is undone', async ({ page, registry }) => {
   const release = registry.hold('ladle');

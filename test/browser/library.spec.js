@@ -6,7 +6,7 @@ import { answerWith, startModel } from '../support/model.js';
 import { startServer } from '../support/server.js';
 
 for (const example of ['ai-sdk', 'langchain'])
-  test(`the ${example} example`, async ({ app, project }) => {
+  test(`the ${example} example`, { tag: '@slow' }, async ({ app, project }) => {
     const model = app.admit(
       await startModel([
         ['install', { packages: ['kettle@2.0.0'] }],

@@ -66,42 +66,42 @@ test('the browser starts for a run, and ends with the client', async ({ project 
   await expect.poll(project.browsers).toEqual([]);
 });
 
-test('with --open, the user watches and approves in a tab that pairs once', async ({
-  project,
-  page,
-  context,
-}) => {
-  const { transport, call } = await project.mcp('--open');
-  const installing = call('install', { packages: ['colander'] });
-  const address = new URL(
-    await new Promise((found) =>
-      transport.stderr.on('data', (text) => /http\S+/.test(text) && found(/http\S+/.exec(text)[0])),
-    ),
-  );
-  async function refusal(origin) {
-    const socket = new WebSocket(`ws://${address.host}/pair/${address.hash.slice('#pair='.length)}`, {
-      origin,
-    });
-    return (await once(socket, 'error'))[0].message;
-  }
-  expect(await refusal('https://elsewhere.test')).toContain('403');
-  await confine(context, new Set([address.origin]));
-  await page.goto(address.href);
-  await expect(page.getByRole('form', { name: 'Approval' })).toContainText('deprecated');
-  await press(page, 'Allow');
-  expect((await installing).isError).toBe(false);
-  await call('verify', { code: 'import { steep } from "kettle";\nsteep(1);' });
-  await expect(region(page, 'Agent')).toContainText(/install[^]*verify\s+refuted[^]*no export "steep"/);
-  await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
-  await page.screenshot({ path: test.info().outputPath('paired.png') });
-  expect([page.url(), await refusal(address.origin)]).toEqual([
-    `${address.origin}/`,
-    expect.stringContaining('403'),
-  ]);
-});
+test(
+  'with --open, the user watches and approves in a tab that pairs once',
+  { tag: '@slow' },
+  async ({ project, page, context }) => {
+    const { transport, call } = await project.mcp('--open');
+    const installing = call('install', { packages: ['colander'] });
+    const address = new URL(
+      await new Promise((found) =>
+        transport.stderr.on('data', (text) => /http\S+/.test(text) && found(/http\S+/.exec(text)[0])),
+      ),
+    );
+    async function refusal(origin) {
+      const socket = new WebSocket(`ws://${address.host}/pair/${address.hash.slice('#pair='.length)}`, {
+        origin,
+      });
+      return (await once(socket, 'error'))[0].message;
+    }
+    expect(await refusal('https://elsewhere.test')).toContain('403');
+    await confine(context, new Set([address.origin]));
+    await page.goto(address.href);
+    await expect(page.getByRole('form', { name: 'Approval' })).toContainText('deprecated');
+    await press(page, 'Allow');
+    expect((await installing).isError).toBe(false);
+    await call('verify', { code: 'import { steep } from "kettle";\nsteep(1);' });
+    await expect(region(page, 'Agent')).toContainText(/install[^]*verify\s+refuted[^]*no export "steep"/);
+    await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
+    await page.screenshot({ path: test.info().outputPath('paired.png') });
+    expect([page.url(), await refusal(address.origin)]).toEqual([
+      `${address.origin}/`,
+      expect.stringContaining('403'),
+    ]);
+  },
+);
 
 // Here and not among the other guards, because Playwright gives up on a whole page when one of its frames dies.
-test('runaway memory ends the run, not the page', async ({ project }) => {
+test('runaway memory ends the run, not the page', { tag: '@slow' }, async ({ project }) => {
   const { call } = await project.mcp();
   const code = 'const kept = []; for (;;) kept.push(new Array(1e6).fill(0.5));';
   const runaway = await call('verify', { code, timeoutMs: 50_000 });

@@ -66,7 +66,7 @@ test('bad input is named, and the page goes on working', async ({ page, registry
   await expect(region(page, 'Output').locator('pre')).toHaveText('<b>soup');
 });
 
-test('packages come from the cache after a reload', async ({ page, registry }) => {
+test('packages come from the cache after a reload', { tag: '@slow' }, async ({ page, registry }) => {
   await page.reload();
   registry.requests.length = 0;
   await add(page, 'kettle@2.0.0');
@@ -104,18 +104,22 @@ test('a contract is checked against a file as Windows saves it', async ({ page }
   await expect(region(page, 'Contracts')).toContainText('phantom: email.');
 });
 
-test('another version is tried beside this one, and an import is inserted', async ({ page }) => {
-  await typeCode(page, 'import { steep } from "kettle";\nconsole.log(steep(3));');
-  await press(page, 'Verify');
-  await press(page, 'Try');
-  await expect(region(page, 'Another version')).toContainText(
-    /Refuted\s*kettle@2.0.0[^]*Verified\s*kettle@3.0.0\s*3 min/,
-  );
-  await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
-  await region(page, 'Symbols').getByRole('button', { name: 'boil function' }).click();
-  await press(page, 'Insert import');
-  await expect(page.locator('.view-line').first()).toContainText('boil');
-});
+test(
+  'another version is tried beside this one, and an import is inserted',
+  { tag: '@slow' },
+  async ({ page }) => {
+    await typeCode(page, 'import { steep } from "kettle";\nconsole.log(steep(3));');
+    await press(page, 'Verify');
+    await press(page, 'Try');
+    await expect(region(page, 'Another version')).toContainText(
+      /Refuted\s*kettle@2.0.0[^]*Verified\s*kettle@3.0.0\s*3 min/,
+    );
+    await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
+    await region(page, 'Symbols').getByRole('button', { name: 'boil function' }).click();
+    await press(page, 'Insert import');
+    await expect(page.locator('.view-line').first()).toContainText('boil');
+  },
+);
 
 test('HTML in docs and in output stays text', async ({ page }) => {
   await typeCode(page, 'console.log("<img src=x id=injected>");');
@@ -128,7 +132,7 @@ test('HTML in docs and in output stays text', async ({ page }) => {
 });
 
 for (const colorScheme of ['light', 'dark'])
-  test(`no view has a serious accessibility fault, in ${colorScheme}`, async ({ page }) => {
+  test(`no view has a serious accessibility fault, in ${colorScheme}`, { tag: '@slow' }, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
     await typeCode(page, '// Boil\nimport { boyl } from "kettle";\nboyl(1);');
     await page.keyboard.press('ControlOrMeta+Enter');

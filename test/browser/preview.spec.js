@@ -20,32 +20,33 @@ async function openPreview({ app, page }, code) {
   return previewIn(page);
 }
 
-test('a preview can be typed in and clicked, follows edits, and outlasts an endless loop', async ({
-  app,
-  page,
-}) => {
-  const preview = await openPreview({ app, page }, FORM);
-  await expect(preview.getByText('Empty')).toHaveCSS('color', 'oklch(0.5 0 0)');
-  await expect(region(page, 'Console')).toContainText('high true');
-  await preview.getByText('Urgent').click();
-  await preview.getByLabel('Item').pressSequentially('green tea');
-  await page.keyboard.press('Enter');
-  await expect(preview.getByText('green tea!')).toBeVisible();
-  await expect(preview.getByLabel('Item')).toHaveValue('');
+test(
+  'a preview can be typed in and clicked, follows edits, and outlasts an endless loop',
+  { tag: '@slow' },
+  async ({ app, page }) => {
+    const preview = await openPreview({ app, page }, FORM);
+    await expect(preview.getByText('Empty')).toHaveCSS('color', 'oklch(0.5 0 0)');
+    await expect(region(page, 'Console')).toContainText('high true');
+    await preview.getByText('Urgent').click();
+    await preview.getByLabel('Item').pressSequentially('green tea');
+    await page.keyboard.press('Enter');
+    await expect(preview.getByText('green tea!')).toBeVisible();
+    await expect(preview.getByLabel('Item')).toHaveValue('');
 
-  await typeCode(
-    page,
-    "document.body.innerHTML = '<button>Hang</button>';\ndocument.body.onclick = () => { for (;;); };",
-  );
-  await preview.getByRole('button', { name: 'Hang' }).click();
-  await expect(region(page, 'Preview')).toContainText('a loop that never ends');
-  await typeCode(page, "document.body.innerHTML = '<i></i>'.repeat(30_000);");
-  await expect(region(page, 'Preview')).toContainText('more than 20000 nodes');
-  await typeCode(page, 'console.log(1);');
-  await expect(region(page, 'Preview')).toContainText('nothing to show');
-  await typeCode(page, "document.body.textContent = 'Back';");
-  await expect(preview.getByText('Back')).toBeVisible();
-});
+    await typeCode(
+      page,
+      "document.body.innerHTML = '<button>Hang</button>';\ndocument.body.onclick = () => { for (;;); };",
+    );
+    await preview.getByRole('button', { name: 'Hang' }).click();
+    await expect(region(page, 'Preview')).toContainText('a loop that never ends');
+    await typeCode(page, "document.body.innerHTML = '<i></i>'.repeat(30_000);");
+    await expect(region(page, 'Preview')).toContainText('more than 20000 nodes');
+    await typeCode(page, 'console.log(1);');
+    await expect(region(page, 'Preview')).toContainText('nothing to show');
+    await typeCode(page, "document.body.textContent = 'Back';");
+    await expect(preview.getByText('Back')).toBeVisible();
+  },
+);
 
 test('a preview runs no script of the page, reaches no server and goes nowhere', async ({
   app,

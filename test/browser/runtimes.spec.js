@@ -5,7 +5,7 @@ import { bridgeStandIn } from '../support/stand-in-bridge.js';
 test.describe('with real packages', () => {
   test.use({ realPackages: true });
 
-  test('the sandbox meets the runtime contract', async ({ app, page }) => {
+  test('the sandbox meets the runtime contract', { tag: '@slow' }, async ({ app, page }) => {
     await app.open();
     expect(await runDiagnostics(page, 'the sandbox')).toMatch(/Passed (\d+) of \1\./);
   });
@@ -38,50 +38,50 @@ test.describe(() => {
   // The stand-in previews over http, where the page's policy allows only the real service's https.
   test.use({ bypassCSP: true });
 
-  test('over the stand-in: a gap offers WebContainers, and the terminal installs and previews', async ({
-    app,
-    page,
-    registry,
-  }) => {
-    app.admit({ close: await bridgeStandIn(page, { registry: registry.url }) });
-    await page.addInitScript(
-      () => window === top && localStorage.setItem('touchstone.settings', '{"runtime":"sandbox"}'),
-    );
-    await app.open();
-    await typeCode(
-      page,
-      `import { execSync } from 'node:child_process';\nconsole.log(String(execSync('echo from a child')));`,
-    );
-    await page.getByRole('button', { name: 'Verify', exact: true }).click();
-    await page.getByRole('button', { name: 'Verify in WebContainers' }).click();
-    await expect(page.getByRole('region', { name: 'Output' })).toContainText(
-      /from a child\s+Ran in WebContainers/,
-    );
+  test(
+    'over the stand-in: a gap offers WebContainers, and the terminal installs and previews',
+    { tag: '@slow' },
+    async ({ app, page, registry }) => {
+      app.admit({ close: await bridgeStandIn(page, { registry: registry.url }) });
+      await page.addInitScript(
+        () => window === top && localStorage.setItem('touchstone.settings', '{"runtime":"sandbox"}'),
+      );
+      await app.open();
+      await typeCode(
+        page,
+        `import { execSync } from 'node:child_process';\nconsole.log(String(execSync('echo from a child')));`,
+      );
+      await page.getByRole('button', { name: 'Verify', exact: true }).click();
+      await page.getByRole('button', { name: 'Verify in WebContainers' }).click();
+      await expect(page.getByRole('region', { name: 'Output' })).toContainText(
+        /from a child\s+Ran in WebContainers/,
+      );
 
-    await page.getByRole('button', { name: 'Terminal', exact: true }).click();
-    await page.getByRole('button', { name: 'Open terminal' }).click();
-    await expect(page.getByRole('button', { name: 'Restart' })).toBeVisible();
-    await page.keyboard.type('npm install kettle@2.0.0 --no-audit; echo typed > notes.txt\n');
-    await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
-    await expect(page.getByRole('region', { name: 'Symbols' })).toContainText('boil');
-    await expect(page.getByRole('button', { name: 'notes.txt' })).toBeVisible();
-    await expect(page.locator('.xterm-rows')).toContainText('added 1 package');
+      await page.getByRole('button', { name: 'Terminal', exact: true }).click();
+      await page.getByRole('button', { name: 'Open terminal' }).click();
+      await expect(page.getByRole('button', { name: 'Restart' })).toBeVisible();
+      await page.keyboard.type('npm install kettle@2.0.0 --no-audit; echo typed > notes.txt\n');
+      await expect(page.getByLabel('Version of kettle')).toHaveValue('2.0.0');
+      await expect(page.getByRole('region', { name: 'Symbols' })).toContainText('boil');
+      await expect(page.getByRole('button', { name: 'notes.txt' })).toBeVisible();
+      await expect(page.locator('.xterm-rows')).toContainText('added 1 package');
 
-    const headers = `{'cross-origin-embedder-policy':'require-corp','cross-origin-resource-policy':'cross-origin'}`;
-    await page.keyboard.type(
-      `node -e "http.createServer((q, r) => r.writeHead(200, ${headers}).end('served')).listen(0, '127.0.0.1')"\n`,
-    );
-    const preview = page.getByTitle('Preview');
-    app.admit({ url: await preview.getAttribute('src'), close() {} });
-    await preview.evaluate((frame) => frame.setAttribute('src', frame.src));
-    await expect(preview.contentFrame().locator('body')).toHaveText('served');
-    await page.screenshot({ path: test.info().outputPath('terminal.png') });
+      const headers = `{'cross-origin-embedder-policy':'require-corp','cross-origin-resource-policy':'cross-origin'}`;
+      await page.keyboard.type(
+        `node -e "http.createServer((q, r) => r.writeHead(200, ${headers}).end('served')).listen(0, '127.0.0.1')"\n`,
+      );
+      const preview = page.getByTitle('Preview');
+      app.admit({ url: await preview.getAttribute('src'), close() {} });
+      await preview.evaluate((frame) => frame.setAttribute('src', frame.src));
+      await expect(preview.contentFrame().locator('body')).toHaveText('served');
+      await page.screenshot({ path: test.info().outputPath('terminal.png') });
 
-    await page.getByRole('button', { name: 'Restart' }).click();
-    await expect(preview).toHaveCount(0);
-    await expect(page.getByRole('button', { name: 'Restart' })).toBeVisible();
-    await page.keyboard.type('cat notes.txt\n');
-    await expect(page.locator('.xterm-rows')).toContainText('typed');
-    expect(app.errors).toEqual([]);
-  });
+      await page.getByRole('button', { name: 'Restart' }).click();
+      await expect(preview).toHaveCount(0);
+      await expect(page.getByRole('button', { name: 'Restart' })).toBeVisible();
+      await page.keyboard.type('cat notes.txt\n');
+      await expect(page.locator('.xterm-rows')).toContainText('typed');
+      expect(app.errors).toEqual([]);
+    },
+  );
 });

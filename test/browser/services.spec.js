@@ -130,51 +130,55 @@ test.describe(() => {
   });
 });
 
-test('a user gives a key and a reply, and shares both without the secrets', async ({ app, page }) => {
-  await app.open();
-  await page.getByText('Left out zod').waitFor();
-  await typeCode(
-    page,
-    `if (!process.env.API_KEY) throw new Error('No key');
+test(
+  'a user gives a key and a reply, and shares both without the secrets',
+  { tag: '@slow' },
+  async ({ app, page }) => {
+    await app.open();
+    await page.getByText('Left out zod').waitFor();
+    await typeCode(
+      page,
+      `if (!process.env.API_KEY) throw new Error('No key');
 const reply = await fetch('${API}/me', { method: 'POST', body: 'key=' + process.env.API_KEY });
 console.log(await reply.text(), process.env.API_KEY);`,
-  );
-  const result = region(page, 'Result');
-  await press(page, 'Verify');
-  await press(page, 'Set environment variables');
-  await page.getByLabel('Environment variables').fill(`API_KEY=${KEY}`);
-  await expect(page.getByText('Taken for secret: API_KEY')).toBeVisible();
-  await press(page, 'Close');
-  await expect(result).toContainText('The variables or replies have changed');
-  await press(page, 'Verify');
-  await expect(region(page, 'Requests')).toContainText('key=[redacted]');
+    );
+    const result = region(page, 'Result');
+    await press(page, 'Verify');
+    await press(page, 'Set environment variables');
+    await page.getByLabel('Environment variables').fill(`API_KEY=${KEY}`);
+    await expect(page.getByText('Taken for secret: API_KEY')).toBeVisible();
+    await press(page, 'Close');
+    await expect(result).toContainText('The variables or replies have changed');
+    await press(page, 'Verify');
+    await expect(region(page, 'Requests')).toContainText('key=[redacted]');
 
-  await press(page, `Add a reply to POST ${API}/me`);
-  await page.getByLabel('Reply', { exact: true }).fill('{ name: 1 }');
-  await press(page, 'Add and verify');
-  await expect(page.getByRole('alert').filter({ hasText: 'on line 1' })).toBeVisible();
-  const content = { mimeType: 'application/json', text: '{"name":"Ada","token":"t0ps3cret"}' };
-  const entries = [{ request: { method: 'POST', url: `${API}/me` }, response: { status: 200, content } }];
-  await page.getByLabel('Or a file').setInputFiles(file('me.har', JSON.stringify({ log: { entries } })));
-  await press(page, 'Add and verify');
-  await expect(result).toContainText('checks and runs, on replies from you');
+    await press(page, `Add a reply to POST ${API}/me`);
+    await page.getByLabel('Reply', { exact: true }).fill('{ name: 1 }');
+    await press(page, 'Add and verify');
+    await expect(page.getByRole('alert').filter({ hasText: 'on line 1' })).toBeVisible();
+    const content = { mimeType: 'application/json', text: '{"name":"Ada","token":"t0ps3cret"}' };
+    const entries = [{ request: { method: 'POST', url: `${API}/me` }, response: { status: 200, content } }];
+    await page.getByLabel('Or a file').setInputFiles(file('me.har', JSON.stringify({ log: { entries } })));
+    await press(page, 'Add and verify');
+    await expect(result).toContainText('checks and runs, on replies from you');
 
-  await page.reload();
-  await expect(result).toContainText('1 variable, 1 reply');
-  await press(page, 'Sessions');
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
-  expect(readFileSync(await download.path(), 'utf8')).not.toMatch(/4eC39|t0ps3cret/);
-  await press(page, 'Close');
-  await press(page, 'Share');
-  const link = await page.getByLabel('Link', { exact: true }).inputValue();
-  await press(page, 'Close');
-  await page.goto(link);
-  await expect(result).toContainText('came with the session');
-  await press(page, 'Verify');
-  await expect(result).toContainText("on replies from the session's author");
-  await expect(region(page, 'Output')).toContainText('{"name":"Ada","token":"[redacted]"} sk-0000');
-  expect(app.errors).toEqual([]);
-});
+    await page.reload();
+    await expect(result).toContainText('1 variable, 1 reply');
+    await press(page, 'Sessions');
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
+    expect(readFileSync(await download.path(), 'utf8')).not.toMatch(/4eC39|t0ps3cret/);
+    await press(page, 'Close');
+    await press(page, 'Share');
+    const link = await page.getByLabel('Link', { exact: true }).inputValue();
+    await press(page, 'Close');
+    await page.goto(link);
+    await expect(result).toContainText('came with the session');
+    await press(page, 'Verify');
+    await expect(result).toContainText("on replies from the session's author");
+    await expect(region(page, 'Output')).toContainText('{"name":"Ada","token":"[redacted]"} sk-0000');
+    expect(app.errors).toEqual([]);
+  },
+);
 
 test('the command line takes variables and routes', async ({ project }) => {
   project.write({

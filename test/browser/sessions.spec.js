@@ -33,30 +33,29 @@ test('work survives a reload and a killed tab', async ({ app, page, context }) =
   await expect(next.getByLabel('Version of apron')).toBeVisible();
 });
 
-test('saved work takes the place of the example when storage answers late', async ({
-  page,
-  context,
-  app,
-  registry,
-}) => {
-  // Without its package the example would change itself.
-  await registry.publish({ name: 'zod', version: '3.23.8' });
-  await written(page);
-  await page.evaluate(async () => {
-    const opening = indexedDB.open('touchstone-sessions');
-    await new Promise((resolve) => (opening.onsuccess = resolve));
-    const store = opening.result.transaction('sessions', 'readwrite').objectStore('sessions');
-    const hold = () => window.released || (store.count().onsuccess = hold);
-    hold();
-  });
-  const other = await context.newPage();
-  await other.goto(app.url);
-  await expect(code(other)).toContainText('toJSONSchema');
-  await page.evaluate(() => (window.released = true));
-  await expect(code(other)).toContainText('apron');
-});
+test(
+  'saved work takes the place of the example when storage answers late',
+  { tag: '@slow' },
+  async ({ page, context, app, registry }) => {
+    // Without its package the example would change itself.
+    await registry.publish({ name: 'zod', version: '3.23.8' });
+    await written(page);
+    await page.evaluate(async () => {
+      const opening = indexedDB.open('touchstone-sessions');
+      await new Promise((resolve) => (opening.onsuccess = resolve));
+      const store = opening.result.transaction('sessions', 'readwrite').objectStore('sessions');
+      const hold = () => window.released || (store.count().onsuccess = hold);
+      hold();
+    });
+    const other = await context.newPage();
+    await other.goto(app.url);
+    await expect(code(other)).toContainText('toJSONSchema');
+    await page.evaluate(() => (window.released = true));
+    await expect(code(other)).toContainText('apron');
+  },
+);
 
-test('two tabs lose nothing of each other', async ({ app, page, context }) => {
+test('two tabs lose nothing of each other', { tag: '@slow' }, async ({ app, page, context }) => {
   const other = await context.newPage();
   await other.goto(app.url);
   await expect(code(other)).toContainText('apron');
@@ -140,32 +139,36 @@ test('a full storage is told, and saving goes on when there is room', async ({ p
   await saved(page);
 });
 
-test('a private tarball installs, and travels in the exported file', async ({ page, registry }) => {
-  const files = { 'index.js': 'exports.secret = () => "recipe";' };
-  await importFiles(
-    page,
-    file('inhouse-1.0.0.tgz', await tarballOf({ name: 'inhouse', version: '1.0.0', files })),
-  );
-  await typeCode(page, 'import { secret } from "inhouse";\nconsole.log(secret());');
-  await press(page, 'Sessions');
-  const [exported] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
-  const text = readFileSync(await exported.path(), 'utf8');
-  await press(page, 'New session');
-  await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
-  await page.evaluate(() => void indexedDB.deleteDatabase('touchstone-packages'));
-  await page.reload();
-  // As Windows PowerShell saves it.
-  await importFiles(
-    page,
-    file('mine.json', Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le')),
-  );
-  await expect(page.getByRole('button', { name: 'Load the package to list it' })).toHaveCount(0);
-  await page.getByLabel('Module').selectOption('inhouse');
-  await expect(page.getByRole('button', { name: 'Load the package to list it' })).toBeVisible();
-  await press(page, 'Verify');
-  await expect(region(page, 'Output')).toContainText('recipe');
-  expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
-});
+test(
+  'a private tarball installs, and travels in the exported file',
+  { tag: '@slow' },
+  async ({ page, registry }) => {
+    const files = { 'index.js': 'exports.secret = () => "recipe";' };
+    await importFiles(
+      page,
+      file('inhouse-1.0.0.tgz', await tarballOf({ name: 'inhouse', version: '1.0.0', files })),
+    );
+    await typeCode(page, 'import { secret } from "inhouse";\nconsole.log(secret());');
+    await press(page, 'Sessions');
+    const [exported] = await Promise.all([page.waitForEvent('download'), press(page, 'Export as a file')]);
+    const text = readFileSync(await exported.path(), 'utf8');
+    await press(page, 'New session');
+    await expect(page.getByLabel('Version of inhouse')).toHaveCount(0);
+    await page.evaluate(() => void indexedDB.deleteDatabase('touchstone-packages'));
+    await page.reload();
+    // As Windows PowerShell saves it.
+    await importFiles(
+      page,
+      file('mine.json', Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le')),
+    );
+    await expect(page.getByRole('button', { name: 'Load the package to list it' })).toHaveCount(0);
+    await page.getByLabel('Module').selectOption('inhouse');
+    await expect(page.getByRole('button', { name: 'Load the package to list it' })).toBeVisible();
+    await press(page, 'Verify');
+    await expect(region(page, 'Output')).toContainText('recipe');
+    expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
+  },
+);
 
 test("a project's lockfile gives its versions, and a bad file loses nothing", async ({ page }) => {
   await importFiles(page, file('notes.json', '{"touchstone": 1, "na'));

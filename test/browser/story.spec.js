@@ -29,7 +29,7 @@ test('a person sees an invented method refuted, then verified on the version tha
   expect(app.errors).toEqual([]);
 });
 
-test('each example is refuted in one click', async ({ app, page }) => {
+test('each example is refuted in one click', { tag: '@slow' }, async ({ app, page }) => {
   await app.open();
   for (const [at, symbol] of [
     'toJSONSchema',
@@ -47,7 +47,7 @@ test('each example is refuted in one click', async ({ app, page }) => {
   }
 });
 
-test('an agent does the same through the tools', async ({ app, workspace }) => {
+test('an agent does the same through the tools', { tag: '@slow' }, async ({ app, workspace }) => {
   const check = ['verify', { code: SNIPPET }];
   const script = [
     ['install', { packages: ['zod@3.23.8'] }],

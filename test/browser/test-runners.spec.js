@@ -52,12 +52,14 @@ test('node:test gives each test the outcome that Node does', async ({ warmWorksp
 });
 
 for (const version of ['1.6.1', '4.1.12'])
-  test(`Vitest ${version} gives each test the outcome that it does on Node`, async ({
-    warmWorkspace: workspace,
-  }) => {
-    await workspace.value('install', { packages: [`vitest@${version}`] });
-    await expectOutcomes(workspace, 'vitest', { 'basics.test.ts': 22, 'mocks.test.ts': 8 });
-  });
+  test(
+    `Vitest ${version} gives each test the outcome that it does on Node`,
+    { tag: '@slow' },
+    async ({ warmWorkspace: workspace }) => {
+      await workspace.value('install', { packages: [`vitest@${version}`] });
+      await expectOutcomes(workspace, 'vitest', { 'basics.test.ts': 22, 'mocks.test.ts': 8 });
+    },
+  );
 
 test('Jest runs, borrowed or installed, and a mock vouches for no package', async ({
   warmWorkspace: workspace,
