@@ -20,48 +20,47 @@ const frames = (page) => [0, 1, 2].map((at) => page.locator('iframe').nth(at).co
 const verdict = (frame, name) =>
   expect(frame.getByRole('heading', { name, exact: true })).toBeVisible({ timeout: 60_000 });
 
-test('three embeds on an ordinary page, from a host without headers, with storage blocked', async ({
-  app,
-  page,
-  context,
-  registry,
-}) => {
-  await context.addInitScript(() => {
-    const refuse = () => {
-      throw new DOMException('Blocked', 'SecurityError');
-    };
-    for (const name of ['localStorage', 'sessionStorage', 'indexedDB'])
-      Object.defineProperty(window, name, { get: refuse });
-  });
-  app.admit(registry);
-  const { address } = app.admit(await startStaticHost(registry));
-  const examples =
-    example('', 'boil') +
-    example('theme="dark" read-only', 'boyl') +
-    example('click-to-load panes="result"', 'boil');
-  await page.goto(await hostPage(app, `<script src="${address}embed.js"></script>${examples}`));
-  const [live, fixed, lazy] = frames(page);
-  await expect(region(live, 'Output')).toContainText('1l at 100 true', { timeout: 60_000 });
-  await verdict(fixed, 'Refuted');
-  await expect(fixed.getByRole('button', { name: 'Use boil' })).toHaveCount(0);
-  await expect(lazy.getByRole('heading')).toHaveCount(0);
-  await page.screenshot({ path: test.info().outputPath('embeds.png') });
-  await press(lazy, 'Load the live example');
-  await verdict(lazy, 'Verified');
+test(
+  'three embeds on an ordinary page, from a host without headers, with storage blocked',
+  { tag: '@slow' },
+  async ({ app, page, context, registry }) => {
+    await context.addInitScript(() => {
+      const refuse = () => {
+        throw new DOMException('Blocked', 'SecurityError');
+      };
+      for (const name of ['localStorage', 'sessionStorage', 'indexedDB'])
+        Object.defineProperty(window, name, { get: refuse });
+    });
+    app.admit(registry);
+    const { address } = app.admit(await startStaticHost(registry));
+    const examples =
+      example('', 'boil') +
+      example('theme="dark" read-only', 'boyl') +
+      example('click-to-load panes="result"', 'boil');
+    await page.goto(await hostPage(app, `<script src="${address}embed.js"></script>${examples}`));
+    const [live, fixed, lazy] = frames(page);
+    await expect(region(live, 'Output')).toContainText('1l at 100 true', { timeout: 60_000 });
+    await verdict(fixed, 'Refuted');
+    await expect(fixed.getByRole('button', { name: 'Use boil' })).toHaveCount(0);
+    await expect(lazy.getByRole('heading')).toHaveCount(0);
+    await page.screenshot({ path: test.info().outputPath('embeds.png') });
+    await press(lazy, 'Load the live example');
+    await verdict(lazy, 'Verified');
 
-  const heightOf = async () => (await page.locator('iframe').first().boundingBox()).height;
-  const before = await heightOf();
-  await live.locator('.view-line').first().click();
-  await page.keyboard.insertText('\n'.repeat(20));
-  await expect.poll(heightOf).toBeGreaterThan(before + 100);
-  const [opened] = await Promise.all([
-    context.waitForEvent('page'),
-    live.getByRole('link', { name: 'Open in Touchstone' }).click(),
-  ]);
-  await expect(opened.getByLabel('Version of kettle')).toHaveValue('2.0.0');
-  await expect(opened.getByText('storage is not available')).toBeVisible();
-  expect(app.errors).toEqual([]);
-});
+    const heightOf = async () => (await page.locator('iframe').first().boundingBox()).height;
+    const before = await heightOf();
+    await live.locator('.view-line').first().click();
+    await page.keyboard.insertText('\n'.repeat(20));
+    await expect.poll(heightOf).toBeGreaterThan(before + 100);
+    const [opened] = await Promise.all([
+      context.waitForEvent('page'),
+      live.getByRole('link', { name: 'Open in Touchstone' }).click(),
+    ]);
+    await expect(opened.getByLabel('Version of kettle')).toHaveValue('2.0.0');
+    await expect(opened.getByText('storage is not available')).toBeVisible();
+    expect(app.errors).toEqual([]);
+  },
+);
 
 test('the client calls tools under its policy, hears events, and reaches no key', async ({ app, page }) => {
   await app.open();

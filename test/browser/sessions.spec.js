@@ -15,7 +15,7 @@ test.beforeEach(async ({ app, page }) => {
 
 test.afterEach(({ app }) => expect(app.errors).toEqual([]));
 
-test('work survives a reload and a killed tab', async ({ app, page, context }) => {
+test('work survives a reload and a killed tab', { tag: '@slow' }, async ({ app, page, context }) => {
   await press(page, 'Verify');
   await verdict(page, 'Verified');
   await written(page);

@@ -83,16 +83,17 @@ it('is confirmed by its mock', () => expect(pluralize.toPlural('cat')).toBe('cat
   });
 });
 
-test('Testing Library gets a DOM, its matchers and its clean-up with no configuration', async ({
-  warmWorkspace: workspace,
-}) => {
-  await workspace.value('install', {
-    packages: [
-      ...['vitest@3.1.1', 'react@19.1.0', 'react-dom@19.1.0', '@testing-library/dom@10.4.0'],
-      ...['@testing-library/react@16.3.0', '@testing-library/jest-dom@6.6.3'],
-    ],
-  });
-  const code = `import { fireEvent, render, screen } from '@testing-library/react';
+test(
+  'Testing Library gets a DOM, its matchers and its clean-up with no configuration',
+  { tag: '@slow' },
+  async ({ warmWorkspace: workspace }) => {
+    await workspace.value('install', {
+      packages: [
+        ...['vitest@3.1.1', 'react@19.1.0', 'react-dom@19.1.0', '@testing-library/dom@10.4.0'],
+        ...['@testing-library/react@16.3.0', '@testing-library/jest-dom@6.6.3'],
+      ],
+    });
+    const code = `import { fireEvent, render, screen } from '@testing-library/react';
 import { useState } from 'react';
 import { expect, it } from 'vitest';
 
@@ -106,36 +107,42 @@ it.each([1, 2])('counts in run %i', (run) => {
   fireEvent.click(screen.getByRole('button'));
   expect(screen.getByRole('button')).toHaveTextContent('1 clicks');
 });`;
-  expect(await verify(workspace, 'Counter.test.tsx', code)).toMatchObject({
-    verdict: 'verified',
-    run: { stdout: '1\n2\n' },
-  });
-  expect(await verify(workspace, 'Counter.test.tsx', code.replace('count + 1', 'count + 2'))).toMatchObject({
-    verdict: 'refuted',
-    findings: [{ kind: 'test-failed', symbol: 'counts in run 1', line: 13 }],
-  });
-
-  await test.step('a failure that right code could have too does not refute', async () => {
-    const failures = {
-      "await fetch('https://shop.example/')": 'needs-network',
-      "(await import('node:fs')).readFileSync('orders.json')": 'needs-input',
-    };
-    for (const [line, kind] of Object.entries(failures))
-      expect(await verify(workspace, 'a.test.ts', `it('reads', async () => void (${line}));`)).toMatchObject({
-        verdict: 'unverified',
-        findings: [{ kind }],
-      });
-  });
-
-  await test.step('a configuration names set-up files, and what is not followed in it is told', async () => {
-    const config = (more) => `export default { test: { setupFiles: './set-up.ts', ${more} } };`;
-    await write(workspace, { 'vitest.config.ts': config(''), 'set-up.ts': "vi.stubGlobal('shop', 1);" });
-    const expecting = (value) => `it('sees', () => expect(Reflect.get(globalThis, 'shop')).toBe(${value}));`;
-    expect((await verify(workspace, 'a.test.ts', expecting(1))).verdict).toBe('verified');
-    await write(workspace, { 'vitest.config.ts': config("globalSetup: './database.ts'") });
-    expect(await verify(workspace, 'a.test.ts', expecting(2))).toMatchObject({
-      verdict: 'unverified',
-      run: { unsupported: [expect.stringContaining('globalSetup')] },
+    expect(await verify(workspace, 'Counter.test.tsx', code)).toMatchObject({
+      verdict: 'verified',
+      run: { stdout: '1\n2\n' },
     });
-  });
-});
+    expect(await verify(workspace, 'Counter.test.tsx', code.replace('count + 1', 'count + 2'))).toMatchObject(
+      {
+        verdict: 'refuted',
+        findings: [{ kind: 'test-failed', symbol: 'counts in run 1', line: 13 }],
+      },
+    );
+
+    await test.step('a failure that right code could have too does not refute', async () => {
+      const failures = {
+        "await fetch('https://shop.example/')": 'needs-network',
+        "(await import('node:fs')).readFileSync('orders.json')": 'needs-input',
+      };
+      for (const [line, kind] of Object.entries(failures))
+        expect(
+          await verify(workspace, 'a.test.ts', `it('reads', async () => void (${line}));`),
+        ).toMatchObject({
+          verdict: 'unverified',
+          findings: [{ kind }],
+        });
+    });
+
+    await test.step('a configuration names set-up files, and what is not followed in it is told', async () => {
+      const config = (more) => `export default { test: { setupFiles: './set-up.ts', ${more} } };`;
+      await write(workspace, { 'vitest.config.ts': config(''), 'set-up.ts': "vi.stubGlobal('shop', 1);" });
+      const expecting = (value) =>
+        `it('sees', () => expect(Reflect.get(globalThis, 'shop')).toBe(${value}));`;
+      expect((await verify(workspace, 'a.test.ts', expecting(1))).verdict).toBe('verified');
+      await write(workspace, { 'vitest.config.ts': config("globalSetup: './database.ts'") });
+      expect(await verify(workspace, 'a.test.ts', expecting(2))).toMatchObject({
+        verdict: 'unverified',
+        run: { unsupported: [expect.stringContaining('globalSetup')] },
+      });
+    });
+  },
+);

@@ -10,26 +10,28 @@ const shows = (scope, name) => expect(heading(scope, name).first()).toBeVisible(
 test.beforeEach(({ app }) => app.openWith('kettle@2.0.0'));
 test.afterEach(({ app }) => expect(app.errors).toEqual([]));
 
-test('a verdict names the versions that ran, and another version is tried on the code as it is', async ({
-  page,
-}) => {
-  await add(page, 'apron ladle sieve grinder whisk');
-  await typeCode(
-    page,
-    `Install it:\n\`\`\`sh\nnpm install kettle@3\n\`\`\`\n\`\`\`ts\n${BOIL}\nimport "whisk";\n\`\`\``,
-  );
-  await press(page, 'Verify');
-  await expect(region(page, 'Result')).toContainText('checks and runs with kettle@3.0.0, whisk@1.0.0.');
+test(
+  'a verdict names the versions that ran, and another version is tried on the code as it is',
+  { tag: '@slow' },
+  async ({ page }) => {
+    await add(page, 'apron ladle sieve grinder whisk');
+    await typeCode(
+      page,
+      `Install it:\n\`\`\`sh\nnpm install kettle@3\n\`\`\`\n\`\`\`ts\n${BOIL}\nimport "whisk";\n\`\`\``,
+    );
+    await press(page, 'Verify');
+    await expect(region(page, 'Result')).toContainText('checks and runs with kettle@3.0.0, whisk@1.0.0.');
 
-  const other = region(page, 'Another version');
-  await page.getByLabel('Version to try').fill('1');
-  await press(page, 'Try');
-  await expect(other).toContainText(/Verified\s*kettle@3.0.0[^]*Verified\s*kettle@1.4.0/);
-  await typeCode(page, 'import { heat } from "kettle";\nconsole.log(heat(2));');
-  await expect(other.getByRole('status')).toHaveCount(0);
-  await press(page, 'Try');
-  await expect(other).toContainText(/Refuted\s*kettle@2.0.0[^]*Verified\s*kettle@1.4.0[^]*2l at 100/);
-});
+    const other = region(page, 'Another version');
+    await page.getByLabel('Version to try').fill('1');
+    await press(page, 'Try');
+    await expect(other).toContainText(/Verified\s*kettle@3.0.0[^]*Verified\s*kettle@1.4.0/);
+    await typeCode(page, 'import { heat } from "kettle";\nconsole.log(heat(2));');
+    await expect(other.getByRole('status')).toHaveCount(0);
+    await press(page, 'Try');
+    await expect(other).toContainText(/Refuted\s*kettle@2.0.0[^]*Verified\s*kettle@1.4.0[^]*2l at 100/);
+  },
+);
 
 test('the editor marks nothing by a version that the code does not ask for', async ({ page }) => {
   const steep = 'import { steep } from "kettle";\nsteep(1);';
@@ -40,56 +42,61 @@ test('the editor marks nothing by a version that the code does not ask for', asy
   await expect(page.locator('.squiggly-error')).toHaveCount(0);
 });
 
-test('a verdict goes out of date with all that it was about, and Stop leaves none', async ({ page }) => {
-  await typeCode(page, BOIL);
-  for (const [change, told] of [
-    [() => page.getByLabel('Target').selectOption('browser'), 'The target has changed'],
-    [() => add(page, 'kettle@2.1.0'), 'The packages have changed'],
-    [() => answer(page, 'New file', 'util.ts'), 'The files have changed'],
-  ]) {
+test(
+  'a verdict goes out of date with all that it was about, and Stop leaves none',
+  { tag: '@slow' },
+  async ({ page }) => {
+    await typeCode(page, BOIL);
+    for (const [change, told] of [
+      [() => page.getByLabel('Target').selectOption('browser'), 'The target has changed'],
+      [() => add(page, 'kettle@2.1.0'), 'The packages have changed'],
+      [() => answer(page, 'New file', 'util.ts'), 'The files have changed'],
+    ]) {
+      await press(page, 'Verify');
+      await shows(page, 'Verified');
+      await change();
+      await expect(region(page, 'Result')).toContainText(told);
+      await expect(heading(page, 'Verified')).toHaveCount(0);
+    }
+    await typeCode(page, 'for (;;);');
+    await press(page, 'Verify');
+    await press(page, 'Stop');
+    await expect(region(page, 'Result')).toHaveText(/^\s*You stopped it/);
+
+    await typeCode(page, '[].sum();');
+    await press(page, 'Verify');
+    const place = region(page, 'Result').getByRole('button', { name: /line 1|util\.ts:1/i });
+    await expect(place).toHaveCount(1);
+    await press(page, 'Delete util.ts');
+    await expect(place).toHaveCount(0);
+  },
+);
+
+test(
+  "a recorded verdict is the user's own after a reload, and shows beside its own file alone",
+  { tag: '@slow' },
+  async ({ app, page }) => {
+    await typeCode(page, BOIL);
     await press(page, 'Verify');
     await shows(page, 'Verified');
-    await change();
-    await expect(region(page, 'Result')).toContainText(told);
-    await expect(heading(page, 'Verified')).toHaveCount(0);
-  }
-  await typeCode(page, 'for (;;);');
-  await press(page, 'Verify');
-  await press(page, 'Stop');
-  await expect(region(page, 'Result')).toHaveText(/^\s*You stopped it/);
+    await written(page);
+    await page.reload();
+    await expect(region(page, 'Result')).toContainText('your last result for main.ts with kettle@2.0.0');
 
-  await typeCode(page, '[].sum();');
-  await press(page, 'Verify');
-  const place = region(page, 'Result').getByRole('button', { name: /line 1|util\.ts:1/i });
-  await expect(place).toHaveCount(1);
-  await press(page, 'Delete util.ts');
-  await expect(place).toHaveCount(0);
-});
-
-test("a recorded verdict is the user's own after a reload, and shows beside its own file alone", async ({
-  app,
-  page,
-}) => {
-  await typeCode(page, BOIL);
-  await press(page, 'Verify');
-  await shows(page, 'Verified');
-  await written(page);
-  await page.reload();
-  await expect(region(page, 'Result')).toContainText('your last result for main.ts with kettle@2.0.0');
-
-  const recorded = { path: 'util.ts', verdict: 'verified', findings: [], isOwn: true };
-  const link = await writeFragment({
-    ...newSession('', { 'util.ts': '', 'main.ts': '[].sum()' }),
-    open: 'util.ts',
-    recorded,
-  });
-  for (const address of [`${app.url}/${link}`, `${app.url}/embed.html${link}`]) {
-    await page.goto(address);
-    await expect(region(page, 'Result')).toContainText('This result for util.ts came with the session');
-    await press(page, 'main.ts');
-    await expect(heading(page, 'Recorded as verified')).toHaveCount(0);
-  }
-});
+    const recorded = { path: 'util.ts', verdict: 'verified', findings: [], isOwn: true };
+    const link = await writeFragment({
+      ...newSession('', { 'util.ts': '', 'main.ts': '[].sum()' }),
+      open: 'util.ts',
+      recorded,
+    });
+    for (const address of [`${app.url}/${link}`, `${app.url}/embed.html${link}`]) {
+      await page.goto(address);
+      await expect(region(page, 'Result')).toContainText('This result for util.ts came with the session');
+      await press(page, 'main.ts');
+      await expect(heading(page, 'Recorded as verified')).toHaveCount(0);
+    }
+  },
+);
 
 test('a contract report goes out of date, and what saving redacts is told', async ({ page }) => {
   const panel = region(page, 'Contracts');
@@ -152,19 +159,23 @@ test('declarations and symbols of another version or module are never on show', 
   await expect(region(page, 'Symbols')).toContainText('scoopSoup');
 });
 
-test('an embed whose install failed tries the same versions again', async ({ app, page, registry }) => {
-  const session = newSession(
-    '',
-    { 'main.ts': 'import { tie } from "apron/ties/bow";\nimport "kettle";\ntie();' },
-    ['apron@1.0.0', 'kettle@2.1.0'],
-  );
-  registry.fault = (_request, response) => response.destroy();
-  await page.goto(`${app.url}/embed.html${await writeFragment(session)}`);
-  await expect(page.getByRole('button', { name: 'Try again' })).toBeVisible();
-  registry.fault = undefined;
-  await press(page, 'Verify');
-  await expect(region(page, 'Result')).toContainText('checks and runs with apron@1.0.0, kettle@2.1.0');
-});
+test(
+  'an embed whose install failed tries the same versions again',
+  { tag: '@slow' },
+  async ({ app, page, registry }) => {
+    const session = newSession(
+      '',
+      { 'main.ts': 'import { tie } from "apron/ties/bow";\nimport "kettle";\ntie();' },
+      ['apron@1.0.0', 'kettle@2.1.0'],
+    );
+    registry.fault = (_request, response) => response.destroy();
+    await page.goto(`${app.url}/embed.html${await writeFragment(session)}`);
+    await expect(page.getByRole('button', { name: 'Try again' })).toBeVisible();
+    registry.fault = undefined;
+    await press(page, 'Verify');
+    await expect(region(page, 'Result')).toContainText('checks and runs with apron@1.0.0, kettle@2.1.0');
+  },
+);
 
 test('a browser that cannot run a model in the tab is told what it needs', async ({ page }) => {
   // As Safari, which has no 64-bit memory, answers.
