@@ -70,7 +70,9 @@ test('a file of the workspace is searched as it is now', async () => {
 });
 
 test("the agent's briefing leads with what a search finds", async () =>
-  expect((await TOOLS_OF.typescript.outline(workspace, 'pantry', 'make cabbage sour')).leading).toBe('ferment'));
+  expect((await TOOLS_OF.typescript.outline(workspace, 'pantry', 'make cabbage sour')).leading).toBe(
+    'ferment',
+  ));
 
 test('without the search library, names and summaries are still searched', async () => {
   const { search } = await openWith({

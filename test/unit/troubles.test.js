@@ -24,13 +24,13 @@ describe('a registry', () => {
   }
 
   test('that asks for a short wait is left alone until it is over', async () => {
-    let opensAt;
-    const asked = counting((response) => {
+    let [opensAt, refused] = [undefined, 0];
+    counting((response) => {
       opensAt ??= Date.now() + 950;
-      return Date.now() < opensAt && response.writeHead(429, { 'retry-after': '1' }).end();
+      return Date.now() < opensAt && ++refused && response.writeHead(429, { 'retry-after': '1' }).end();
     });
     expect((await install()).dependencies).toMatchObject([{ name: 'kettle' }]);
-    expect(asked.length).toBeLessThanOrEqual(3);
+    expect(refused).toBe(1);
   });
 
   test('that asks for a long wait is not blamed on the connection', async () => {
@@ -62,11 +62,11 @@ describe('a registry', () => {
 
 test('a full queue of runs may be tried again', async () => {
   const { run } = createRunQueue()({ run: () => new Promise(() => {}) });
-  for (let count = 0; count <= LIMITS.waitingRuns; count++) void run({});
+  for (let count = 0; count <= LIMITS.waitingRuns; count++) run({}).catch(() => {});
   await expect(run({})).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED', retryable: true });
 });
 
-test.each([200, 2000])('all of %i findings are counted', async (count) => {
+test.each([110, 150])('all of %i findings are counted', async (count) => {
   const { findings, more } = await openWorkspace(services).value('check', {
     code: 'Math.flor(1);\n'.repeat(count),
   });

@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url';
 /** The command's own script, which every chunk of it is built beside. */
 export const MAIN = fileURLToPath(new URL('./main.js', import.meta.url));
 
-const SETTING = /^(npm_config_|touchstone_|pip_|uv_|virtual_env$|conda_prefix$|xdg_cache_home$|home$|(https?|no)_proxy$)/i;
+const SETTING =
+  /^(npm_config_|touchstone_|pip_|uv_|virtual_env$|conda_prefix$|xdg_cache_home$|home$|(https?|no)_proxy$)/i;
 
 /**
  * Where the resident checker listens for this folder, this build and these settings. `undefined` if there is no place

@@ -4,7 +4,13 @@ import { groupBy } from '../../../core/group-by.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { normalizedName, PYTHON_VERSION } from '../../environment.ts';
 import { remembering } from '../syntax/remembering.ts';
-import { allows, compareVersions, isPrerelease, parseSpecifier, releaseNumbers } from '../syntax/specifier.ts';
+import {
+  allows,
+  compareVersions,
+  isPrerelease,
+  parseSpecifier,
+  releaseNumbers,
+} from '../syntax/specifier.ts';
 import { FITS, readWheelName } from '../wheel/tags.ts';
 import type { ListedFile } from './listing.ts';
 

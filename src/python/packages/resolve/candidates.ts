@@ -11,8 +11,7 @@ export const isPinned = (demands: Demand[]) =>
 /** The releases that meet the demands, with a wheel or without. A yanked one must be named exactly (PEP 592). */
 export function matching(releases: Release[], demands: Demand[], pin?: string) {
   const isExact = isPinned(demands);
-  const isNamed = (version: string) =>
-    isExact || (pin !== undefined && isSameVersion(pin, version));
+  const isNamed = (version: string) => isExact || (pin !== undefined && isSameVersion(pin, version));
   return releases.filter(
     ({ version, yanked }) => meetsAll(demands, version) && (yanked === undefined || isNamed(version)),
   );

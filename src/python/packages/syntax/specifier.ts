@@ -27,7 +27,8 @@ function compareNumbers(a: Version, b: Version) {
   return 0;
 }
 
-export const compareVersions = (a: string, b: string) => compareNumbers(explain(a)!, explain(b)!) || compare(a, b);
+export const compareVersions = (a: string, b: string) =>
+  compareNumbers(explain(a)!, explain(b)!) || compare(a, b);
 
 const CLAUSE = /^(===|~=|==|!=|<=|>=|<|>)\s*([^\s*]+?)(\.\*)?$/;
 
@@ -76,8 +77,7 @@ function meets(text: string, version: Version, { operator, version: boundText, i
       return order < 0 && !(version.is_prerelease && !bound.is_prerelease && !byNumbers);
     case '>':
       return (
-        order > 0 &&
-        !(version.is_postrelease && !bound.is_postrelease && !bound.is_prerelease && !byNumbers)
+        order > 0 && !(version.is_postrelease && !bound.is_postrelease && !bound.is_prerelease && !byNumbers)
       );
     default:
       return order >= 0 && startsWith(version, bound.epoch, bound.release.slice(0, -1));
