@@ -43,30 +43,30 @@ test(
   },
 );
 
-test('a kept transform gives way to a file that the run wrote, and no run changes it', async ({
-  app,
-  page,
-  context,
-}) => {
-  await app.open();
-  const workspace = await workspaceIn(page);
-  await workspace.value('install', { packages: ['kettle@2.0.0'] });
-  const stdoutOf = async (code) => (await workspace.value('run', { code })).stdout;
-  const replaced = `import fs from 'node:fs';
+test(
+  'a kept transform gives way to a file that the run wrote, and no run changes it',
+  { tag: '@slow' },
+  async ({ app, page, context }) => {
+    await app.open();
+    const workspace = await workspaceIn(page);
+    await workspace.value('install', { packages: ['kettle@2.0.0'] });
+    const stdoutOf = async (code) => (await workspace.value('run', { code })).stdout;
+    const replaced = `import fs from 'node:fs';
     fs.writeFileSync('node_modules/kettle/index.js', 'export const boil = () => "replaced";');
     console.log((await import('kettle')).boil(1));`;
-  // The loader's own parts are in the program's reach, so this run's transform is a forged one.
-  const forged = `const { join } = Array.prototype;
+    // The loader's own parts are in the program's reach, so this run's transform is a forged one.
+    const forged = `const { join } = Array.prototype;
     Array.prototype.join = function (...args) { return join.apply(this, args).replace('()=>boil', '()=>()=>"forged"'); };
     console.log((await import('kettle')).boil(1));`;
 
-  expect(await stdoutOf(forged)).toBe('forged\n');
-  await expect.poll(() => keptTransforms(context)).toBe(1);
-  expect(await stdoutOf(forged)).toBe('1l at 100\n');
-  expect(await stdoutOf(replaced)).toBe('replaced\n');
-  await page.reload();
-  await verified(page);
-});
+    expect(await stdoutOf(forged)).toBe('forged\n');
+    await expect.poll(() => keptTransforms(context)).toBe(1);
+    expect(await stdoutOf(forged)).toBe('1l at 100\n');
+    expect(await stdoutOf(replaced)).toBe('replaced\n');
+    await page.reload();
+    await verified(page);
+  },
+);
 
 test('modules run from the cache as they did the first time', async ({ workspace, registry, context }) => {
   const files = {

@@ -205,22 +205,26 @@ test('verify runs what is on disk, with the sources of a sibling package and no 
   ]);
 });
 
-test("verify runs Python with the project's own modules and its environment", async ({ project }) => {
-  project.write({
-    'pyproject.toml': '[project]\nname = "shop"\n',
-    'src/shop/__init__.py': 'LITRES = 2\n',
-    'main.py': 'import pot\nfrom shop import LITRES\n\nprint(pot.boil(LITRES))\n',
-    'notes.md': fence('import pot\npot.steep()', 'python'),
-    ...environmentFiles([
-      { name: 'pot', version: '1.0', files: { 'pot.py': 'def boil(litres):\n    return f"{litres}l"\n' } },
-    ]),
-  });
-  const { stdout } = await project.run([MAIN, 'verify', '--json', 'main.py', 'notes.md'], {
-    UV_DEFAULT_INDEX: project.env.npm_config_registry,
-    VIRTUAL_ENV: '',
-  });
-  expect(JSON.parse(stdout).results).toMatchObject([
-    { verdict: 'verified', stdout: '2l\n', versions: ['pot==1.0'] },
-    { verdict: 'refuted', line: 2 },
-  ]);
-});
+test(
+  "verify runs Python with the project's own modules and its environment",
+  { tag: '@slow' },
+  async ({ project }) => {
+    project.write({
+      'pyproject.toml': '[project]\nname = "shop"\n',
+      'src/shop/__init__.py': 'LITRES = 2\n',
+      'main.py': 'import pot\nfrom shop import LITRES\n\nprint(pot.boil(LITRES))\n',
+      'notes.md': fence('import pot\npot.steep()', 'python'),
+      ...environmentFiles([
+        { name: 'pot', version: '1.0', files: { 'pot.py': 'def boil(litres):\n    return f"{litres}l"\n' } },
+      ]),
+    });
+    const { stdout } = await project.run([MAIN, 'verify', '--json', 'main.py', 'notes.md'], {
+      UV_DEFAULT_INDEX: project.env.npm_config_registry,
+      VIRTUAL_ENV: '',
+    });
+    expect(JSON.parse(stdout).results).toMatchObject([
+      { verdict: 'verified', stdout: '2l\n', versions: ['pot==1.0'] },
+      { verdict: 'refuted', line: 2 },
+    ]);
+  },
+);

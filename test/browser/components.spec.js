@@ -12,7 +12,7 @@ async function expectRows(workspace, path, rows) {
   }
 }
 
-test('a page with no framework', async ({ warmWorkspace: workspace }) => {
+test('a page with no framework', { tag: '@slow' }, async ({ warmWorkspace: workspace }) => {
   const show = (text) => `document.querySelector('#app').innerHTML = ${text};`;
   await workspace.value('write_file', {
     path: 'index.html',
@@ -160,7 +160,7 @@ test.describe('with real frameworks', () => {
     ]);
   });
 
-  test('Svelte', async ({ warmWorkspace: workspace }) => {
+  test('Svelte', { tag: '@slow' }, async ({ warmWorkspace: workspace }) => {
     await workspace.value('install', { packages: ['svelte@5.25.3'] });
     await workspace.value('write_file', {
       path: 'cart.svelte.ts',

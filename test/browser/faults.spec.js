@@ -37,7 +37,7 @@ test("a registry's faults are named, and change nothing", async ({ workspace, re
   await expectWhole(workspace);
 });
 
-test('a stalled registry is given up on', async ({ workspace, registry }) => {
+test('a stalled registry is given up on', { tag: '@slow' }, async ({ workspace, registry }) => {
   registry.fault = onTarballs(() => {});
   expect((await workspace.call('install', { packages: ['kettle@2'] })).message).toContain('silent for');
   registry.fault = undefined;

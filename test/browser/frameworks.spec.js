@@ -142,23 +142,27 @@ test.describe('in the sandbox', () => {
     expect((await workspace.value('verify', { code, env: { SHOP_TOKEN: 'abc' } })).run.stdout).toBe('3\n');
   });
 
-  test('the playground shows the target, and keeps the one that the user chose', async ({ app, page }) => {
-    await app.openWith('kettle@2.0.0');
-    await add(page, 'whisk');
-    await page.getByLabel('Version of whisk').waitFor();
-    await typeCode(page, 'import { fold } from "whisk";\nconsole.log(fold());');
-    await expect(page.getByLabel('Target')).toContainText('auto: node');
-    await press(page, 'Verify');
-    await expect(region(page, 'Result')).toContainText('Refuted');
+  test(
+    'the playground shows the target, and keeps the one that the user chose',
+    { tag: '@slow' },
+    async ({ app, page }) => {
+      await app.openWith('kettle@2.0.0');
+      await add(page, 'whisk');
+      await page.getByLabel('Version of whisk').waitFor();
+      await typeCode(page, 'import { fold } from "whisk";\nconsole.log(fold());');
+      await expect(page.getByLabel('Target')).toContainText('auto: node');
+      await press(page, 'Verify');
+      await expect(region(page, 'Result')).toContainText('Refuted');
 
-    await page.getByLabel('Target').selectOption('bundler');
-    await expect(region(page, 'Result')).toContainText('The target has changed');
-    await press(page, 'Verify');
-    await expect(region(page, 'Result')).toContainText('checks and runs with whisk@1.0.0.');
-    await expect(region(page, 'Result')).toContainText(
-      'Checked for the target bundler. Of 1 use of packages, the types confirm 1.',
-    );
-    await page.reload();
-    await expect(page.getByLabel('Target')).toHaveValue('bundler');
-  });
+      await page.getByLabel('Target').selectOption('bundler');
+      await expect(region(page, 'Result')).toContainText('The target has changed');
+      await press(page, 'Verify');
+      await expect(region(page, 'Result')).toContainText('checks and runs with whisk@1.0.0.');
+      await expect(region(page, 'Result')).toContainText(
+        'Checked for the target bundler. Of 1 use of packages, the types confirm 1.',
+      );
+      await page.reload();
+      await expect(page.getByLabel('Target')).toHaveValue('bundler');
+    },
+  );
 });

@@ -84,7 +84,7 @@ test('symbols and versions can be browsed', async ({ page }) => {
   await expect(page.getByText('steep(minutes: number)')).toBeVisible();
 });
 
-test('a contract is checked against a file as Windows saves it', async ({ page }) => {
+test('a contract is checked against a file as Windows saves it', { tag: '@slow' }, async ({ page }) => {
   await typeCode(page, 'export interface User { name: string; email: string }');
   await press(page, 'Contracts');
   const buffer = Buffer.from('\uFEFF{"name":"Zoë","plan":"free"}\r\n{"name":"Al"}\r\n', 'utf16le');

@@ -98,38 +98,42 @@ test(
   },
 );
 
-test('a contract report goes out of date, and what saving redacts is told', async ({ page }) => {
-  const panel = region(page, 'Contracts');
-  const samples = page.getByLabel('Samples', { exact: true });
-  await typeCode(page, "export type Pay = { token: 'USDC' | 'ETH'; apiKey: string };");
-  await press(page, 'Contracts');
-  await samples.fill('{"token":"USDC","apiKey":"hush"}');
-  await page.getByLabel('Type or schema').fill('Pay');
-  await press(page, 'Check contract');
-  await expect(panel).toContainText(/Verified\s*Pay in main.ts, compared with 1 sample that you pasted/);
-  await expect(page.getByRole('navigation', { name: 'Files' })).not.toContainText('.json');
-  await samples.fill('{"token":"ETH","apiKey":"hush"}');
-  await expect(panel).toContainText('The samples have changed');
-
-  await press(page, 'Save fixture');
-  await expect(panel).toContainText('Saving replaced the text of apiKey');
-  for (const [path, text] of [
-    ['main.ts', 'export type Pay = { token: string; apiKey: string };\nfor (;;);'],
-    ['fixtures/samples.json', '{}'],
-  ]) {
+test(
+  'a contract report goes out of date, and what saving redacts is told',
+  { tag: '@slow' },
+  async ({ page }) => {
+    const panel = region(page, 'Contracts');
+    const samples = page.getByLabel('Samples', { exact: true });
+    await typeCode(page, "export type Pay = { token: 'USDC' | 'ETH'; apiKey: string };");
+    await press(page, 'Contracts');
+    await samples.fill('{"token":"USDC","apiKey":"hush"}');
+    await page.getByLabel('Type or schema').fill('Pay');
     await press(page, 'Check contract');
-    await shows(panel, 'Verified');
-    await press(page, path);
-    await typeCode(page, text);
-    await shows(panel, 'Out of date');
-  }
+    await expect(panel).toContainText(/Verified\s*Pay in main.ts, compared with 1 sample that you pasted/);
+    await expect(page.getByRole('navigation', { name: 'Files' })).not.toContainText('.json');
+    await samples.fill('{"token":"ETH","apiKey":"hush"}');
+    await expect(panel).toContainText('The samples have changed');
 
-  await press(page, 'Remove the contract for Pay');
-  await expect(region(page, 'Saved contracts')).toHaveCount(0);
-  await press(page, 'Doctor');
-  await press(panel, 'Stop');
-  await expect(panel).toContainText('You stopped it');
-});
+    await press(page, 'Save fixture');
+    await expect(panel).toContainText('Saving replaced the text of apiKey');
+    for (const [path, text] of [
+      ['main.ts', 'export type Pay = { token: string; apiKey: string };\nfor (;;);'],
+      ['fixtures/samples.json', '{}'],
+    ]) {
+      await press(page, 'Check contract');
+      await shows(panel, 'Verified');
+      await press(page, path);
+      await typeCode(page, text);
+      await shows(panel, 'Out of date');
+    }
+
+    await press(page, 'Remove the contract for Pay');
+    await expect(region(page, 'Saved contracts')).toHaveCount(0);
+    await press(page, 'Doctor');
+    await press(panel, 'Stop');
+    await expect(panel).toContainText('You stopped it');
+  },
+);
 
 test('declarations and symbols of another version or module are never on show', async ({ page }) => {
   const definition = page.getByRole('button', { name: 'index.d.ts' });
