@@ -211,6 +211,7 @@ export const RIGHT = [
   'stats = {"total": 0}\nk = str(1)\nstats[k] = []\nstats[k].append(1)',
   'import unittest\nunittest.TestCase().assertRaises(TypeError, lambda: kettle.boil())',
   `def clean(df):\n${'    df = df.dropna()\n'.repeat(40)}`,
+  'def f(rows: str):\n    rows = [dict(a=row) for row in rows]\n    return [row.get("a") for row in rows]\nf("x")',
   'match 1:\n    case _:\n        pass',
 ];
 

@@ -17,7 +17,11 @@ const declarationsAt = ({ evaluator }: Session, node: Node) => {
 
 /** The expression that a variable takes its value from, or out of. */
 function valueOf({ inferredTypeSource: source }: Declaration) {
-  return is(source, 'For') ? source.d.iterableExpr : is(source, 'WithItem') ? source.d.expr : source;
+  return is(source, 'For', 'ComprehensionFor')
+    ? source.d.iterableExpr
+    : is(source, 'WithItem')
+      ? source.d.expr
+      : source;
 }
 
 /** Whether the type of an expression is Pyright's guess at code that declares none. Such a guess may be too narrow. */
