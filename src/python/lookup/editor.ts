@@ -1,7 +1,7 @@
 import { join } from 'pathe';
-import type { Position, Range } from '../../symbols/project.ts';
-import { NEVER_CANCELLED, pyright, uriOf, type Markup, type Stretch } from '../checker/engine/pyright.ts';
-import type { Session } from '../checker/engine/session.ts';
+import type { Position } from '../../symbols/project.ts';
+import { NEVER_CANCELLED, pyright, uriOf, type Markup } from '../checker/engine/pyright.ts';
+import { rangeOf, type Session } from '../checker/engine/session.ts';
 import { isOwn, shownPath } from '../checker/facts/origin.ts';
 
 /** The language server protocol's kinds of completion, by the names that the editor has for TypeScript's. */
@@ -20,13 +20,6 @@ const KINDS: Record<number, string> = {
 const DEPRECATED = 1;
 
 const textOf = (markup: Markup = '') => (typeof markup === 'string' ? markup : markup.value);
-
-const rangeOf = ({ start, end }: Stretch): Range => ({
-  line: start.line + 1,
-  column: start.character + 1,
-  endLine: end.line + 1,
-  endColumn: end.character + 1,
-});
 
 function placeOf(session: Session, path: string, { line, column }: Position) {
   session.fileAt(join(session.root, path));

@@ -77,18 +77,13 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
     sightings?: PlacedSighting[],
   ) {
     const withDrift = startSearches(findings, (found) => findDrift(subject, found), options);
-    return (final: RawFinding[], waitUntil?: number) =>
-      withDrift(final, async (clues) => (await examine(subject, { clues }, sightings)).findings, waitUntil);
+    return (final: RawFinding[]) =>
+      withDrift(final, async (clues) => (await examine(subject, { clues }, sightings)).findings);
   }
 
-  /** Asks the checker now, and waits for other versions only when the answer is asked for. */
-  async function startCheck(subject: PythonSubject, options: VerifyOptions = {}) {
+  async function check(subject: PythonSubject, options: VerifyOptions = {}): Promise<JudgedEvidence> {
     const { findings, versions } = await examine(subject, { quick: options.quick });
-    const withDrift = searchFor(subject, findings, options);
-    return async (waitUntil?: number): Promise<JudgedEvidence> => ({
-      findings: await withDrift(findings, waitUntil),
-      versions,
-    });
+    return { findings: await searchFor(subject, findings, options)(findings), versions };
   }
 
   function execute(
@@ -159,9 +154,8 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
   }
 
   return {
-    startCheck,
+    check,
     verify,
-    check: async (subject: PythonSubject, options?: VerifyOptions) => (await startCheck(subject, options))(),
     async run(subject: PythonSubject, options: VerifyOptions = {}) {
       const { observed: _observed, ...run } = await execute(subject, options);
       return run;

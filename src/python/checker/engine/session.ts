@@ -13,7 +13,7 @@ import {
   standardStubs,
   type Files,
 } from './file-system.ts';
-import { CASE_SENSITIVE, pyright, uriOf } from './pyright.ts';
+import { CASE_SENSITIVE, pyright, uriOf, type Stretch } from './pyright.ts';
 import { endOf, type Node } from './syntax.ts';
 import type { Symbols } from './types.ts';
 import { watched } from './watched-disk.ts';
@@ -34,16 +34,18 @@ export interface File {
   lines: unknown;
 }
 
-export function rangeIn({ lines }: File, node: Pick<Node, 'start' | 'length'>): Range {
-  const start = pyright.convertOffsetToPosition(node.start, lines);
-  const end = pyright.convertOffsetToPosition(endOf(node), lines);
-  return {
-    line: start.line + 1,
-    column: start.character + 1,
-    endLine: end.line + 1,
-    endColumn: end.character + 1,
-  };
-}
+export const rangeOf = ({ start, end }: Stretch): Range => ({
+  line: start.line + 1,
+  column: start.character + 1,
+  endLine: end.line + 1,
+  endColumn: end.character + 1,
+});
+
+export const rangeIn = ({ lines }: File, node: Pick<Node, 'start' | 'length'>) =>
+  rangeOf({
+    start: pyright.convertOffsetToPosition(node.start, lines),
+    end: pyright.convertOffsetToPosition(endOf(node), lines),
+  });
 
 export const pathOf = (node: Node) => pyright.getFileInfo(node).fileUri.getFilePath();
 

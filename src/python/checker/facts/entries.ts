@@ -157,6 +157,12 @@ export function docsOfParameter(docs: string, name: string) {
   return plainDocs(after.split(new RegExp(`\\n(?![ \\t]{${start[1]!.length + 1},}\\S)`), 1)[0]!);
 }
 
+/** The first string in a call or a decorator, without what is filled into it. */
+function messageIn(node: Node) {
+  const message = [...descendants(node)].find((each) => is(each, 'StringList'));
+  return oneLine(message?.d.strings.map((each) => (is(each, 'String') ? each.d.value : '')).join('') ?? '');
+}
+
 /** The warning that a function gives whenever it is called. */
 function warningOf(session: Session, node: Node<'Function'> | undefined) {
   const call = (node ? bodyOf(node) : []).find(
@@ -165,10 +171,7 @@ function warningOf(session: Session, node: Node<'Function'> | undefined) {
       /warn/.test(lastNameOf(each)?.d.value ?? '') &&
       /Deprecat|FutureWarning/.test(session.textOf(each)),
   );
-  const [message] = call ? [...descendants(call)].filter((each) => is(each, 'StringList')) : [];
-  return (
-    call && oneLine(message?.d.strings.map((each) => (is(each, 'String') ? each.d.value : '')).join('') ?? '')
-  );
+  return call && messageIn(call);
 }
 
 /** The note with which a name is deprecated, which may be empty. */
@@ -180,9 +183,7 @@ export function deprecationOf(session: Session, entry: Entry) {
   if (overloads.length > 1 && overloads.some(({ shared }) => shared.deprecatedMessage === undefined))
     return undefined;
   const mark = node.d.decorators.find(({ d }) => /^deprecated?$/i.test(lastNameOf(d.expr)?.d.value ?? ''));
-  const [message] = mark ? [...descendants(mark)].filter((each) => is(each, 'StringList')) : [];
-  if (mark)
-    return oneLine(message?.d.strings.map((each) => (is(each, 'String') ? each.d.value : '')).join('') ?? '');
+  if (mark) return messageIn(mark);
   const noted = /^\.\. deprecated::.*((?:\n+ +\S.*)*)/m.exec(
     docsOfNode(session, node).split(/\n\s*(Parameters|Args:|:param)/)[0]!,
   );
