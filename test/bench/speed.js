@@ -1,8 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { realProject } from '../support/real-node.js';
-import { blankPage, settled } from './blank-page.js';
+import { newProfile } from './new-profile.js';
 import { median, WORKLOADS } from './workloads.js';
+
+const MAIN = resolve('dist/cli/main.js');
+const TSC_FLAGS = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
+const EDITS = 5;
 
 function timed(work) {
   const started = performance.now();
@@ -10,46 +14,34 @@ function timed(work) {
   return performance.now() - started;
 }
 
-/** What a user would do instead, with an empty npm cache. */
+/** What a user would do instead, with an empty npm cache, and then our own command in the same project. */
 function locally(tsc, spec, { code, also = [] }) {
   const { cwd, write, remove } = realProject();
-  const run = (command, ...args) => timed(() => execFileSync(command, args, { cwd, stdio: 'pipe' }));
+  const env = { ...process.env, TOUCHSTONE_CACHE: join(cwd, '.cache') };
+  const run = (command, ...args) => timed(() => execFileSync(command, args, { cwd, env, stdio: 'pipe' }));
+  const checkAndRun = () => ({ tsc: run(tsc, ...TSC_FLAGS, 'main.ts'), node: run(process.execPath, 'main.ts') });
+  let edits = 0;
+  const afterEdit = (work) => (write({ 'main.ts': `${code}\nconst edit = ${++edits};` }), work());
+
   write({ 'main.ts': code });
-  const install = run(
-    'npm',
-    'install',
-    '--ignore-scripts',
-    '--no-audit',
-    '--no-fund',
-    '--cache',
-    join(cwd, '.npm'),
-    spec,
-    '@types/node@24',
-    ...also,
-  );
-  const check = run(
-    tsc,
-    '--noEmit',
-    '--strict',
-    '--skipLibCheck',
-    '--module',
-    'nodenext',
-    '--types',
-    'node',
-    'main.ts',
-  );
-  const node = run(process.execPath, 'main.ts');
+  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--cache', join(cwd, '.npm')];
+  const install = run('npm', 'install', ...flags, spec, '@types/node@24', ...also);
+  const first = checkAndRun();
+  const later = Array.from({ length: EDITS }, () => afterEdit(checkAndRun));
+  const verify = () => afterEdit(() => run(process.execPath, MAIN, 'verify', 'main.ts'));
+  const [firstCommand, command] = [verify(), verify()];
   remove();
-  return { all: install + check + node, tsc: check, tscAndNode: check + node };
+  return {
+    all: install + first.tsc + first.node,
+    tsc: median(later.map((each) => each.tsc)),
+    tscAndNode: median(later.map((each) => each.tsc + each.node)),
+    firstCommand,
+    command,
+  };
 }
 
-/** Runs in the page. */
-async function measure({ spec, code, symbol, more }) {
-  const long = [];
-  new PerformanceObserver((list) => long.push(...list.getEntries().map(({ duration }) => duration))).observe({
-    type: 'longtask',
-  });
-  const started = performance.now();
+/** Runs in the page. Its clock starts with the navigation, and no call waits for anything but the one before. */
+async function measure({ spec, code, symbol, edits }) {
   const workspace = await window.touchstone.createWorkspace({ runtime: 'sandbox' });
   async function call(tool, input) {
     const from = performance.now();
@@ -60,69 +52,63 @@ async function measure({ spec, code, symbol, more }) {
   }
   await call('install', { packages: [spec] });
   await call('verify', { code });
-  const first = { first: performance.now() - started, sinceNavigation: performance.now() };
-  if (!more) return first;
+  const times = { first: performance.now() };
+  if (!edits) return times;
 
   const module = spec.slice(0, spec.lastIndexOf('@'));
-  let edits = 0;
-  const edited = () => ({ code: `${code}\nconst edit = ${++edits};` });
+  let count = 0;
+  const edited = () => ({ code: `${code}\nconst edit = ${++count};` });
   const inputs = {
     check: edited,
     verify: edited,
     describe_symbol: () => ({ module, symbol }),
     list_symbols: () => ({ module }),
   };
-  const repeated = {};
   for (const [tool, input] of Object.entries(inputs)) {
-    const times = [];
-    for (let count = 0; count < 5; count++) {
-      // An agent or a person pauses between calls.
-      await new Promise((go) => setTimeout(go, 200));
-      times.push(await call(tool, input()));
-    }
-    repeated[tool] = times.sort((a, b) => a - b)[2];
+    const each = [];
+    while (each.length < edits) each.push(await call(tool, input()));
+    times[tool] = each.sort((a, b) => a - b)[edits >> 1];
   }
-  return { ...first, ...repeated, longestTask: Math.max(0, ...long) };
+  return times;
 }
 
-async function inTouchstone(browser, url, spec, workload) {
-  const page = await blankPage(browser, url);
-  await settled(page);
-  const cold = await page.evaluate(measure, { spec, ...workload, more: true });
-  let requests = 0;
-  page.context().on('request', (request) => (requests += request.url().includes('/registry/')));
+/** The playground as a first visitor gets it, with its own example loading beside the calls. */
+async function inTouchstone(url, spec, { code, symbol }) {
+  const { context, close } = await newProfile(url);
+  const [page] = context.pages();
+  await page.goto(url);
+  const { first, ...repeated } = await page.evaluate(measure, { spec, code, symbol, edits: EDITS });
   await page.reload();
-  const changed = (mark) => ({ spec, code: `${workload.code}\n// ${mark}` });
-  const reload = await page.evaluate(measure, changed('reload'));
-  const tab = await page.context().newPage();
-  const address = page.url();
+  const reload = await page.evaluate(measure, { spec, code: `${code}\n// reload` });
+  const tab = await context.newPage();
   await page.close();
-  await tab.goto(address);
-  const newTab = await tab.evaluate(measure, changed('new tab'));
-  await tab.context().close();
-  const { sinceNavigation: _since, ...rest } = cold;
-  return { ...rest, reload: reload.sinceNavigation, newTab: newTab.sinceNavigation, requests };
+  await tab.goto(url);
+  const newTab = await tab.evaluate(measure, { spec, code: `${code}\n// new tab` });
+  await close();
+  return { newProfile: first, newTab: newTab.first, reload: reload.first, ...repeated };
 }
 
 const AGAINST = {
-  first: 'all',
-  reload: 'all',
-  newTab: 'all',
+  newProfile: 'all',
+  newTab: 'tscAndNode',
+  reload: 'tscAndNode',
   check: 'tsc',
   verify: 'tscAndNode',
+  firstCommand: 'tscAndNode',
+  command: 'tscAndNode',
   describe_symbol: 'tsc',
   list_symbols: 'tsc',
 };
 
-export async function speed(browser, url, { rounds, only }) {
+export async function speed(_browser, url, { rounds, only }) {
   const compiler = realProject(['typescript@7']);
   const [times, ratios] = [{}, {}];
-  for (const [spec, workload] of Object.entries(WORKLOADS).filter(([name]) => name.includes(only))) {
+  for (const [spec, workload] of Object.entries(WORKLOADS).filter(([name]) => name.match(only))) {
     const runs = [];
     for (let round = 0; round < rounds; round++)
       runs.push({
         ...locally(join(compiler.cwd, 'node_modules/.bin/tsc'), spec, workload),
-        ...(await inTouchstone(browser, url, spec, workload)),
+        ...(await inTouchstone(url, spec, workload)),
       });
     const own = (times[spec] = Object.fromEntries(
       Object.keys(runs[0]).map((key) => [key, Math.round(median(runs.map((run) => run[key])))]),
@@ -135,9 +121,7 @@ export async function speed(browser, url, { rounds, only }) {
   ratios.median = Object.fromEntries(
     Object.keys(AGAINST).map((key) => [key, median(Object.values(ratios).map((each) => each[key]))]),
   );
-  console.log(
-    `Medians of ${rounds}, in ms. all, tsc and tscAndNode are the local toolchain; a longestTask of 0 is under 50.`,
-  );
+  console.log(`Medians of ${rounds}, in ms. all, tsc and tscAndNode are the local toolchain.`);
   console.table(times);
   console.log('Touchstone over the local toolchain');
   console.table(ratios);
