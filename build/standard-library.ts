@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'pathe';
+import { isDeclarationFile } from '../src/packages/archive.ts';
 import { LIB_FOLDER, NODE_TYPES_FOLDER, type StandardLibrary } from '../src/symbols/project.ts';
+import { deferralsOf } from './deferrals.ts';
 
 const folderOf = (name: string) => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
 
@@ -42,5 +44,10 @@ export function readStandardLibrary(): StandardLibrary {
     ...filesIn(folderOf('undici-types'), '/node_modules/undici-types', /(\.d\.ts|package\.json)$/),
   ]);
   const [dom, worker] = [`${LIB_FOLDER}/lib.dom.d.ts`, `${LIB_FOLDER}/lib.webworker.d.ts`];
-  return { ...library, [worker]: withoutThoseOf(library[dom]!, library[worker]!) };
+  const texts = { ...library, [worker]: withoutThoseOf(library[dom]!, library[worker]!) };
+  const deferrals = Object.entries(texts)
+    .filter(([path]) => isDeclarationFile(path))
+    .map(([path, text]) => [path, deferralsOf(path, text)] as const)
+    .filter(([, scopes]) => Object.keys(scopes).length);
+  return { texts, deferrals: Object.fromEntries(deferrals) };
 }

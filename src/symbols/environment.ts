@@ -158,8 +158,8 @@ export function createEnvironments(
   readBlob: ReadBlob,
   { openFolder, kept: max = ENVIRONMENTS_KEPT }: EnvironmentOptions = {},
 ): Environments {
-  const library = new Map(Object.entries(standardLibrary));
-  const documents = createDocuments();
+  const library = new Map(Object.entries(standardLibrary.texts));
+  const documents = createDocuments(standardLibrary.deferrals);
   const kept = new LRUCache<string, Environment>({ max, dispose: (env) => env.dispose() });
   let made = 0;
   return (data, path) => {

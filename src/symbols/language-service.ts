@@ -2,7 +2,7 @@ import { join } from 'pathe';
 import ts from 'typescript';
 import { isDeclarationFile } from '../packages/archive.ts';
 import { overlay, readText } from '../packages/file-view.ts';
-import type { Documents } from './documents.ts';
+import { WHOLE, type Documents } from './documents.ts';
 import type { Environment } from './environment.ts';
 import { LIB_FOLDER, NODE_TYPES_FOLDER } from './project.ts';
 import { createRechecker } from './recheck.ts';
@@ -75,8 +75,11 @@ export function createService(env: Environment, documents: Documents, fixedRoots
     getProjectVersion: () => `${generation} ${project.view.generation()}`,
     getScriptFileNames: () => [...fixedRoots, ...addedRoots],
     // A request's file is parsed again when its text or the way to read it has changed.
-    getScriptVersion: (path) =>
-      own.has(path) ? setupKey + own.get(path) : project.view.versionOf(componentBehind(path) ?? path),
+    getScriptVersion(path) {
+      if (own.has(path)) return setupKey + own.get(path);
+      if (env.library.has(path)) return addedRoots.includes(path) ? WHOLE : '';
+      return project.view.versionOf(componentBehind(path) ?? path);
+    },
     getScriptKind: (path) => kinds.get(path) ?? renditionBehind(path)?.kind ?? ts.ScriptKind.Unknown,
     getScriptSnapshot: (path) => (isFile(path) ? lazySnapshot(() => read(path) ?? '') : undefined),
     getCurrentDirectory: () => project.home,

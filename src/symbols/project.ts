@@ -1,6 +1,7 @@
 import type ts from 'typescript';
 import type { FileView } from '../packages/file-view.ts';
 import type { Installation, PlacedPackage } from '../packages/installer.ts';
+import type { Deferrals } from './deferred.ts';
 
 export const TARGET_CHOICES = ['auto', 'node', 'bundler', 'browser'] as const;
 export type TargetChoice = (typeof TARGET_CHOICES)[number];
@@ -92,7 +93,10 @@ export interface Range extends Position {
 }
 
 /** TypeScript's `lib.*.d.ts` and Node's types, by absolute path. */
-export type StandardLibrary = Record<string, string>;
+export interface StandardLibrary {
+  texts: Record<string, string>;
+  deferrals: Record<string, Deferrals>;
+}
 
 export const LIB_FOLDER = '/lib';
 export const NODE_TYPES_FOLDER = '/node_modules/@types/node';
