@@ -7,4 +7,4 @@ const parts = [
   fetch(libraryUrls.types).then((response) => response.json()),
   import('../src/verify/compiler.ts'),
 ] as const;
-serve(Promise.all(parts).then(([library, { createCompiler }]) => createCompiler(library, readBlobInWorker)));
+void serve(Promise.all(parts).then(([library, { createCompiler }]) => createCompiler(library, readBlobInWorker)));

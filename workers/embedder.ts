@@ -10,4 +10,4 @@ const store = createBrowserStore();
 const files = modelFilesAt(self.name, store, fetch.bind(self));
 const readEngine = async () => (await fetch(engineUrl)).arrayBuffer();
 
-serve(createEmbedder(() => loadEncoder(files, readEngine), store));
+void serve(createEmbedder(() => loadEncoder(files, readEngine), store));

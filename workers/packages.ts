@@ -6,7 +6,7 @@ import { serve } from './serve.ts';
 // A worker's name is the one thing that it knows before its first message.
 const registry = JSON.parse(self.name) as { url: string; relayed: boolean; legacyPeerDeps?: boolean };
 
-serve(
+void serve(
   createPackages({
     ...registry,
     fetch: fetch.bind(self),

@@ -2,4 +2,4 @@ import { readBlobInWorker } from '../src/packages/archive.ts';
 import { createPythonChecker } from '../src/python/checker/service.ts';
 import { serve } from './serve.ts';
 
-serve(createPythonChecker({ readBlob: readBlobInWorker }));
+void serve(createPythonChecker({ readBlob: readBlobInWorker }));

@@ -7,7 +7,7 @@ import { serve } from './serve.ts';
 // A worker's name is the one thing that it knows before its first message.
 const index = JSON.parse(self.name) as { url: string; relayed: boolean };
 
-serve(
+void serve(
   createPythonPackages({
     ...index,
     fetch: fetch.bind(self),

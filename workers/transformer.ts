@@ -2,4 +2,4 @@ import { readBlobInWorker } from '../src/packages/archive.ts';
 import { createTransformer } from '../src/runtime/sandbox/transforms/transformer.ts';
 import { serve } from './serve.ts';
 
-serve(createTransformer(readBlobInWorker));
+void serve(createTransformer(readBlobInWorker));

@@ -16,7 +16,7 @@ export interface HistorianData {
 
 const { root, boundary } = workerData as HistorianData;
 const { disk, compiler, packagesFor, folderAt } = startMachine({ boundary, kept: 1 });
-const own = createHistorian(packagesFor(homeFor(disk, root, `${root}/main.ts`)), compiler);
+const own = createHistorian(packagesFor(homeFor(disk, root, `${root}/main.ts`)), () => compiler);
 const inTurn = pLimit(LOOKUPS_AT_ONCE);
 
 const historian: Historian = {

@@ -29,11 +29,11 @@ export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefine
 
 export const sleep = (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms));
 
-/** Resolves once `signal` has aborted, which it may have already. */
-export const aborted = (signal?: AbortSignal) =>
+/** Resolves once `signal` has aborted, which it may have already. After `until` it no longer listens. */
+export const aborted = (signal?: AbortSignal, until?: AbortSignal) =>
   new Promise<undefined>((resolve) => {
     if (signal?.aborted) resolve(undefined);
-    signal?.addEventListener('abort', () => resolve(undefined));
+    signal?.addEventListener('abort', () => resolve(undefined), { signal: until });
   });
 
 /** Rejects once `signal` aborts, also where the work cannot be stopped. */
@@ -46,13 +46,19 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal) {
   });
 }
 
+/** A service whose every method goes to `call`. */
+export const serviceCalling = <Methods>(call: (method: string, args: unknown[]) => Promise<unknown>) =>
+  new Proxy(
+    {},
+    {
+      // With a `then`, it would be taken for a promise when an async function returns it.
+      get: (_target, method: string) =>
+        method === 'then' ? undefined : (...args: unknown[]) => call(method, args),
+    },
+  ) as Methods;
+
 /** A service whose every method first waits for `load`. */
 export const lazyService = <Methods extends object>(load: () => Promise<Methods>) =>
-  new Proxy({} as Service<Methods>, {
-    // With a `then`, it would be taken for a promise when an async function returns it.
-    get: (_target, method) =>
-      method === 'then'
-        ? undefined
-        : async (...args: unknown[]) =>
-            ((await load()) as Record<PropertyKey, (...given: unknown[]) => unknown>)[method]!(...args),
-  });
+  serviceCalling<Service<Methods>>(async (method, args) =>
+    ((await load()) as Record<string, (...given: unknown[]) => unknown>)[method]!(...args),
+  );

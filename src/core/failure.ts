@@ -80,6 +80,8 @@ export function asFailure(error: unknown) {
   );
 }
 
+export const cancelled = () => new Failure('CANCELLED', 'Cancelled. Nothing was changed.');
+
 export function throwIfCancelled(signal: AbortSignal | undefined) {
-  if (signal?.aborted) throw new Failure('CANCELLED', 'Cancelled. Nothing was changed.');
+  if (signal?.aborted) throw cancelled();
 }

@@ -20,7 +20,7 @@ const leftByAgent = new WeakMap<Workspace['contents'], Map<string, string | unde
  * The workspace as an agent may use it. Whatever way a tool reaches the installer, the files or a runtime, the
  * user is asked first where that could do harm.
  */
-export function guardedFor(workspace: Workspace, approve: Approve = async () => false) {
+export function guardedFor(workspace: Workspace, signal: AbortSignal, approve: Approve = async () => false) {
   const { contents } = workspace;
   const own = leftByAgent.get(contents) ?? new Map<string, string | undefined>();
   leftByAgent.set(contents, own);
@@ -44,10 +44,7 @@ export function guardedFor(workspace: Workspace, approve: Approve = async () => 
   };
 
   return {
-    workspace: {
-      ...workspace,
-      ...workspace.with({ ...guardedInstallers(workspace, need), runtime, byAgent: true }),
-    },
+    operations: workspace.during(signal, { ...guardedInstallers(workspace, need), runtime, byAgent: true }),
 
     /** Does `work`, which makes that change. */
     async changing<T>({ kind, path }: FileChange, work: () => Promise<T>) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { abortable } from '../core/async.ts';
 import { asFailure, Failure, throwIfCancelled, type FailureCode } from '../core/failure.ts';
 import { clip } from '../core/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -73,13 +74,19 @@ export async function runTool(workspace: Workspace, name: string, input: unknown
     );
   const signal = AbortSignal.any(options.signal ? [lifetime, options.signal] : [lifetime]);
   const parsed = parseInput(name, tool.input, input);
-  const guard = options.byAgent ? guardedFor(workspace, options.approve) : undefined;
+  const guard = options.byAgent ? guardedFor(workspace, signal, options.approve) : undefined;
+  const operations = guard?.operations ?? workspace.during(signal);
   const run = () => {
     throwIfCancelled(signal);
-    return tool.run(parsed, { ...options, workspace: guard?.workspace ?? workspace, signal });
+    return tool.run(parsed, { ...options, workspace: { ...workspace, ...operations }, signal });
   };
   const change = guard && tool.changesFile?.(parsed);
-  const value = await (change ? guard.changing(change, run) : run());
+  // A tool that makes changes must say itself whether it made them. Any other need not be waited for.
+  const giveUp = tool.changesFile || tool.changesPackages ? lifetime : signal;
+  const value = await abortable(change ? guard.changing(change, run) : run(), giveUp).catch((error: unknown) => {
+    throwIfCancelled(giveUp);
+    throw error;
+  });
   // An answer is plain JSON whichever way it travels, with no key left `undefined`.
   return JSON.parse(JSON.stringify(value)) as object;
 }

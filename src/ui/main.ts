@@ -1,7 +1,9 @@
 import { mount } from 'svelte';
+import { lazyService } from '../core/async.ts';
 import { socketFrom } from '../remote/socket.ts';
 import App from './App.svelte';
 import { publicApi } from './host/api.ts';
+import { putCallersFirst } from './host/callers-first.ts';
 import { createServices } from './host/services.ts';
 import { loadSettings } from './host/settings.ts';
 import { pair } from './remote/pair.ts';
@@ -9,12 +11,14 @@ import { registerTools } from './remote/webmcp.ts';
 import { Sessions } from './state/sessions.svelte.ts';
 import './theme.css';
 
-// In development a reload must load the compiler as it has just been edited.
-const services = createServices(loadSettings(), { outlastsReload: import.meta.env.PROD });
+const services = createServices(loadSettings());
 const warm = services.warmUp();
-Object.assign(window, { touchstone: publicApi(services) });
+const callers = putCallersFirst();
+const { rested } = callers;
+Object.assign(window, { touchstone: publicApi(services, callers) });
 
-const sessions = new Sessions(services);
+const packages = lazyService(() => rested.then(() => services.packages));
+const sessions = new Sessions({ ...services, packages, rested });
 const socket = socketFrom(location, history);
 const started = sessions.start();
 if (socket) pair(socket, sessions, started);
@@ -24,6 +28,6 @@ void started.then(async () => {
   mount(App, { target: document.body, props: { sessions } });
   void registerTools(sessions);
   // Keeping the app for offline use waits for the compiler, which it would otherwise slow down.
-  await warm;
+  await Promise.all([warm, rested]);
   if (import.meta.env.PROD && !socket) await navigator.serviceWorker?.register('sw.js').catch(() => {});
 });

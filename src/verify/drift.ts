@@ -1,4 +1,5 @@
 import semver from 'semver';
+import { lazily } from '../core/async.ts';
 import { hasCode } from '../core/failure.ts';
 import type { Packages } from '../packages/service.ts';
 import type { Compiler } from './compiler.ts';
@@ -6,8 +7,6 @@ import type { RawFinding } from './finding.ts';
 import type { Question } from './static/look-up.ts';
 import { projectOf, type Subject } from './subject.ts';
 import { createSearches } from './version-search.ts';
-
-const started = new WeakSet<Compiler>();
 
 /** What to ask another version about a finding of a missing name. */
 export const questionAbout = ({ line, column, lacking, kind, facts }: RawFinding): Question => ({
@@ -18,31 +17,31 @@ export const questionAbout = ({ line, column, lacking, kind, facts }: RawFinding
   isName: /^unknown-(export|member|option)$/.test(kind),
 });
 
-/** Answers questions about other versions. `compiler` is not the one that users wait for. */
-export const createHistorian = (packages: Packages, compiler: Compiler) => ({
-  versions: (name: string) => packages.versions(name),
-  async lookUpOn(spec: string, subject: Subject, path: string, question: Question, signal?: AbortSignal) {
-    // A project on disk has the peers already.
-    const request = {
-      lockfile: subject.installation.lockfile,
-      add: [spec],
-      // An override would refuse the very version that is asked about.
-      overrides: {},
-      ...(subject.folder && { legacyPeerDeps: true }),
-    };
-    // The compiler starts while the packages download.
-    if (question.asks && !subject.folder && !started.has(compiler)) {
-      started.add(compiler);
-      void compiler.warmUp().catch(() => {});
-    }
-    const installation = await packages.install(request, undefined, signal).catch((error: unknown) => {
-      // Another major often wants other peers. Its types can be read all the same.
-      if (!hasCode(error, 'PEER_CONFLICT')) throw error;
-      return packages.install({ ...request, legacyPeerDeps: true }, undefined, signal);
-    });
-    return compiler.lookUp(projectOf({ ...subject, installation }), path, question);
-  },
-});
+/** Answers questions about other versions. `compilerFor` a workspace gives one that no verdict waits for. */
+export function createHistorian(packages: Packages, compilerFor: (lifetime?: AbortSignal) => Compiler) {
+  const warmUp = lazily(() => compilerFor().warmUp());
+  return {
+    versions: (name: string) => packages.versions(name),
+    async lookUpOn(spec: string, subject: Subject, path: string, question: Question, lifetime?: AbortSignal) {
+      // A project on disk has the peers already.
+      const request = {
+        lockfile: subject.installation.lockfile,
+        add: [spec],
+        // An override would refuse the very version that is asked about.
+        overrides: {},
+        ...(subject.folder && { legacyPeerDeps: true }),
+      };
+      // The compiler starts while the packages download.
+      if (question.asks && !subject.folder) void warmUp().catch(() => {});
+      const installation = await packages.install(request, undefined, lifetime).catch((error: unknown) => {
+        // Another major often wants other peers. Its types can be read all the same.
+        if (!hasCode(error, 'PEER_CONFLICT')) throw error;
+        return packages.install({ ...request, legacyPeerDeps: true }, undefined, lifetime);
+      });
+      return compilerFor(lifetime).lookUp(projectOf({ ...subject, installation }), path, question);
+    },
+  };
+}
 
 export type Historian = ReturnType<typeof createHistorian>;
 

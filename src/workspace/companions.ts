@@ -51,3 +51,5 @@ export function createLender(install: Packages['install']) {
     },
   });
 }
+
+export type Lender = ReturnType<typeof createLender>;

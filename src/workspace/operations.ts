@@ -5,7 +5,7 @@ import { finding } from '../verify/finding.ts';
 import { judge, type JudgedEvidence } from '../verify/judgement.ts';
 import { projectOf } from '../verify/subject.ts';
 import { createVerifier, type VerifyOptions } from '../verify/verifier.ts';
-import { createLender } from './companions.ts';
+import type { Lender } from './companions.ts';
 import type { Contents, Holdings } from './contents.ts';
 import type { Bench, OpenOptions, Program, Programs, Reach } from './language-tools.ts';
 import { languagesOf, TOOLS_OF } from './languages.ts';
@@ -27,12 +27,11 @@ function asFinding(error: unknown) {
 /** What the tools ask of some contents. */
 export function operationsOn(
   contents: Contents,
-  { sandbox, ...parts }: Pick<Bench, 'services' | 'python' | 'lifetime'> & { sandbox: Runtime },
+  { sandbox, lending, ...parts }: Pick<Bench, 'services' | 'python' | 'lifetime'> & { sandbox: Runtime; lending: Lender },
   reach: Reach,
 ) {
   const { services, lifetime } = parts;
   const { compiler, folder } = services;
-  const lending = createLender(reach.install);
   const runtimes = { runtime: lending(reach.runtime), sandbox: lending(sandbox) };
   const verifier = createVerifier({ ...services, ...runtimes, lifetime });
   const openTypeScript = createSourceOpener(reach.install, compiler, folder, reach.byAgent);

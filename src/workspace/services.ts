@@ -1,3 +1,4 @@
+import type { Caller } from '../core/thread-pool.ts';
 import type { Packages } from '../packages/service.ts';
 import type { PythonFolder } from '../python/project.ts';
 import type { PythonServices } from '../python/services.ts';
@@ -21,6 +22,10 @@ export interface Services extends Runtimes {
   compiler: Compiler;
   findDrift: DriftFinder;
   python: PythonServices;
+  /** Where compilers are in threads of their own: those that take turns with other callers, and stop when this one does. */
+  onBehalfOf?(caller: Caller): Pick<Services, 'compiler' | 'python'>;
+  /** In the playground, its own start waits for this, so that a program that calls the tools goes first. */
+  rested?: Promise<unknown>;
   /** The embedding model. Without it, a search in plain words goes by the words alone. */
   meaning?: Meaning;
   /** On Node, the project that the workspace is on. */

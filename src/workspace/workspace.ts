@@ -7,6 +7,7 @@ import type { PythonRun } from '../python/runtime/observed.ts';
 import { chosenRuntime } from '../runtime/choose.ts';
 import { createRunQueue } from '../runtime/queue.ts';
 import { RUNTIME_CHOICES, type RunRequest, type Runtime, type RuntimeChoice } from '../runtime/runtime.ts';
+import { createLender } from './companions.ts';
 import { createContents, type Holdings } from './contents.ts';
 import type { Reach } from './language-tools.ts';
 import { operationsOn } from './operations.ts';
@@ -76,13 +77,18 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
       !deniedBuiltins(policy.get()).length,
     dispose: async () => lifetime.abort(),
   };
-  const python = { ...services.python, runtime: queued({ run: runPython }) };
-  const parts = { services, python, sandbox, lifetime: lifetime.signal };
-  const reaching = (reach: Reach) => ({
-    ...shared,
-    ...operationsOn(contentsWith(reach), parts, reach),
-  });
-  return { ...reaching({ install, installPython, runtime }), with: reaching };
+  const pythonRuntime = queued({ run: runPython });
+  const own = { install, installPython, runtime, lending: createLender(install) };
+
+  /** The operations as one call sees them, which `signal` ends. An agent's has its own ways to reach out. */
+  function during(signal: AbortSignal, other?: Reach) {
+    const { lending, ...reach } = other ? { ...other, lending: createLender(other.install) } : own;
+    const serving = { ...services, ...services.onBehalfOf?.({ lifetime: lifetime.signal, signal }) };
+    const python = { ...serving.python, runtime: pythonRuntime };
+    const parts = { services: serving, python, sandbox, lending, lifetime: lifetime.signal };
+    return { ...shared, ...operationsOn(contentsWith(reach), parts, reach) };
+  }
+  return { ...during(lifetime.signal), during };
 }
 
 export type Workspace = ReturnType<typeof createWorkspace>;

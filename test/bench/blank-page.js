@@ -1,16 +1,11 @@
 import { newSession } from '../../src/session/format.ts';
 import { writeFragment } from '../../src/session/link.ts';
 import { confine } from '../support/page.js';
-import { withoutSharedWorkers } from '../support/shared-workers.js';
 
-/**
- * The app in a new profile, on an empty session, so that the first example's package is in no cache.
- * A shared worker is left out of the page's memory, so a page that is to be `counted` has none.
- */
-export async function blankPage(browser, url, { origins = new Set([url]), counted = false } = {}) {
+/** The app in a new profile, on an empty session, so that the first example's package is in no cache. */
+export async function blankPage(browser, url, { origins = new Set([url]) } = {}) {
   const context = await browser.newContext({ serviceWorkers: 'block' });
   await confine(context, origins);
-  if (counted) await withoutSharedWorkers(context);
   await context.addInitScript(
     () => window === top && localStorage.setItem('touchstone.settings', '{"runtime":"sandbox"}'),
   );

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { confine, press } from '../support/page.js';
-import { withoutSharedWorkers } from '../support/shared-workers.js';
 import { blankPage, megabytesOf, settled } from './blank-page.js';
 import { WORKLOADS } from './workloads.js';
 
@@ -14,8 +13,6 @@ const kilobytes = (files) =>
 export async function download(browser, url) {
   const context = await browser.newContext({ serviceWorkers: 'block' });
   await confine(context, new Set([url]));
-  // Playwright would not see its requests.
-  await withoutSharedWorkers(context);
   const asked = [];
   context.on(
     'request',
@@ -55,7 +52,7 @@ const MARKS = { 'effect@3.17.13': [1], '@aws-sdk/client-s3@3.883.0': [1], 'rxjs@
 export async function memory(browser, url) {
   const MB = {};
   for (const [spec, marks] of Object.entries(MARKS)) {
-    const page = await blankPage(browser, url, { counted: true });
+    const page = await blankPage(browser, url);
     await settled(page);
     for (const [at, mark] of marks.entries()) {
       await page.evaluate(work, {

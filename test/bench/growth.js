@@ -63,7 +63,7 @@ export async function growth(browser, _url, { only }) {
     rows[name] = { usual };
     for (const factor of [1, 10]) {
       const origins = new Set([server.url]);
-      const page = await blankPage(browser, server.url, { origins, counted: true });
+      const page = await blankPage(browser, server.url, { origins });
       await settled(page);
       const workspace = await workspaceIn(page);
       const started = performance.now();

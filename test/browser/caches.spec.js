@@ -1,6 +1,5 @@
 import { expect, test } from '../support/app.js';
 import { workspaceIn } from '../support/page.js';
-import { sharedWorkersOf } from '../support/shared-workers.js';
 
 const CODE = 'import { boil } from "kettle";\nconsole.log(boil(1));';
 
@@ -14,34 +13,6 @@ async function verified(page, code = CODE) {
 
 const keptTransforms = async (context) =>
   JSON.stringify(await context.storageState({ indexedDB: true })).match(/"key":"transforms:/g)?.length;
-
-test(
-  'a tab keeps its compiler through a reload, unless it hangs; another tab has its own',
-  { tag: '@slow' },
-  async ({ app, page, context }) => {
-    await app.open();
-    await verified(page);
-    const workers = await sharedWorkersOf(page);
-    const [first] = await workers.list();
-    await page.reload();
-    const workspace = await verified(page, `${CODE} // again`);
-    expect(await workers.list()).toEqual([first]);
-
-    await workers.deafen(first);
-    const unanswered = workspace.call('check', { code: CODE }).catch(() => {});
-    // Long enough to count as a hang.
-    await page.waitForTimeout(2500);
-    await page.reload();
-    await unanswered;
-    await verified(page);
-
-    const before = await workers.list();
-    const other = await context.newPage();
-    await other.goto(app.url);
-    await verified(other);
-    expect((await workers.list()).filter((id) => !before.includes(id))).toHaveLength(1);
-  },
-);
 
 test(
   'a kept transform gives way to a file that the run wrote, and no run changes it',

@@ -2,7 +2,6 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from '../support/app.js';
 import { press, typeCode, workspaceIn, written } from '../support/page.js';
 import { tarballOf } from '../support/registry.js';
-import { sharedWorkersOf, withoutSharedWorkers } from '../support/shared-workers.js';
 
 const CODE = 'import { boil } from "kettle";\nconsole.log(boil(1));';
 const onTarballs = (fault) => (request, response) => request.url.endsWith('.tgz') && (fault(response), true);
@@ -84,23 +83,9 @@ test('a full quota stops no install', async ({ app, workspace, context, page }) 
 
 const STOPPED = { retryable: true, message: expect.stringContaining('The compiler stopped') };
 
-test('a compiler that dies in a shared worker is replaced', async ({ workspace, page }) => {
-  await expectWhole(workspace);
-  const workers = await sharedWorkersOf(page);
-  const [compiler] = await workers.list();
-  await workers.deafen(compiler);
-  const underway = workspace.call('check', { code: CODE });
-  await workspace.value('list_files', {});
-  await workers.end(compiler);
-  expect(await underway).toMatchObject(STOPPED);
-  await expectWhole(workspace);
-});
-
 test(
-  "a compiler that cannot load, throws or dies in the page's worker is replaced",
-  { tag: '@slow' },
+  "a compiler that cannot load, throws or dies is replaced",
   async ({ page, context }) => {
-    await withoutSharedWorkers(context);
     await context.route(/standard-library/, (route) => route.abort());
     await page.reload();
     const workspace = await workspaceIn(page);

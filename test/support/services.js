@@ -45,7 +45,7 @@ export function servicesOn(url, { quirks, ...overrides } = {}) {
     }),
   });
   const webcontainer = createWebContainerRuntime(boot);
-  const findDrift = createDriftFinder(createHistorian(packages, compiler));
+  const findDrift = createDriftFinder(createHistorian(packages, () => compiler));
   return {
     packages,
     compiler,

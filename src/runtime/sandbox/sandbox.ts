@@ -15,6 +15,9 @@ export interface SandboxOptions {
   transforms: TransformCache;
 }
 
+/** A run that follows another this closely will most likely have one after it. */
+const BURST_MS = 1000;
+
 async function jobFor(
   {
     installation: { lockfile, packages },
@@ -57,7 +60,8 @@ export function createSandbox({
   loadBrotli,
   transforms,
 }: SandboxOptions): Runtime & { warmUp(): void } {
-  const { warmUp, takeFrame } = createSpare(openFrame);
+  const { warmUp, takeFrame, discard } = createSpare(openFrame);
+  let lastEnd = -Infinity;
 
   /** Once one run has needed the rarer built-ins, each has them, which spares it a second start. */
   let hasNodePack = false;
@@ -76,7 +80,12 @@ export function createSandbox({
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
+    // Frames share a process for as long as one lives, and opening one takes about as long as a run.
+    if (performance.now() - lastEnd < BURST_MS) warmUp();
     const { needs, transformed, mappings, ...result } = await supervise(frame, job, { ...request, view });
+    lastEnd = performance.now();
+    // A program that had to be stopped is stopped soonest by the end of its process.
+    if (result.exitCode === null && !needs) discard();
     warmUp();
     const byOwner = Map.groupBy(transformed, ({ owner }) => owner);
     for (const placed of request.installation.packages) {

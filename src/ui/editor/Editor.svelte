@@ -10,7 +10,8 @@
   let problem = $state<string>();
 
   function attach(element: HTMLElement) {
-    import('./create-editor.ts')
+    Promise.resolve(playground.workspace.services.rested)
+      .then(() => import('./create-editor.ts'))
       .then(
         ({ createEditor }) =>
           (editor = element.isConnected

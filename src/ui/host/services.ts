@@ -1,6 +1,6 @@
 import brotliUrl from 'brotli-wasm/web.wasm?url';
 import guestUrls from 'virtual:guest';
-import compilerUrl from '../../../workers/compiler.ts?worker&url';
+import CompilerWorker from '../../../workers/compiler.ts?worker';
 import EmbedderWorker from '../../../workers/embedder.ts?worker';
 import PackagesWorker from '../../../workers/packages.ts?worker';
 import TransformerWorker from '../../../workers/transformer.ts?worker';
@@ -22,29 +22,29 @@ import { createDriftFinder, createHistorian } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/services.ts';
 import { whyNoModelInTab } from './in-tab-needs.ts';
 import { isAnswering } from './knock.ts';
-import { lastingWorker } from './lasting-worker.ts';
 import { createPythonServices } from './python.ts';
 import { registryAddress } from './registry-address.ts';
 import { searchModelAddress } from './search-model-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
-import { workerService } from './worker-service.ts';
+import { pooledService, workerService } from './worker-service.ts';
 
 export type PageServices = Services & { warmUp(): Promise<unknown> };
 
 /** The browser's side of everything that the layers below are handed. */
 export function createServices(
   settings: { registry: string; pythonIndex?: string; webContainersKey: string },
-  { outlastsReload = false } = {},
 ): PageServices {
   const packages = workerService<Packages>(
     'installer',
     async () => new PackagesWorker({ name: JSON.stringify(await registryAddress(settings.registry)) }),
   );
-  const startCompiler = () => new Worker(compilerUrl, { type: 'module' });
-  const compiler = workerService<Compiler>('compiler', (isSound) =>
-    outlastsReload ? lastingWorker(compilerUrl, isSound) : startCompiler(),
+  const holder = lazily(() =>
+    openHolder(document.body, new URL('sandbox.html', document.baseURI).href, 'Touchstone sandbox'),
   );
-  const historian = workerService<Compiler>('compiler', startCompiler);
+  const compilerFor = pooledService<Compiler>('compiler', () => new CompilerWorker());
+  const historianFor = pooledService<Compiler>('compiler', () => new CompilerWorker());
+  const compiler = compilerFor();
+  const pythonFor = createPythonServices(holder, settings.pythonIndex);
   const embedder = workerService<Embedder>(
     'search model',
     async () => new EmbedderWorker({ name: await searchModelAddress() }),
@@ -57,9 +57,6 @@ export function createServices(
     harness: packFrom(guestUrls.harness),
     page: packFrom(guestUrls.page),
   };
-  const holder = lazily(() =>
-    openHolder(document.body, new URL('sandbox.html', document.baseURI).href, 'Touchstone sandbox'),
-  );
   const sandbox = createSandbox({
     openFrame: async () => openFrame(...(await Promise.all([holder(), loadGuest()]))),
     loadPack: (pack) => packs[pack](),
@@ -79,8 +76,11 @@ export function createServices(
   return {
     packages,
     compiler,
-    findDrift: createDriftFinder(createHistorian(packages, historian)),
-    python: createPythonServices(holder, settings.pythonIndex),
+    findDrift: createDriftFinder(
+      createHistorian(packages, (lifetime) => historianFor(lifetime && { lifetime, signal: lifetime })),
+    ),
+    python: pythonFor(),
+    onBehalfOf: (caller) => ({ compiler: compilerFor(caller), python: pythonFor(caller) }),
     meaning: createMeaning(embedder, Date.now),
     sandbox,
     boot,

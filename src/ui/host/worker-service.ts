@@ -1,26 +1,19 @@
+import { serviceCalling } from '../../core/async.ts';
 import { Failure } from '../../core/failure.ts';
 import { onDeath, type Greeting } from '../../core/life-lock.ts';
 import { wrap } from '../../core/rpc.ts';
+import { createThreadPool, type Caller, type Thread } from '../../core/thread-pool.ts';
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
-
-export type Thread = (Worker | MessagePort) & EventTarget & { terminate(): void };
-
-/** `isSound` tells that the worker lives, and has not been silent for long with a call waiting. */
-type Start = (isSound: () => boolean) => Thread | Promise<Thread>;
-
-const LONG_WAIT_MS = 2000;
+type Start = () => Worker | Promise<Worker>;
 
 async function connect(label: string, start: Start, onDied: () => void) {
   /** The way to fail each call under way. */
   const waiting = new Set<(error: Failure) => void>();
-  let silentSince = 0;
   let failure: Failure | undefined;
-  const worker = await start(
-    () => !failure && (!waiting.size || performance.now() - silentSince < LONG_WAIT_MS),
-  );
+  const worker = await start();
 
-  function died(why: string) {
+  function end(why: string) {
     if (!failure) onDied();
     failure ??= new Failure('INTERNAL', `The ${label} stopped: ${why}. Try again.`);
     worker.terminate();
@@ -30,39 +23,44 @@ async function connect(label: string, start: Start, onDied: () => void) {
 
   function whileAlive<T>(answer: Promise<T>) {
     const { promise, resolve, reject } = Promise.withResolvers<T>();
-    if (!waiting.size) silentSince = performance.now();
     waiting.add(reject);
     answer.then(resolve, reject);
-    return promise.finally(() => {
-      waiting.delete(reject);
-      silentSince = performance.now();
-    });
+    return promise.finally(() => waiting.delete(reject));
   }
 
   worker.addEventListener('error', (event) => {
     event.preventDefault();
-    died((event as ErrorEvent).message || 'its script could not be loaded');
+    end(event.message || 'its script could not be loaded');
   });
   const greeting = new Promise((resolve) => worker.addEventListener('message', resolve, { once: true }));
   const { lock, problem } = ((await whileAlive(greeting)) as MessageEvent<Greeting>).data;
-  if (problem) throw died(`it could not be loaded (${problem})`);
-  if (lock) onDeath(lock, () => died('the browser ended it, most likely for lack of memory'));
+  if (problem) throw end(`it could not be loaded (${problem})`);
+  if (lock) onDeath(lock, () => end('the browser ended it, most likely for lack of memory'));
   const methods = wrap(worker) as unknown as Methods;
-  return (method: string, args: unknown[]) => whileAlive(methods[method]!(...args));
+  return { call: (method: string, args: unknown[]) => whileAlive(methods[method]!(...args)), end };
 }
 
-/** A service in a worker that starts on the first call. If it dies, its calls fail and the next starts another. */
-export function workerService<Service>(label: string, start: Start): Service {
+/** A worker that starts on the first call. If it dies, its calls fail and the next starts another. */
+function workerThread(label: string, start: Start): Thread {
   let current: ReturnType<typeof connect> | undefined;
   const forget = () => void (current = undefined);
-  const get =
-    (_target: object, method: string) =>
-    async (...args: unknown[]) => {
-      current ??= connect(label, start, forget).catch((error: unknown) => {
-        forget();
-        throw error;
-      });
-      return (await current)(method, args);
-    };
-  return new Proxy({}, { get }) as Service;
+  const ready = () =>
+    (current ??= connect(label, start, forget).catch((error: unknown) => {
+      forget();
+      throw error;
+    }));
+  return {
+    ready,
+    call: async (method, args) => (await ready()).call(method, args),
+    end: () => void current?.then(({ end }) => end('its work was cancelled')).catch(() => {}),
+  };
+}
+
+export const workerService = <Service>(label: string, start: Start) =>
+  serviceCalling<Service>(workerThread(label, start).call);
+
+/** A service whose work can be long, as it serves a given caller. Its workers are shared fairly, and stop when asked. */
+export function pooledService<Service>(label: string, start: Start) {
+  const call = createThreadPool(() => workerThread(label, start));
+  return (caller?: Caller) => serviceCalling<Service>((method, args) => call(method, args, caller));
 }
