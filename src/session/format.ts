@@ -44,6 +44,8 @@ const sessionSchema = z.object({
   python: wantedLock.optional(),
   /** Private packages in base64, by integrity. */
   tarballs: z.record(z.string(), z.base64()).default({}),
+  /** By name, the integrity of each private package that a policy keeps out. The lockfile has no entry for it. */
+  setAsideTarballs: z.record(z.string(), z.string()).optional(),
   events: z.array(agentEvent).default([]),
   recorded: recordedResult.optional(),
   /** It came from someone else, so its code runs in the sandbox, and only on a click. */

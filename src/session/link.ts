@@ -5,7 +5,7 @@ import { LIMITS, megabytes } from '../core/limits.ts';
 import { inflateCapped } from '../core/read-capped.ts';
 import { clip } from '../core/text.ts';
 import { declaredIn, manifestsIn, pinOf, pinsIn, placesIn, treeSettings } from '../packages/lockfile.ts';
-import { printSpec } from '../packages/spec.ts';
+import { parseSpec, printSpec } from '../packages/spec.ts';
 import { pinsOf } from '../workspace/wanted-lock.ts';
 import {
   asForeign,
@@ -16,6 +16,7 @@ import {
   type RecordedResult,
   type Session,
 } from './format.ts';
+import { privatePackagesIn } from './private-packages.ts';
 import { withoutSecretVariables } from './without-secrets.ts';
 
 // `#s1.` and then zlib in base64url, and a last `0`: chat apps leave a final `-` or `_` out of a link.
@@ -54,10 +55,14 @@ function inBrief({ path, verdict, versions, findings, stdout }: RecordedResult) 
 export async function writeFragment(session: Session, { transcript = false } = {}) {
   const { name, files, open, target, lockfile, python, tarballs, env, routes, recorded, events } =
     withoutSecretVariables(session);
-  const own = [...manifestsIn(lockfile).values()]
-    .filter(({ integrity }) => Object.hasOwn(tarballs, integrity))
-    .map(pinOf);
-  const withheld = [...own, ...(lockfile.withheld ?? [])];
+  const privateNames = privatePackagesIn(session);
+  const own = [
+    ...[...manifestsIn(lockfile).values()]
+      .filter(({ integrity }) => Object.hasOwn(tarballs, integrity))
+      .map(pinOf),
+    ...(lockfile.setAside ?? []).filter((spec) => privateNames.has(parseSpec(spec).alias)),
+  ];
+  const withheld = [...new Set([...own, ...(lockfile.withheld ?? [])])];
   const nested = Object.entries(placesIn(lockfile)).filter(([path]) => path.includes('/node_modules/'));
   const packages = [...declaredIn(lockfile).map(printSpec), ...(lockfile.setAside ?? [])];
   const json = JSON.stringify({

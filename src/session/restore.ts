@@ -8,7 +8,9 @@ import type { InstallOptions } from '../workspace/contents.ts';
 import { awaitingInstall, requestFor } from '../workspace/wanted-lock.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Session } from './format.ts';
+import { privatePackagesIn } from './private-packages.ts';
 
+/** Whether trying again would fail in the same way. */
 const isForGood = (error: unknown) =>
   hasCode(error, 'PACKAGE_NOT_FOUND', 'VERSION_NOT_FOUND', 'POLICY_DENIED', 'UNSUPPORTED_SPEC');
 
@@ -39,10 +41,20 @@ export const loadInto = ({ contents }: Workspace, { files, lockfile, python, env
     ...((env || routes) && { surroundings: { env: env ?? {}, routes: routes ?? [] } }),
   });
 
+/** In a registry, the name of a private package may be a stranger's, so it is not looked up while the package is away. */
+function withhold({ contents }: Workspace, pins: string[]) {
+  const { installation } = contents.get();
+  const withheld = [...new Set([...(installation.lockfile.withheld ?? []), ...pins])];
+  contents.replace({
+    ...contents.get(),
+    installation: { ...installation, lockfile: { ...installation.lockfile, withheld } },
+  });
+}
+
 /** Installs what the lockfile of a session's workspace asks for, and says where the result differs. */
 export const restorePackages = (
   workspace: Workspace,
-  session: Pick<Session, 'tarballs' | 'foreign'>,
+  session: Pick<Session, 'tarballs' | 'setAsideTarballs' | 'foreign'>,
   options: InstallOptions = {},
 ) =>
   workspace.contents.withPackages(async (changePackages) => {
@@ -50,28 +62,30 @@ export const restorePackages = (
     const { setAside = [] } = lockfile;
     const wanted = [...declaredIn(lockfile), ...setAside.map(parseSpec)];
     if (!wanted.length) return { warnings: [] };
-    const locked = [...manifestsIn(lockfile).values()];
-    const tarballs = locked.flatMap(({ integrity }) => session.tarballs[integrity] ?? []).map(fromBase64);
+    const isLocked = manifestsIn(lockfile).size > 0;
+    const own = privatePackagesIn({ ...session, lockfile });
+    const tarballs = [...own.values()].map((integrity) => fromBase64(session.tarballs[integrity]!));
+    const add = setAside.filter((spec) => !own.has(parseSpec(spec).alias));
     // A tree that was made with its peers keeps them, whatever the default is here.
-    const isSettled = locked.length || (session.foreign && !lockfile.expected?.isProject);
+    const isSettled = isLocked || (session.foreign && !lockfile.expected?.isProject);
     const legacyPeerDeps = isSettled ? (lockfile.legacyPeerDeps ?? false) : undefined;
-    const request = { lockfile, tarballs, add: setAside, legacyPeerDeps };
+    const request = { lockfile, tarballs, add, legacyPeerDeps };
 
     return changePackages(request).catch(async (error: unknown) => {
       if (!isForGood(error)) throw error;
       const leftOut = await unavailable(workspace, request, wanted, options.signal);
-      const isPublic = ({ name }: Spec) =>
-        !locked.some((each) => each.name === name && session.tarballs[each.integrity]);
-      const denied = leftOut.filter((each) => hasCode(each.error, 'POLICY_DENIED') && isPublic(each.spec));
+      const denied = leftOut.filter((each) => hasCode(each.error, 'POLICY_DENIED')).map(({ spec }) => spec);
       // A link or a project goes on without what cannot be had. Saved work loses nothing unless the user says so.
-      if (locked.length && denied.length < leftOut.length) throw error;
+      if (isLocked && denied.length < leftOut.length) throw error;
       const remove = leftOut.map(({ spec }) => spec.alias);
       const { warnings } = await changePackages({
         ...request,
-        lockfile: { ...lockfile, setAside: denied.map(({ spec }) => printSpec(spec)) },
-        add: setAside.filter((spec) => !remove.includes(parseSpec(spec).alias)),
+        lockfile: { ...lockfile, setAside: denied.map(printSpec) },
+        add: add.filter((spec) => !remove.includes(parseSpec(spec).alias)),
         remove,
       });
+      const ownDenied = denied.filter(({ alias }) => own.has(alias));
+      if (ownDenied.length) withhold(workspace, ownDenied.map(printSpec));
       const reasons = leftOut.map(({ spec, error: why }) => `Left out ${spec.alias}: ${onScreen(why)}`);
       return { warnings: [...reasons, ...warnings] };
     });

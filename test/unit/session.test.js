@@ -11,6 +11,7 @@ import { pinsIn } from '../../src/packages/lockfile.ts';
 import { newSession, parseSession } from '../../src/session/format.ts';
 import { sessionFromProject } from '../../src/session/from-project.ts';
 import { readFragment, writeFragment } from '../../src/session/link.ts';
+import { privatePackagesIn, tarballsInUse } from '../../src/session/private-packages.ts';
 import { loadInto, restorePackages } from '../../src/session/restore.ts';
 import { projectZip } from '../../src/session/to-project.ts';
 import { callTool } from '../../src/tools/table.ts';
@@ -124,6 +125,48 @@ test('a policy that denies one package blocks no other, and loses none', async (
   ]);
   const again = await restored(parseSession(strict.session), services, { runtime: 'sandbox', policy });
   expect((await restored(again.session)).pins).toEqual(['apron@1.0.0', 'kettle@2.3.0', 'ladle@1.0.0']);
+});
+
+test.each([{ deny: ['inhouse'] }, { allow: ['ladle'] }])(
+  'a session opens without a private package that its policy keeps out, and loses none: %j',
+  async (packages) => {
+    const tarball = await tarballOf({ name: 'inhouse', version: '1.0.0' });
+    const made = await restored(newSession('', { 'main.ts': 'import "inhouse";' }, ['ladle']));
+    const { lockfile } = await made.workspace.contents.changePackages({ tarballs: [tarball] });
+    const tarballs = { [lockfile.packages['node_modules/inhouse'].integrity]: tarball.toString('base64') };
+    let saved = { ...made.session, lockfile, tarballs };
+
+    for (let opening = 0; opening < 2; opening++) {
+      const setAsideTarballs = Object.fromEntries(privatePackagesIn(saved));
+      const strict = await restored(saved, services, { runtime: 'sandbox', policy: { packages } });
+      expect([strict.pins, strict.warnings]).toEqual([
+        ['ladle@1.0.0'],
+        [expect.stringMatching(/Left out inhouse: .*policy/)],
+      ]);
+      expect((await callTool(strict.workspace, 'check', { path: 'main.ts' })).value.findings).toMatchObject([
+        { kind: 'private-package' },
+      ]);
+      saved = parseSession({ ...strict.session, ...tarballsInUse({ ...strict.session, setAsideTarballs }) });
+    }
+
+    const linked = await restored((await readFragment(await writeFragment(saved))).session);
+    expect([linked.pins, linked.warnings, linked.session.lockfile.withheld]).toEqual([
+      ['ladle@1.0.0'],
+      [],
+      ['inhouse@1.0.0'],
+    ]);
+    const { session } = await restored(saved);
+    expect([session.lockfile, tarballsInUse(session)]).toEqual([lockfile, { tarballs }]);
+    expect(registry.requests.filter(({ url }) => url.includes('inhouse'))).toEqual([]);
+  },
+);
+
+test('a tarball that the lockfile no longer wants is kept only if it is asked for', () => {
+  const session = { ...newSession('', {}), tarballs: { replaced: 'AA==', removed: 'AQ==' } };
+  expect([tarballsInUse(session), tarballsInUse(session, ['replaced'])]).toEqual([
+    { tarballs: {} },
+    { tarballs: { replaced: 'AA==' } },
+  ]);
 });
 
 test('what a link cannot restore is named', async () => {

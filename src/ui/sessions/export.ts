@@ -1,4 +1,3 @@
-import { manifestsIn } from '../../packages/lockfile.ts';
 import { printSession } from '../../session/format.ts';
 import { withoutSecretVariables } from '../../session/without-secrets.ts';
 import { download } from '../host/download.ts';
@@ -7,18 +6,10 @@ import type { Playground } from '../state/playground.svelte.ts';
 
 /** The session as it may leave the browser. */
 export function shareable(playground: Playground) {
-  const session = withoutSecretVariables(playground.snapshot());
-  // A private package that is kept only for undoing is no longer on show, so nobody expects to send it.
-  const installed = [...manifestsIn(session.lockfile).values()].map(({ integrity }) => integrity);
-  const tarballs = Object.entries(session.tarballs).filter(([integrity]) => installed.includes(integrity));
-  const { lockfile, python, tarballs: _all, ...written } = session;
+  const session = withoutSecretVariables(playground.snapshot({ isToLeave: true }));
+  const { lockfile, python, tarballs, setAsideTarballs, ...written } = session;
   // Hashes and archives hold no text of the user's, and would be damaged by a chance match.
-  return {
-    ...modelChoice.withoutKey(written),
-    lockfile,
-    ...(python && { python }),
-    tarballs: Object.fromEntries(tarballs),
-  };
+  return { ...modelChoice.withoutKey(written), lockfile, python, tarballs, setAsideTarballs };
 }
 
 const fileNameOf = ({ name }: Playground) =>

@@ -7,6 +7,7 @@ import { printSpec } from '../../packages/spec.ts';
 import { integrityOf } from '../../packages/unpack.ts';
 import { nameInRequirement, type Environment } from '../../python/environment.ts';
 import type { Session } from '../../session/format.ts';
+import { privatePackagesIn } from '../../session/private-packages.ts';
 import { restorePackages, restorePython } from '../../session/restore.ts';
 import type { InstallOptions } from '../../workspace/contents.ts';
 import { pinsOf } from '../../workspace/wanted-lock.ts';
@@ -24,16 +25,19 @@ export class PackageActions {
   #pending = $state.raw<AbortController[]>([]);
   /** Private packages in base64, by integrity. */
   tarballs: Session['tarballs'];
+  /** By name, the integrity of each private package that the last restore may have set aside. */
+  setAsideTarballs: Session['setAsideTarballs'];
   progress = $state.raw<InstallProgress>();
   /** Those of every action since the last time that none was under way. */
   errors = $state.raw<string[]>([]);
   warnings = $state.raw<string[]>([]);
 
-  constructor(workspace: Workspace, undos: UndoStack, { tarballs, foreign }: Session) {
+  constructor(workspace: Workspace, undos: UndoStack, { tarballs, setAsideTarballs, foreign }: Session) {
     this.#workspace = workspace;
     this.#undos = undos;
     this.#isForeign = foreign;
     this.tarballs = $state.raw(tarballs);
+    this.setAsideTarballs = $state.raw(setAsideTarballs);
   }
 
   get busy() {
@@ -72,7 +76,11 @@ export class PackageActions {
   /** Neither language's failure keeps the other's packages away. */
   async restore() {
     const workspace = this.#workspace;
-    const session = { tarballs: this.tarballs, foreign: this.#isForeign };
+    const { tarballs, setAsideTarballs } = this;
+    const { lockfile } = workspace.contents.get().installation;
+    // The lockfile forgets the integrity of a package that it sets aside, so that is noted first.
+    this.setAsideTarballs = Object.fromEntries(privatePackagesIn({ lockfile, tarballs, setAsideTarballs }));
+    const session = { tarballs, setAsideTarballs: this.setAsideTarballs, foreign: this.#isForeign };
     const restored = [this.#do((options) => restorePackages(workspace, session, options))];
     if (workspace.contents.get().python)
       restored.push(this.#do((options) => restorePython(workspace, options)));

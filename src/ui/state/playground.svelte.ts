@@ -6,6 +6,7 @@ import { printSpec } from '../../packages/spec.ts';
 import { isDataFile } from '../../pasted/file-names.ts';
 import type { RuntimeChoice } from '../../runtime/runtime.ts';
 import { recordedResult, type Session } from '../../session/format.ts';
+import { tarballsInUse } from '../../session/private-packages.ts';
 import { loadInto } from '../../session/restore.ts';
 import type { Range, TargetChoice, TargetName } from '../../symbols/project.ts';
 import type { InputOf, ToolName, ValueOf } from '../../tools/table.ts';
@@ -80,6 +81,12 @@ export class Playground {
   #rules: Pick<Basis, 'runtime' | 'policy'>;
   #hasRecordedPackages = $state(true);
   #hasVerified = $state(false);
+  /** The integrities of the private packages that the agent replaced or removed. Undoing that needs their tarballs. */
+  readonly #keptForUndo = $derived.by(() =>
+    ofType(this.conversation.events, 'call').flatMap(({ changes = [] }) =>
+      changes.flatMap(({ integrity }) => integrity ?? []),
+    ),
+  );
 
   constructor(workspace: Workspace, session: Session) {
     const { contents, choice, policy } = (this.workspace = workspace);
@@ -276,18 +283,14 @@ export class Playground {
     this.verifying.reset();
   }
 
-  snapshot(): Session {
+  /** `isToLeave` drops each private package that is kept only for undoing: it is not on show, so nobody expects to send it. */
+  snapshot({ isToLeave = false } = {}): Session {
     const { files, installation, python } = this.setting;
     const { lockfile } = installation;
     const { env, routes } = this.surroundings;
-    // One that the agent replaced is kept for undoing that.
-    const replaced = () => ofType(this.conversation.events, 'call').flatMap(({ changes = [] }) => changes);
-    const inUse = ([integrity]: [string, string]) =>
-      [...Object.values(lockfile.packages), ...replaced()].some(
-        (each) => 'integrity' in each && each.integrity === integrity,
-      );
+    const { tarballs, setAsideTarballs } = this.packages;
     const result = this.verifying.value;
-    const { python: _python, ...opened } = this.#opened;
+    const { python: _python, setAsideTarballs: _setAside, ...opened } = this.#opened;
     return {
       ...opened,
       name: this.name,
@@ -298,7 +301,7 @@ export class Playground {
       routes: routes.length ? routes : undefined,
       lockfile,
       ...(python && { python: python.lock }),
-      tarballs: Object.fromEntries(Object.entries(this.packages.tarballs).filter(inUse)),
+      ...tarballsInUse({ lockfile, tarballs, setAsideTarballs }, isToLeave ? [] : this.#keptForUndo),
       events: this.conversation.events,
       recorded: this.isCurrent(result)
         ? recordedResult.parse({ ...result, stdout: result.run?.stdout.slice(0, 4000), isOwn: true })
