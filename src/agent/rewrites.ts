@@ -1,23 +1,14 @@
-import { applyChanges } from '../core/text.ts';
+import { applyChanges, changesFrom, offsetsIn } from '../core/text.ts';
 import { normalized } from '../pasted/markdown.ts';
 import { isError, type Edit, type Finding } from '../verify/finding.ts';
 
-function changesOf(text: string, edits: Edit[]) {
-  const lines = text.split('\n');
-  const offsetOf = (line: number, column: number) =>
-    lines.slice(0, line - 1).join('\n').length + Number(line > 1) + column - 1;
-  return edits.map((edit) => ({
-    start: offsetOf(edit.line, edit.column),
-    end: offsetOf(edit.endLine, edit.endColumn),
-    text: edit.text,
-  }));
-}
+const edited = (text: string, edits: Edit[]) => applyChanges(text, changesFrom(edits, offsetsIn(text)));
 
 /** The lines of `answer` that `edits` change, as they read afterwards. */
 function linesAfter(answer: string, edits: Edit[]) {
   const text = normalized(answer);
   const lines = text.split('\n');
-  return applyChanges(text, changesOf(text, edits))
+  return edited(text, edits)
     .split('\n')
     .filter((line) => !lines.includes(line))
     .slice(0, 3)
@@ -44,7 +35,7 @@ export function withCertainEdit(answer: string, findings: Finding[]) {
     const certain = found.suggestions.find((each) => each.certain && each.edits);
     if (certain)
       return {
-        answer: applyChanges(text, changesOf(text, certain.edits!)),
+        answer: edited(text, certain.edits!),
         found: { ...found, suggestions: [certain] },
       };
   }

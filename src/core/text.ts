@@ -34,3 +34,26 @@ export const applyChanges = (text: string, changes: { start: number; end: number
       (result, { start, end, text: inserted }) => result.slice(0, start) + inserted + result.slice(end),
       text,
     );
+
+/**
+ * Gives a function from a line and a column, both from 1, to an offset in `text`. A byte order mark is in no column.
+ * `lineBreak` is for a reader that ends lines at more than CR and LF.
+ */
+export function offsetsIn(text: string, lineBreak = /\r\n?|\n/g) {
+  const starts = [
+    Number(text.startsWith('\uFEFF')),
+    ...[...text.matchAll(lineBreak)].map(({ index, 0: found }) => index + found.length),
+  ];
+  return (line: number, column: number) => (starts[line - 1] ?? text.length) + column - 1;
+}
+
+/** Turns edits at lines and columns into the changes that `applyChanges` takes. */
+export const changesFrom = (
+  edits: { line: number; column: number; endLine: number; endColumn: number; text: string }[],
+  offsetOf: ReturnType<typeof offsetsIn>,
+) =>
+  edits.map(({ line, column, endLine, endColumn, text }) => ({
+    start: offsetOf(line, column),
+    end: offsetOf(endLine, endColumn),
+    text,
+  }));

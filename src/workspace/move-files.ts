@@ -1,4 +1,5 @@
 import { isPythonFile } from '../core/language.ts';
+import { offsetsIn } from '../core/text.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { isDataFile } from '../pasted/file-names.ts';
 import { specifiersAt } from '../pasted/imports.ts';
@@ -12,14 +13,11 @@ import { storedFixturePath } from './fixtures.ts';
 
 /** The modules that a file names, at their offsets in its own text. */
 function specifiersOf(text: string) {
-  const lineStarts = [
-    text.startsWith('\uFEFF') ? 1 : 0,
-    ...[...text.matchAll(/\r\n?|\n/g)].map(({ index, 0: end }) => index + end.length),
-  ];
+  const offsetOf = offsetsIn(text);
   return readPastedCode(text).pieces.flatMap((piece) =>
     [...specifiersAt(piece.text)].map((specifier) => {
       const above = piece.text.slice(0, specifier.start).split('\n');
-      return { ...specifier, start: lineStarts[piece.start + above.length - 1]! + above.at(-1)!.length };
+      return { ...specifier, start: offsetOf(piece.start + above.length, above.at(-1)!.length + 1) };
     }),
   );
 }
