@@ -5,6 +5,7 @@ import { isPopular } from '../packages/reputation.ts';
 import { isPackageName, splitAtVersion } from '../packages/spec.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { specifiersIn } from '../pasted/imports.ts';
+import { codeSpansIn } from '../pasted/markdown.ts';
 import { specsInCommand } from '../pasted/package-specs.ts';
 
 const NAME = String.raw`(?:@[\w-][\w.-]*/)?[a-z\d][\w.-]*[a-z\d]`;
@@ -63,10 +64,11 @@ export async function packagesMentionedIn(task: string, { installed, isPopular, 
   });
 }
 
-/** The same for npm. */
+/** The npm packages that a task names in its words, its code or its commands. */
 export async function packagesNamedIn(task: string, installed: string[]) {
   const pasted = readPastedCode(task);
-  const inSpans = (task.match(/(?<=`)[^`\n]+(?=`)/g) ?? []).flatMap((span) => specsInCommand(span) ?? []);
+  // A task without fences is read as code, in which a span is no command.
+  const inSpans = codeSpansIn(task).flatMap((span) => specsInCommand(span) ?? []);
   const inCode: Known['inCode'] = [...pasted.specs, ...inSpans].map(splitAtVersion);
   for (const specifier of pasted.pieces.flatMap(({ text }) => specifiersIn(text))) {
     const { name } = splitSpecifier(specifier);

@@ -2,7 +2,15 @@ import { applyChanges } from '../core/text.ts';
 import { isDataFile, TYPESCRIPT_NAMES, type FileNames } from './file-names.ts';
 import { specifiersAt } from './imports.ts';
 import { COMPONENT_LABEL, languageOfBlock, TYPESCRIPT_LABEL } from './language.ts';
-import { fencedBlocks, normalized, wholeBlock, withoutQuotedLines, type Block } from './markdown.ts';
+import {
+  fencedBlocks,
+  normalized,
+  possibleCommandsIn,
+  proseAround,
+  wholeBlock,
+  withoutQuotedLines,
+  type Block,
+} from './markdown.ts';
 import { legacyFlagIn, specsInCommand } from './package-specs.ts';
 
 /** A declaration, or a line that starts with a call. */
@@ -157,11 +165,7 @@ export function readPastedCode(pasted: string): PastedCode {
   const leadOf = leadsIn(lines);
   const chosen = isMarkdown ? codeBlocksAmong(all, leadOf) : all;
 
-  const prose = [...lines];
-  for (const { start, end } of chosen) prose.fill('', start, end);
-  const commands = prose
-    .flatMap((line) => [line.replace(/^[\s>]+/, ''), ...(line.match(/(?<=`)[^`]+(?=`)/g) ?? [])])
-    .filter((line) => specsInCommand(line));
+  const commands = possibleCommandsIn(proseAround(chosen, lines)).filter((line) => specsInCommand(line));
   const specs = commands.flatMap((command) => specsInCommand(command)!);
 
   const split = (block: Block) => piecesIn(block, leadOf(block), TYPESCRIPT_NAMES);

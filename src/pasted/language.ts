@@ -20,7 +20,7 @@ const TYPESCRIPT_LINE =
 const REQUIREMENT = /(?:^|[\s'"`,])[a-z\d][\w.-]*(?:\[[\w\s,.-]+\]|(?: *(?:===?|~=|!=)|[<>]=?) *v?\d)/i;
 
 /** Blanks what stands in triple quotes, where a fence or a line of JavaScript is only text. */
-export const withoutDocstrings = (text: string) =>
+const withoutDocstrings = (text: string) =>
   text.replace(/("""|''')[^]*?\1/g, (quoted) => quoted.replace(/[^\n]/g, ' '));
 
 /** The language that code can only be in, if its lines tell. */

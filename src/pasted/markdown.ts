@@ -81,3 +81,17 @@ export function withoutFences(pasted: string) {
     )
     .join('');
 }
+
+/** What stands between backticks on one line. */
+export const codeSpansIn = (text: string): string[] => text.match(/(?<=`)[^`\n]+(?=`)/g) ?? [];
+
+/** The text of `lines` with those of the blocks left blank. */
+export function proseAround(blocks: Block[], lines: string[]) {
+  const prose = [...lines];
+  for (const { start, end } of blocks) prose.fill('', start, end);
+  return prose.join('\n');
+}
+
+/** All that may be a command in some prose: each line without the marks of a quote, and each span of code. */
+export const possibleCommandsIn = (prose: string) =>
+  prose.split('\n').flatMap((line) => [line.replace(/^[\s>]+/, ''), ...codeSpansIn(line)]);

@@ -1,7 +1,14 @@
 import { afterChanges, ANNOUNCES_OUTPUT, leadsIn, piecesIn, type PastedCode, type Piece } from '../code.ts';
 import { fileNames } from '../file-names.ts';
 import { isMarkdown as hasFences, languageOfBlock, languageOfCode } from '../language.ts';
-import { fencedBlocks, normalized, wholeBlock, type Block } from '../markdown.ts';
+import {
+  fencedBlocks,
+  normalized,
+  possibleCommandsIn,
+  proseAround,
+  wholeBlock,
+  type Block,
+} from '../markdown.ts';
 import {
   looksLikeRequirements,
   requirementsInCommand,
@@ -110,12 +117,9 @@ export function readPastedPython(pasted: string): PastedPython {
   const leadOf = leadsIn(lines);
   const chosen = isMarkdown ? codeBlocksAmong(all, leadOf) : all;
 
-  const prose = [...lines];
-  for (const { start, end } of chosen) prose.fill('', start, end);
-  const specs = withLinesJoined(prose.join('\n'))
-    .split('\n')
-    .flatMap((line) => [line.replace(/^[\s>]+/, ''), ...(line.match(/(?<=`)[^`]+(?=`)/g) ?? [])])
-    .flatMap((line) => requirementsInCommand(line) ?? []);
+  const specs = possibleCommandsIn(withLinesJoined(proseAround(chosen, lines))).flatMap(
+    (line) => requirementsInCommand(line) ?? [],
+  );
 
   const margins: string[] = [];
   const split = (block: Block) => piecesIn(block, leadOf(block), NAMES);
