@@ -1,5 +1,4 @@
 import { toBase64 } from '../core/base64.ts';
-import type { Endpoint } from './models/settings.ts';
 
 const MARK = '[key]';
 /** Local servers are given these, which are no secret and occur in ordinary text. */
@@ -27,7 +26,7 @@ export function basicCredentialsIn(address = '') {
 }
 
 /** The key, and any credential in the address, in each form in which it may be written. */
-export function secretsOf({ apiKey = '', baseURL = '' }: Pick<Endpoint, 'apiKey' | 'baseURL'>) {
+export function secretsOf({ apiKey = '', baseURL = '' }: { apiKey?: string; baseURL?: string }) {
   const url = URL.parse(baseURL.trim());
   const inQuery = [...(url?.searchParams ?? [])].filter(([name]) => /key|token|secret/i.test(name));
   const given = [

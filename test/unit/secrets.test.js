@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { redactor, secretsOf } from '../../src/agent/secrets.ts';
 import { runAgent, services } from '../support/agent.js';
-import { KEY, refuse, startModel } from '../support/model.js';
+import { chunk, KEY, refuse, startModel } from '../support/model.js';
+import { sending } from '../support/providers.js';
 import { openWorkspace } from '../support/services.js';
 
 async function everythingFrom(script, options) {
@@ -25,6 +26,17 @@ test.each([
 test("a vendor's key is known by its form, although it was never entered", async () => {
   const other = `sk-proj-${'a1'.repeat(30)}`;
   expect((await everythingFrom(['No.'], { task: `Use ${other}` })).text).not.toContain('a1a1');
+});
+
+test('a reply is shown to its end without a key that spans its chunks, and not anew for each chunk', async () => {
+  const filler = '.'.repeat(500);
+  const chunks = [...`${filler} ${KEY} End`].map((content) => chunk({ content }));
+  const shown = [];
+  await runAgent([sending(...chunks, chunk({}, 'stop'))], {
+    onActivity: ({ doing, text }) => doing === 'writing' && shown.push(text),
+  });
+  expect([shown[1], shown.at(-1)]).toEqual(['.', `${filler} [key] End`]);
+  expect(shown.length).toBeLessThan(chunks.length / 2);
 });
 
 test('a password in the address is sent as a header, and is in no event', async () => {

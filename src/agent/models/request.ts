@@ -5,6 +5,10 @@ import type { Activity } from '../options.ts';
 import type { Redact } from '../secrets.ts';
 import { ModelError, modelErrorFrom } from './errors.ts';
 import type { Fit } from './fit.ts';
+import { throttled } from './throttled.ts';
+
+/** A secret may span chunks, so the text is redacted whole each time that it is shown. That costs too much for every chunk. */
+const SHOW_TEXT_MS = 50;
 
 type Reply = EventOf<'reply'>;
 
@@ -62,11 +66,18 @@ export async function requestReply(
   const actions: Action[] = [];
   let text = '';
   let ending: FinishReason | undefined;
+  const showing = throttled(SHOW_TEXT_MS, () => onActivity({ doing: 'writing', text: redact(text) }));
   try {
     for await (const part of stream.fullStream) {
       if (part.type === 'error') throw part.error;
-      if (part.type === 'reasoning-start') onActivity({ doing: 'thinking' });
-      if (part.type === 'text-delta') onActivity({ doing: 'writing', text: redact((text += part.text)) });
+      if (part.type === 'reasoning-start') {
+        showing.flush();
+        onActivity({ doing: 'thinking' });
+      }
+      if (part.type === 'text-delta') {
+        text += part.text;
+        showing.ask();
+      }
       if (part.type === 'tool-call') actions.push(actionOf(part));
       // The library says `other` both for a stream that just stops and for a reason that it does not know.
       if (part.type === 'finish' && (part.finishReason !== 'other' || part.rawFinishReason))
@@ -74,6 +85,8 @@ export async function requestReply(
     }
   } catch (error) {
     throw modelErrorFrom(error, redact);
+  } finally {
+    showing.flush();
   }
   if (!ending || ending === 'error')
     throw new ModelError('passing', "The model's reply broke off before its end.");
