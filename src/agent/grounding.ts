@@ -1,6 +1,3 @@
-import type { Language } from '../core/language.ts';
-import type { PastedCode } from '../pasted/code.ts';
-import { languagesIn } from '../pasted/language.ts';
 import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
 import { finding, isError, worded, worstOf, type Finding } from '../verify/finding.ts';
 import { storedFinding } from '../verify/stored-finding.ts';
@@ -8,6 +5,7 @@ import { coverageOf } from './coverage/coverage.ts';
 import { newId } from './events.ts';
 import { languageOfTask, READERS } from './language.ts';
 import { installByLoop } from './perform.ts';
+import { readAnswer, type Answer } from './read-answer.ts';
 import { withCertainEdit, withRewrites } from './rewrites.ts';
 import type { Task } from './task.ts';
 
@@ -25,38 +23,10 @@ const notRun = (detail: string): Result => ({
   parts: undefined,
 });
 
-/** Those that the answer shows code in, or else the one that was asked for. */
-function languagesOfAnswer(task: Task, answer: string): Language[] {
-  const shown = languagesIn(answer);
-  return shown.length ? shown : [languageOfTask(task.events())];
-}
-
-/** The code of all its languages together. No line has more than one. */
-async function readAnswer(task: Task, answer: string): Promise<PastedCode> {
-  const all = await Promise.all(
-    languagesOfAnswer(task, answer).map((each) => READERS[each].readAnswer(answer)),
-  );
-  const lines = all.map(({ code }) => code.split('\n'));
-  return {
-    ...all[0]!,
-    code: lines[0]!.map((_line, at) => lines.map((each) => each[at]).join('')).join('\n'),
-    pieces: all.flatMap(({ pieces }) => pieces).sort((a, b) => a.start - b.start),
-    data: Object.assign({}, ...all.map(({ data }) => data)),
-    specs: all.flatMap(({ specs }) => specs),
-  };
-}
-
-const codeIn = ({ pieces, code }: PastedCode) =>
-  pieces
-    .map(({ start, end }) => code.split('\n').slice(start, end).join('\n'))
-    .filter((text) => text.trim())
-    .join('\n\n')
-    .trim();
-
 /** A well-known package costs the model no turn. Any other it must ask for by name, since it may have invented it. */
-async function installImports(task: Task, answer: string) {
-  for (const language of languagesOfAnswer(task, answer))
-    for (const name of await READERS[language].lackingFor(task.workspace, answer))
+async function installImports(task: Task, { readings }: Answer) {
+  for (const { language, reading } of readings)
+    for (const name of await READERS[language].lackingFor(task.workspace, reading))
       await installByLoop(task, name, language);
 }
 
@@ -79,41 +49,45 @@ async function verifyAnswer(task: Task, code: string, signal: AbortSignal): Prom
 /** Verifies, and makes each edit that is certain without asking the model. */
 async function mendAndVerify(task: Task, given: string, signal: AbortSignal) {
   const mended: Finding[] = [];
-  for (let answer = given; ;) {
-    const result = await verifyAnswer(task, answer, signal);
-    const edited = mended.length < MOST_EDITS && withCertainEdit(answer, result.findings);
-    if (!edited) return { answer, result, mended };
-    answer = edited.answer;
+  for (let text = given; ;) {
+    const result = await verifyAnswer(task, text, signal);
+    const edited = mended.length < MOST_EDITS && withCertainEdit(text, result.findings);
+    if (!edited) return { text, result, mended };
+    text = edited.answer;
     mended.push(edited.found);
   }
 }
 
-async function judgeAnswer(task: Task, given: string, signal: AbortSignal) {
-  const { answer, result, mended } = codeIn(await readAnswer(task, given))
-    ? await mendAndVerify(task, given, signal)
+/** Whether a package that the answer imports, at one of `versions`, has the dotted name `path`. */
+async function isReal(
+  { workspace }: Task,
+  { readings }: Answer,
+  versions: string[],
+  path: string,
+  signal: AbortSignal,
+) {
+  for (const { language, reading } of readings)
+    for (const [module, symbol] of await READERS[language].placesOf(workspace, reading, versions, path))
+      if ((await callTool(workspace, 'describe_symbol', { module, symbol, language }, { signal })).ok)
+        return true;
+  return false;
+}
+
+async function judgeAnswer(task: Task, given: Answer, signal: AbortSignal) {
+  const asked = languageOfTask(task.events());
+  const { text, result, mended } = given.code
+    ? await mendAndVerify(task, given.text, signal)
     : {
-        answer: given,
+        text: given.text,
         result: notRun(
-          `the answer has no block of ${languageOfTask(task.events()) === 'python' ? 'Python' : 'TypeScript or JavaScript'}.`,
+          `the answer has no block of ${asked === 'python' ? 'Python' : 'TypeScript or JavaScript'}.`,
         ),
         mended: [],
       };
-  const pasted = await readAnswer(task, answer);
-  async function isReal(path: string) {
-    for (const language of languagesOfAnswer(task, answer))
-      for (const [module, symbol] of await READERS[language].placesOf(
-        task.workspace,
-        answer,
-        result.versions,
-        path,
-      ))
-        if ((await callTool(task.workspace, 'describe_symbol', { module, symbol, language }, { signal })).ok)
-          return true;
-    return false;
-  }
-  const coverage = await coverageOf(answer, {
-    pasted,
-    isReal,
+  const answer = mended.length ? await readAnswer(text, asked) : given;
+  const coverage = await coverageOf(text, {
+    pasted: answer.pasted,
+    isReal: (path) => isReal(task, answer, result.versions, path, signal),
     stdout: result.run?.stdout ?? '',
     versions: result.versions,
     verdictAt(line, endLine) {
@@ -130,7 +104,8 @@ async function judgeAnswer(task: Task, given: string, signal: AbortSignal) {
 }
 
 /** Records the verdict on the code in an answer, whatever the model says of it. */
-export async function groundAnswer(task: Task, given: string) {
+export async function groundAnswer(task: Task, text: string) {
+  const given = await readAnswer(text, languageOfTask(task.events()));
   await installImports(task, given);
   task.hooks.onActivity?.({ doing: 'verifying' });
   const { value, span } = await task.timed(task.settings.maxToolMs, (signal) =>
@@ -143,9 +118,8 @@ export async function groundAnswer(task: Task, given: string) {
     blocks,
     unchecked = [],
   } = value ?? {};
-  const code = codeIn(await readAnswer(task, answer));
   // A good block must not vouch for code elsewhere in the answer.
-  const gaps = (code ? unchecked : [])
+  const gaps = (answer.code ? unchecked : [])
     .slice(0, TOLD_UNCHECKED)
     .map(({ line, text }) => worded(finding('unchecked-code', { detail: text }, { line, column: 1 })));
   const stored = (findings: Finding[]) => findings.map((found) => storedFinding.parse(found));
@@ -156,9 +130,9 @@ export async function groundAnswer(task: Task, given: string) {
     verdict: worstOf([result.verdict, gaps.length ? 'unverified' : 'verified']),
     findings: stored([...result.findings, ...gaps]),
     versions: result.versions,
-    code,
+    code: answer.code,
     stdout: result.run && task.redact(result.run.stdout).slice(0, 4000),
     blocks,
-    mended: mended.length ? { answer, findings: stored(mended) } : undefined,
+    mended: mended.length ? { answer: answer.text, findings: stored(mended) } : undefined,
   });
 }

@@ -1,36 +1,11 @@
 import { lazyService } from '../core/async.ts';
 import { isPythonFile, type Language } from '../core/language.ts';
-import type { PastedCode } from '../pasted/code.ts';
 import { languageOfPackages, languagesIn } from '../pasted/language.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import type { Holdings } from '../workspace/contents.ts';
-import type { Workspace } from '../workspace/workspace.ts';
 import { ofType, type AgentEvent } from './events.ts';
+import type { Reader } from './reader.ts';
 import { typescriptReader } from './typescript-reader.ts';
-
-/** What the loop must know of a language to brief a model and to judge its answer. */
-export interface Reader {
-  /** Text without a fence is prose, unless it begins as code does. */
-  readAnswer(answer: string): Promise<PastedCode & { modules: string[] }>;
-  /** The packages that a task names, each with what `install` takes for it. */
-  packagesNamedIn(
-    workspace: Workspace,
-    task: string,
-  ): Promise<{ name: string; spec: string; isMet: boolean }[]>;
-  /** The module by which a project on disk already has that package. */
-  moduleInProject(workspace: Workspace, named: { name: string; spec: string }): Promise<string | undefined>;
-  /** The well-known packages that an answer imports, and neither asks for nor finds installed. */
-  lackingFor(workspace: Workspace, answer: string): Promise<string[]>;
-  /** Where a dotted name in the prose of an answer may be found, as modules and their symbols. */
-  placesOf(
-    workspace: Workspace,
-    answer: string,
-    versions: string[],
-    path: string,
-  ): Promise<[string, string][]>;
-  /** Whether a README's block is a short example of the module. */
-  showsUseOf(code: string, module: string): Promise<boolean>;
-}
 
 export const READERS: Record<Language, Reader> = {
   typescript: typescriptReader,

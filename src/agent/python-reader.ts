@@ -1,11 +1,12 @@
+import { codeSpansIn } from '../pasted/markdown.ts';
 import { readPastedPython } from '../pasted/python/python-code.ts';
 import { modulesIn } from '../pasted/python/statements.ts';
 import { nameInRequirement, normalizedName, pinOf } from '../python/environment.ts';
 import { moduleOf } from '../workspace/packages.ts';
 import { isMetBy } from '../workspace/python/borrow.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { Reader } from './language.ts';
 import { packagesMentionedIn } from './named-packages.ts';
+import type { Reader } from './reader.ts';
 
 const STATEMENT =
   /^(import \w[\w.]*(,| as |\s*$)|from [\w.]+ import |(async )?def \w+\(|class \w+[:(]|print\(|\w+ = )/m;
@@ -46,7 +47,7 @@ export const pythonReader: Reader = {
     const { dependencies = [] } = workspace.contents.get().python ?? {};
     const { packages } = workspace.services.python;
     const { specs, code } = readPastedPython(task);
-    const inSpans = (task.match(/(?<=`)[^`\n]+(?=`)/g) ?? []).flatMap((span) => readPastedPython(span).specs);
+    const inSpans = codeSpansIn(task).flatMap((span) => readPastedPython(span).specs);
     const mentioned = await packagesMentionedIn(task.toLowerCase(), {
       installed: dependencies.map(({ name }) => name),
       isPopular: packages.isPopular,
@@ -71,8 +72,7 @@ export const pythonReader: Reader = {
     return found && isMetBy(installed, spec) ? moduleOf(found) : undefined;
   },
 
-  async lackingFor(workspace, answer) {
-    const { specs, modules, pieces } = await readAnswer(answer);
+  async lackingFor(workspace, { specs, modules, pieces }) {
     const paths = [
       ...Object.keys(workspace.contents.get().files),
       ...pieces.flatMap(({ name }) => name ?? []),
@@ -87,8 +87,7 @@ export const pythonReader: Reader = {
     return (await suppliersOf(workspace, foreign)).filter((name) => !there.includes(name));
   },
 
-  async placesOf(workspace, answer, versions, path) {
-    const { code, modules } = await readAnswer(answer);
+  async placesOf(workspace, { code, modules }, versions, path) {
     // A package that was borrowed at another version cannot be asked.
     const stale = (await installedIn(workspace)).filter((each) => !versions.includes(pinOf(each)));
     const asked = modules.filter(

@@ -6,8 +6,8 @@ import { printSpec, splitAtVersion } from '../packages/spec.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { specifiersIn } from '../pasted/imports.ts';
 import { isMetBy } from '../workspace/open-source.ts';
-import type { Reader } from './language.ts';
 import { packagesNamedIn } from './named-packages.ts';
+import type { Reader } from './reader.ts';
 
 const STATEMENT = /^[ \t>]*(import\b.*['"]|(const|let|var) .*=|console\.\w+\()/;
 
@@ -35,8 +35,7 @@ export const typescriptReader: Reader = {
   moduleInProject: async (workspace, { name, spec }) =>
     (await workspace.projectHas(spec)) ? name : undefined,
 
-  async lackingFor(workspace, answer) {
-    const { specs, modules } = await readAnswer(answer);
+  async lackingFor(workspace, { specs, modules }) {
     const there = [
       ...workspace.contents.get().installation.dependencies.map(({ name }) => name),
       ...specs.map((spec) => splitAtVersion(spec)[0]),
@@ -53,8 +52,7 @@ export const typescriptReader: Reader = {
     return lacking;
   },
 
-  async placesOf({ contents }, answer, versions, path) {
-    const { code, modules } = await readAnswer(answer);
+  async placesOf({ contents }, { code, modules }, versions, path) {
     // A package that was borrowed at another version cannot be asked.
     const installed = contents
       .get()

@@ -1,11 +1,12 @@
 import { clip, oneLine } from '../../core/text.ts';
 import { stretchesIn, type Stretch } from '../../pasted/stretches.ts';
 import type { AnswerBlock } from '../events.ts';
+import { checkedCodeIn } from './checked-code.ts';
 import { standingOfBlock } from './of-block.ts';
 import { standingOfSpan } from './of-span.ts';
 import type { Checked } from './standing.ts';
 
-/** Each asks the compiler. Names past this many count as not checked. */
+/** Each lookup asks the compiler. Names past this many count as not checked. */
 const MOST_LOOKUPS = 40;
 
 /**
@@ -16,6 +17,7 @@ export async function coverageOf(answer: string, given: Checked) {
   let lookups = 0;
   const checked = {
     ...given,
+    ...checkedCodeIn(given.pasted),
     isReal: async (path: string) => lookups++ < MOST_LOOKUPS && given.isReal(path),
   };
   const lines = answer.split(/\r\n?|\n/);

@@ -3,6 +3,7 @@ import { jsonIfValid } from '../../core/json.ts';
 import { oneLine } from '../../core/text.ts';
 import { ANNOUNCES_OUTPUT } from '../../pasted/code.ts';
 import type { Stretch } from '../../pasted/stretches.ts';
+import type { CheckedCode } from './checked-code.ts';
 import { isCommand, type Checked, type Standing } from './standing.ts';
 
 const CALL_OR_STATEMENT = /[\w$\])]\(|=>|\b(import|export|require|const|let|var|await)\b/;
@@ -16,15 +17,10 @@ const OFFERS_OPTIONS = /\b(add|pass|use|set|options?|config\w*|settings?)\b/i;
 export function standingOfBlock(
   { line, endLine, text, language = '' }: Stretch,
   lead: string,
-  { pasted, stdout, verdictAt }: Checked,
+  { pasted, linesOfCode, stdout, verdictAt }: Checked & CheckedCode,
 ): Standing {
-  const read = new Map(
-    pasted.pieces.flatMap((piece) =>
-      piece.text.split('\n').map((each, at) => [piece.start + at + 1, each] as const),
-    ),
-  );
   const lines = text.split('\n');
-  const isRead = (at: number) => Boolean(read.get(line + at)?.trim());
+  const isRead = (at: number) => linesOfCode.has(line + at);
   const isTold = (each: string) =>
     !each.trim() ||
     isCommand(each) ||

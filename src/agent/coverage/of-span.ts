@@ -1,11 +1,9 @@
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import type { Stretch } from '../../pasted/stretches.ts';
 import { packageInPin } from '../../workspace/packages.ts';
+import { withEmptyStrings, type CheckedCode } from './checked-code.ts';
 import { isCommand, type Checked, type Standing } from './standing.ts';
 
-const STRING = /(['"`])(?:\\.|(?!\1).)*\1/g;
-const COMMENT = /(^|\s)(\/\/.*|\/\*[^]*?\*\/)/g;
-const PYTHON_COMMENT = /(^|\s)#.*/g;
 const FILE_OR_ADDRESS = /^(https?:\/\/\S+|[\w@./-]*\.([cm]?[jt]sx?|json|md|ya?ml|env|css|html|txt|py|toml))$/;
 const DOTTED_NAME = /\.?(?<![\w$])[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*/g;
 /** A name or a dotted path, with at most a call on plain names after it. */
@@ -45,12 +43,8 @@ function isCalledApi(word: string, sentence: string) {
 export async function standingOfSpan(
   { text, form }: Stretch,
   sentence: string,
-  { pasted, stdout, versions, isReal }: Checked,
+  { code, names, stdout, versions, isReal }: Checked & CheckedCode,
 ): Promise<Standing> {
-  const code = pasted.pieces
-    .map((piece) => piece.text.replace(piece.language === 'python' ? PYTHON_COMMENT : COMMENT, ''))
-    .join('\n');
-  const names = code.replace(STRING, '""');
   const packages = versions.map((pin) => packageInPin(pin).name);
   const [first = ''] = text.split(/[./]/);
   const isOfCode = packages.includes(first) || (/^[\w$]+$/.test(first) && occursIn(names, `${first}.`));
@@ -73,7 +67,7 @@ export async function standingOfSpan(
   if (PLAIN_WORD.test(text)) return isCalledApi(text, sentence) ? 'unchecked' : 'harmless';
   if (path || /\)\s*\.|\b(import|require)\b/.test(text)) return 'unchecked';
   // Such as a type, a literal or a call with other values: it names nothing new.
-  const used = text.replace(STRING, '""').match(DOTTED_NAME) ?? [];
+  const used = withEmptyStrings(text).match(DOTTED_NAME) ?? [];
   for (const name of used) if (!(await isKnown(name))) return 'unchecked';
   return used.length ? 'harmless' : 'told';
 }
