@@ -100,11 +100,10 @@ describe('what a run observes', () => {
     );
   });
 
-  test('is a warning that the program has silenced, and a callee that takes any keyword', () => {
+  test('is a warning that the program has silenced', () => {
     expect(run.observed.warned).toMatchObject([
-      { message: 'Use boil.', place: at(4, 13, 26), isAboutCaller: true, warnedIn: 'kettle', depth: 1 },
+      { message: 'Use boil.', place: at(4, 13, 26), isAboutCaller: true, depth: 1 },
     ]);
-    expect(run.observed.called[0]).toMatchObject({ file: 'kettle/__init__.py', line: 9 });
   });
 
   test('is whether a member exists, unless native code or an instance would have to tell', () => {

@@ -59,22 +59,10 @@ const warned = z.object({
   place,
   /** Its `stacklevel` points at the workspace's code, so it is about that code and not about a package's inside. */
   isAboutCaller: z.boolean(),
-  /** The module of the frame that issued it, if that was not the workspace's own code. */
-  warnedIn: name.optional(),
   /** How many frames lie between the workspace's and the warning: 1 if what the workspace called issued it itself. */
   depth: z.int().optional(),
 });
 export type Warned = z.infer<typeof warned>;
-
-/** A call with keywords whose callee takes `**kwargs`, and where that callee is written. */
-const called = z.object({
-  place,
-  /** Relative to `site-packages`. */
-  file: z.string().max(500),
-  /** Of its `def`, or of its first decorator. */
-  line: z.int(),
-});
-export type Called = z.infer<typeof called>;
 
 /** Whether a module, a class, or an instance of a class has a member. It is asked once the program has ended. */
 export interface Question {
@@ -89,8 +77,6 @@ export interface Question {
 export const answer = z.object({
   /** Left out when it cannot be told: the module did not load, or there was no instance and the class lacks it. */
   exists: z.boolean().optional(),
-  /** The class was looked at, and has no such attribute. An instance still may. */
-  isAbsentFromClass: z.boolean().optional(),
   /** What `dir` says of the module, of the class, or of the instances that were found. */
   names: names.optional(),
 });
@@ -104,7 +90,6 @@ export const observed = z.object({
   reached: z.record(z.string(), z.array(z.string().max(20)).max(100_000)),
   raised: z.array(raised).max(50),
   warned: z.array(warned).max(50),
-  called: z.array(called).max(500),
   /** One for each question, in their order. */
   answers: z.array(answer).max(500),
 });

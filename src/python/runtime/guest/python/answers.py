@@ -59,7 +59,6 @@ def _of_class(kind, member, is_instance):
     told = {_has(each, member) for each in instances} if is_instance and not in_class else {in_class}
     return present(
         exists=True if True in told else False if told == {False} else None,
-        isAbsentFromClass=in_class is False or None,
         names=listed(name for each in instances or [kind] for name in names_of(each)),
     )
 

@@ -1,4 +1,4 @@
-"""Which functions the workspace's calls with keywords led to."""
+"""Which functions the workspace's calls with keywords led to, and which keywords those take."""
 
 import gc
 import inspect
@@ -6,12 +6,8 @@ from contextlib import suppress
 from functools import partial
 from types import FunctionType, MethodType
 
-from .workspace import SITE_PACKAGES
-
-_MAX_CALLS = 500
 _MAX_WRAPPERS = 20
 
-calls = []
 # By the end of a call, its function or its built-in. An object is not kept, so that it is freed when it would be.
 _callees = {}
 
@@ -46,13 +42,7 @@ def _key_of(place):
 
 
 def note(place, callee):
-    function = _callees[_key_of(place)] = _function_of(callee)
-    if type(function) is not FunctionType or len(calls) >= _MAX_CALLS:
-        return
-    code = function.__code__
-    if code.co_flags & inspect.CO_VARKEYWORDS and code.co_filename.startswith(f"{SITE_PACKAGES}/"):
-        file = code.co_filename.removeprefix(f"{SITE_PACKAGES}/")
-        calls.append({"place": place, "file": file, "line": code.co_firstlineno})
+    _callees[_key_of(place)] = _function_of(callee)
 
 
 def _refuses(function, qualname, keyword):

@@ -11,7 +11,6 @@ from contextlib import suppress
 
 from . import (
     answers,
-    called,
     event_loop,
     gaps,
     host,
@@ -104,7 +103,6 @@ def _finish(questions, code, error=None):
         "reached": reached,
         "raised": raised.listed(),
         "warned": warned.listed(),
-        "called": called.calls,
     }
     host.send("observed", observed=observed)
     host.send("ended", code=code, error=error)

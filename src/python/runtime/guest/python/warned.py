@@ -59,7 +59,6 @@ def _note(category, message, blamed, frames):
             message=clip(message, 2000),
             place=place,
             isAboutCaller=is_about_caller,
-            warnedIn=workspace.module_of(frames[0]) if depth else None,
             depth=depth,
         )
 
