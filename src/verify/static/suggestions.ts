@@ -1,21 +1,20 @@
-import { clip, isIdentifier, lastPart, wordsOf } from '../../core/text.ts';
+import { isIdentifier, lastPart, wordsOf } from '../../core/text.ts';
 import { localNameFor } from '../../symbols/import-line.ts';
 import { entriesInManual, mentionCounts } from '../../symbols/manual/mentions.ts';
 import { printSymbol } from '../../symbols/print.ts';
 import type { Finding } from '../finding.ts';
 import { cluesInPackage, joinedClues, type Clues } from '../fixes/clues.ts';
-import { REASONS, sureness, type Reason } from '../fixes/reasons.ts';
-import { hasSameWords, isSlipFor } from '../fixes/slips.ts';
+import { sureness, type Reason } from '../fixes/reasons.ts';
+import { byScore, floorAmong, isInSameWords, isLikely, mayBeSlip, shortlist } from '../fixes/shortlist.ts';
+import { isSlipFor } from '../fixes/slips.ts';
 import type { Candidate, Change, Checked, Draft } from './draft.ts';
 
-const SHOWN = 3;
-const QUOTE_CHARS = 180;
 const TRIED = 5;
 /** That an edit compiles says nothing of its meaning, so it only settles a close race. */
 const CLEARS_FACTOR = 1.2;
 const PROMINENCE = 0.18;
-/** Below this a mere likeness is noise, and so is one that is far behind the best. */
-const NOISE = { score: 0.4, ifOnlyNew: 0.55, shareOfBest: 0.35 };
+/** Below these scores a mere likeness is noise. */
+const NOISE = { score: 0.4, ifOnlyNew: 0.55 };
 
 /** Tells whether the code with `changes` has fewer errors, or gives `undefined` when there is no time left to try. */
 export type Trial = (changes: Change[]) => boolean | undefined;
@@ -32,17 +31,14 @@ function isSameName(checked: Checked, { kind, symbol = '', node }: Draft, { name
   if (kind === 'default-vs-named')
     return name === '*' || name === symbol || (name === 'default' && node.getText() === symbol);
   const onlyRenames = changes.every(({ start, end }) => end - start <= symbol.length + 2);
-  const isSlip = /^unknown-(export|member|option|name)$/.test(kind) && onlyRenames && isSlipFor(symbol, name);
+  const isSlip = mayBeSlip(kind) && onlyRenames && isSlipFor(symbol, name);
   return isSlip && makesNoWord(checked, symbol, name);
 }
 
-function reasonFor(
-  { kind, symbol = '' }: Draft,
-  { name, reason = 'alike' }: Candidate,
-  isSame: boolean,
-): Reason {
+function reasonFor({ kind, symbol = '' }: Draft, candidate: Candidate, isSame: boolean): Reason {
   if (isSame) return kind === 'default-vs-named' ? 'form' : 'slip';
-  return reason === 'alike' && hasSameWords(symbol, lastPart(name)) ? 'same-words' : reason;
+  const { reason = 'alike' } = candidate;
+  return reason === 'alike' && isInSameWords(symbol, candidate) ? 'same-words' : reason;
 }
 
 /** Only a name that is missing has a history to look into. */
@@ -56,7 +52,7 @@ const cluesFor = ({ env }: Checked, { lacking, symbol = '' }: Draft) =>
 
 /** Among guesses, one that the package keeps speaking of is the better. */
 function withProminence({ env }: Checked, { lacking, kind }: Draft, candidates: Candidate[]) {
-  const guesses = candidates.filter(({ reason = 'alike' }) => !REASONS[reason][1]);
+  const guesses = candidates.filter((each) => !isLikely(each));
   if (!lacking || kind === 'unknown-subpath' || guesses.length < 2) return candidates;
   const standing = ({ name }: Candidate) =>
     Math.log(1 + (mentionCounts(env, lacking).get(lastPart(name)) ?? 0));
@@ -74,11 +70,9 @@ export function suggestionsFor(
   told?: Clues,
 ): Pick<Finding, 'suggestions' | 'quote'> {
   const clues = joinedClues(cluesFor(checked, draft), told);
-  const all = withProminence(checked, draft, draft.candidates?.(clues) ?? []).sort(
-    (a, b) => b.score - a.score,
-  );
-  const floor = Math.max(NOISE.score, NOISE.shareOfBest * (all[0]?.score ?? 0));
-  const hasLikely = all.some(({ reason = 'alike' }) => REASONS[reason][1]) || floor > NOISE.score;
+  const all = withProminence(checked, draft, draft.candidates?.(clues) ?? []).sort(byScore);
+  const floor = floorAmong(all, NOISE.score);
+  const hasLikely = all.some(isLikely) || floor > NOISE.score;
   // Signatures are printed first: a trial changes the programs that their symbols belong to.
   const printed = all
     // Docs that are written to a pattern resemble many others, and a name may be new for any reason.
@@ -87,10 +81,7 @@ export function suggestionsFor(
         !(reason === 'same-docs' && at > 0 && score < 0.8 * all[0]!.score) &&
         !(reason === 'new' && score < NOISE.ifOnlyNew),
     )
-    .filter(
-      ({ score, reason = 'alike' }) =>
-        score >= floor || REASONS[reason][1] || (reason === 'listed' && !hasLikely),
-    )
+    .filter((each) => each.score >= floor || isLikely(each) || (each.reason === 'listed' && !hasLikely))
     .filter(
       ({ name, onlyIfClears }, at, ranked) =>
         onlyIfClears ||
@@ -111,15 +102,11 @@ export function suggestionsFor(
   // An export of the very name that a default import was given is meant sooner than the whole namespace.
   const [sole, rival] = same.length > 1 ? same.filter(({ name }) => name !== '*') : same;
   const certain = !rival && sole?.clears ? sole : undefined;
-  const rank = (each: (typeof tried)[number]) =>
-    each === certain ? Infinity : each.score * (each.clears ? CLEARS_FACTOR : 1);
-  const shown = tried
+  const rank = ({ score, clears }: (typeof tried)[number]) => score * (clears ? CLEARS_FACTOR : 1);
+  const ranked = tried
     .filter(({ onlyIfClears, clears }) => clears || !onlyIfClears)
-    .sort((a, b) => rank(b) - rank(a))
-    .filter(({ name }, at, ranked) => ranked.findIndex((other) => other.name === name) === at)
-    .slice(0, certain ? 1 : SHOWN);
-
-  const quote = certain ? undefined : (shown[0]?.quote ?? clues.quote);
+    .sort((a, b) => rank(b) - rank(a));
+  const { shown, quote } = shortlist(ranked, certain, clues, draft.symbol ?? '');
   return {
     suggestions: shown.map((each) => {
       const { name, signature, changes, clears } = each;
@@ -136,16 +123,11 @@ export function suggestionsFor(
         ...(each === certain && { certain: true as const }),
       };
     }),
-    quote: quote && { ...quote, text: excerptOf(quote.text, draft.symbol) },
+    quote,
   };
 }
 
 const isSameFix = (a: string, b: string) => a === b || (!b.includes('/') && lastPart(a) === lastPart(b));
-
-function excerptOf(text: string, word = '') {
-  const start = Math.max(0, text.length > QUOTE_CHARS ? text.indexOf(word) - QUOTE_CHARS / 3 : 0);
-  return (start ? '…' : '') + clip(text.slice(start), QUOTE_CHARS);
-}
 
 /** No changes at all if one of them falls in code that the user did not write. */
 function inWrittenText({ rendition }: Checked, changes: Change[]) {

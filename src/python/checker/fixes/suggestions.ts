@@ -1,8 +1,17 @@
-import { clip, isIdentifier, lastPart } from '../../../core/text.ts';
+import { isIdentifier, lastPart } from '../../../core/text.ts';
 import { finding, type RawFinding } from '../../../verify/finding.ts';
 import { joinedClues, type Clues } from '../../../verify/fixes/clues.ts';
-import { REASONS, sureness } from '../../../verify/fixes/reasons.ts';
-import { hasSameWords, isSlipFor } from '../../../verify/fixes/slips.ts';
+import { sureness } from '../../../verify/fixes/reasons.ts';
+import {
+  byScore,
+  firstOfEachName,
+  floorAmong,
+  isInSameWords,
+  isLikely,
+  mayBeSlip,
+  shortlist,
+} from '../../../verify/fixes/shortlist.ts';
+import { isSlipFor } from '../../../verify/fixes/slips.ts';
 import type { Installed } from '../../project.ts';
 import { rangeIn, type Session } from '../engine/session.ts';
 import type { Draft, Examination } from '../examine/examination.ts';
@@ -11,13 +20,9 @@ import type { Candidate } from './candidates.ts';
 import { cluesInDistribution } from './clues.ts';
 import { areOneWord, evidenceIn } from './evidence.ts';
 
-const SHOWN = 3;
-const QUOTE_CHARS = 180;
 const [PROMINENCE, COMPANY, ONE_WORD] = [0.25, 0.25, 0.5];
-/** Below this a mere likeness is noise, and so is one that is far behind the best. */
-const NOISE = { score: 0.25, shareOfBest: 0.35 };
-
-const isLikely = ({ reason = 'alike' }: Candidate) => REASONS[reason][1];
+/** Below this score a mere likeness is noise. */
+const NOISE = 0.25;
 
 /** Among guesses, one that the package speaks of much, or in one breath with what was written, is the better. */
 function withEvidence(
@@ -62,24 +67,19 @@ export function findingOf(
     distribution && isIdentifier(written) ? cluesInDistribution(session, distribution, written) : undefined,
     told,
   );
-  const all = withEvidence(session, distribution, written, draft.candidates(clues)).sort(
-    (a, b) => b.score - a.score,
-  );
-  const floor = Math.max(NOISE.score, NOISE.shareOfBest * (all[0]?.score ?? 0));
-  const offered = all
-    .filter((each) => each.score >= floor || isLikely(each))
-    .filter(({ name }, at, ranked) => ranked.findIndex((other) => other.name === name) === at);
+  const all = withEvidence(session, distribution, written, draft.candidates(clues)).sort(byScore);
+  const floor = floorAmong(all, NOISE);
+  const offered = firstOfEachName(all.filter((each) => each.score >= floor || isLikely(each)));
   // A slip of the finger makes a word that the package has no use for.
   const isSlip = ({ name }: Candidate) =>
     name !== written &&
     (name.replaceAll('_', '').toLowerCase() === written.replaceAll('_', '').toLowerCase() ||
       isSlipFor(written, name)) &&
-    /^unknown-(export|member|option|name)$/.test(kind) &&
+    mayBeSlip(kind) &&
     !(distribution && isSpelled(session, [distribution], written, 'word'));
   const [sole, rival] = offered.filter(isSlip);
   const certain = rival || /^[A-Z]/.test(written) !== /^[A-Z]/.test(sole?.name ?? '') ? undefined : sole;
-  const shown = certain ? [certain] : offered.slice(0, SHOWN);
-  const quote = certain ? undefined : (shown[0]?.quote ?? clues.quote);
+  const { shown, quote } = shortlist(offered, certain, clues, written);
   return {
     ...found,
     suggestions: shown.map((each) => {
@@ -88,7 +88,7 @@ export function findingOf(
         ...rangeIn(file, { start, length: end - start }),
         text,
       }));
-      const isSame = !isLikely(each) && hasSameWords(written, lastPart(name));
+      const isSame = !isLikely(each) && isInSameWords(written, each);
       return {
         name,
         signature: each.signature?.(),
@@ -97,6 +97,6 @@ export function findingOf(
         ...(each === certain && { clears: true as const, certain: true as const }),
       };
     }),
-    quote: quote && { ...quote, text: clip(quote.text, QUOTE_CHARS) },
+    quote,
   };
 }
