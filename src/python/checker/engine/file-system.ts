@@ -2,7 +2,8 @@ import { basename, dirname } from 'pathe';
 import { openArchive, type ReadBlob } from '../../../packages/archive.ts';
 import type { Distribution } from '../../environment.ts';
 import type { PythonDisk } from '../../project.ts';
-import { typeshed, uriOf, type Uri } from './pyright.ts';
+import { typeshed, uriOf } from './pyright.ts';
+import type { Uri } from './types.ts';
 
 export const STANDARD_LIBRARY = '/typeshed/stdlib';
 export const SITE = '/site-packages';

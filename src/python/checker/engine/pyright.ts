@@ -1,13 +1,8 @@
 import bundled from 'virtual:pyright';
-import type { Node } from './syntax.ts';
-import type { Evaluator, Parameter, Symbols, Type } from './types.ts';
+import type { Node } from './nodes.ts';
+import type { Evaluator, Parameter, Symbols, Type, Uri } from './types.ts';
 
 export { leftOutOfStubs, typeshed } from 'virtual:pyright';
-
-export interface Uri {
-  getFilePath(): string;
-  isEmpty(): boolean;
-}
 
 /** As the language server protocol has it: both count from 0. */
 export interface Spot {

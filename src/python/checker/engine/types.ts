@@ -1,5 +1,4 @@
-import type { Uri } from './pyright.ts';
-import type { Node, Stars } from './syntax.ts';
+import type { Node, Stars } from './nodes.ts';
 
 // Pyright's bundle has no declarations, and its enums are compiled away. These mirror the parts that the checker reads.
 
@@ -15,6 +14,11 @@ const CATEGORIES = {
 };
 const DECLARED_AS = { variable: 1, parameter: 2, typeAlias: 4, function: 5, class: 6, import: 8 };
 const INSTANTIABLE = 1;
+
+export interface Uri {
+  getFilePath(): string;
+  isEmpty(): boolean;
+}
 
 export interface Declaration {
   type: number;
