@@ -1,18 +1,20 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { LIMITS } from '../../src/core/limits.ts';
 import { INSTALLED, RELEASES, RIGHT, withImports, WRONG } from '../support/made-up-python.js';
 import { runPython } from '../support/python-runtime.js';
 import { pythonServicesOn } from '../support/python-services.js';
 import { openWorkspace, servicesOn } from '../support/services.js';
 import { startIndex } from '../support/wheels.js';
 
-let index, value;
+let index, python, workspace, value;
 const language = 'python';
 
 // The first start of Python makes its snapshot, which is slow on a busy machine.
 beforeAll(() => runPython(''), 180_000);
 beforeAll(async () => {
   index = await startIndex(RELEASES);
-  ({ value } = openWorkspace(servicesOn(index.url, { python: pythonServicesOn(index.simple) })));
+  python = pythonServicesOn(index.simple);
+  ({ workspace, value } = openWorkspace(servicesOn(index.url, { python })));
   await value('install', { packages: INSTALLED, language });
 });
 afterAll(() => index.close());
@@ -44,6 +46,47 @@ describe('without a run', () => {
     const [found] = errorsIn(await ask('check', 'kettle.simmer(1)', { driftWaitMs: 30_000 }));
     expect(found).toMatchObject({ drift: { change: 'removed', version: '2.0.0' }, install: 'kettle==1.0.0' });
     expect(found.suggestions[0]).toMatchObject({ name: 'stew', confidence: 'likely' });
+  });
+
+  test('only the file with the missing name is checked again with what another version tells', async () => {
+    const files = {
+      'meal.py': 'import bread, soup',
+      'bread.py': 'import kettle',
+      'soup.py': 'import kettle, no_such_pan\nkettle.simmer(1)',
+    };
+    workspace.contents.changeFiles(files);
+    const check = vi.spyOn(python.checker, 'check');
+    onTestFinished(() => {
+      check.mockRestore();
+      for (const path of Object.keys(files)) workspace.contents.delete(path);
+    });
+    const { findings } = await value('check', { path: 'meal.py', driftWaitMs: 30_000 });
+    expect(findings).toMatchObject([
+      { path: 'soup.py', symbol: 'simmer' },
+      { path: 'soup.py', kind: 'missing-file' },
+    ]);
+    expect(findings[0].suggestions[0].name).toBe('stew');
+    expect(check.mock.calls.flatMap(([, path, { clues }]) => (clues ? path : []))).toEqual(['soup.py']);
+  });
+
+  test('a file has no more findings than the limit, and its mistakes are among them', async () => {
+    const code = `import kettle\n${'unshown\n'.repeat(LIMITS.findings + 10)}kettle.Pot().emptyOut()`;
+    const { findings } = await workspace.check(
+      { code: code.replace(/unshown/g, (name, at) => name + at), language },
+      { skipsDrift: true },
+    );
+    expect([findings.length, findings[0].symbol]).toEqual([LIMITS.findings, 'emptyOut']);
+  });
+
+  test('an invented package in an install line is not taken for a file of the project', async () => {
+    const code = 'pip install tea-whizzer\nimport tea_whizzer, myapp';
+    const { verdict, findings } = await value('verify', { code, language });
+    expect([verdict, ...findings.map(({ kind, symbol }) => [kind, symbol])]).toEqual([
+      'refuted',
+      ['unknown-package', 'tea_whizzer'],
+      ['cannot-install', undefined],
+      ['missing-file', 'myapp'],
+    ]);
   });
 
   test('a name or a module that the code does not show withholds the verdict, unless the code is said to be whole', async () => {

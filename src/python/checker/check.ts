@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import { LIMITS } from '../../core/limits.ts';
 import type { Position } from '../../symbols/project.ts';
-import type { RawFinding } from '../../verify/finding.ts';
+import { bySeverity, type RawFinding } from '../../verify/finding.ts';
 import { joinedClues, type Clues } from '../../verify/fixes/clues.ts';
 import { pinOf } from '../environment.ts';
 import type { PythonProject } from '../project.ts';
@@ -14,7 +14,7 @@ import { isOwn, shownPath } from './facts/origin.ts';
 import { cluesInDistribution, predecessorsInDistribution } from './fixes/clues.ts';
 import { findingOf } from './fixes/suggestions.ts';
 
-/** An answer shows no more findings than this, so the rest get no suggestions. */
+/** Suggestions take time, and an answer of the usual size has no room for more findings than this. */
 const MAX_EXPLAINED = 30;
 
 export interface CheckOptions {
@@ -79,16 +79,20 @@ export function check(
 ): CheckResult {
   const examination = examineFile(session, project, path, options);
   const { drafts, uses, neighbours, file, isInPlace } = examination;
+  const clues = new Map(Object.entries(options.clues ?? {}));
   const findings = drafts.map((draft, at) =>
     findingOf(
       examination,
       draft,
       options.quick === true || at >= MAX_EXPLAINED,
-      options.clues?.[draft.facts.symbol ?? ''],
+      clues.get(draft.facts.symbol ?? ''),
     ),
   );
   return {
-    findings: findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)),
+    findings: findings
+      .sort(bySeverity)
+      .slice(0, LIMITS.findings)
+      .sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)),
     uses: uses.map(({ tell: _tell, ...use }) => use),
     packages: [...new Set(neighbours.flatMap((body) => (typeof body === 'string' ? [] : pinOf(body))))],
     imported: isInPlace ? [] : filesImportedBy(session, file),

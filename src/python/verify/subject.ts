@@ -10,6 +10,8 @@ export interface PythonSubject extends Pick<RunRequest, 'env' | 'routes'> {
   fragment?: boolean;
   /** It was cut out of a longer text, so a failed run proves nothing. */
   isExcerpt?: boolean;
+  /** The distributions that its text asks for, if the install failed because the index lacks one. */
+  unobtained?: string[];
   /** For a file of a project on disk. It need not be among `files`. */
   folder?: PythonFolder;
 }

@@ -3,10 +3,12 @@ import { hasCode } from '../../core/failure.ts';
 import { DEFAULT_TIMEOUT_MS } from '../../core/limits.ts';
 import { weighedByReplies } from '../../verify/dynamic/reply-findings.ts';
 import { finding, isError, isSameFinding, recast, withholds, type RawFinding } from '../../verify/finding.ts';
+import type { Clues } from '../../verify/fixes/clues.ts';
 import type { JudgedEvidence } from '../../verify/judgement.ts';
 import type { VerifyOptions } from '../../verify/verifier.ts';
 import { startSearches } from '../../verify/with-drift.ts';
 import type { CheckOptions } from '../checker/check.ts';
+import { normalizedName } from '../environment.ts';
 import type { Question } from '../runtime/observed.ts';
 import type { PythonServices } from '../services.ts';
 import { createDriftFinder } from './drift.ts';
@@ -25,7 +27,7 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
   const findDrift = createDriftFinder(python, lifetime);
 
   /** Only the index can tell a module that is not installed from one that is the project's own, or invented. */
-  async function askIndex(found: RawFinding, { fragment, folder }: PythonSubject) {
+  async function askIndex(found: RawFinding, { fragment, folder, unobtained }: PythonSubject) {
     const module = found.facts.detail ?? found.install!;
     const answer = await within(
       INDEX_WAIT_MS,
@@ -36,28 +38,37 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
     );
     if (!answer) return { ...found, install: undefined };
     if (answer.name) return { ...found, install: answer.name };
+    if (unobtained?.includes(normalizedName(found.facts.symbol!))) return recast(found, 'unknown-package');
     // A distribution may be named otherwise than its modules, so this proves nothing about code that shows only a part.
     return recast(found, fragment === false && !folder ? 'unknown-package' : 'missing-file');
   }
 
+  /** Asks the checker about the subject's own file, or about one that it imports, where only faults and doubts count. */
+  async function checkFile(
+    subject: PythonSubject,
+    path: string,
+    asked: CheckOptions,
+    sightings: PlacedSighting[],
+  ) {
+    const isOwn = path === subject.path;
+    const result = await checker.check(pythonProjectOf(subject), path, {
+      ...asked,
+      isExcerpt: isOwn && subject.isExcerpt,
+      sightings: sightings.filter((each) => each.path === path),
+    });
+    const findings = isOwn
+      ? result.findings
+      : result.findings
+          .filter((found) => (isError(found) || withholds(found)) && found.kind !== 'no-code')
+          .map((found) => ({ ...found, path }));
+    return { ...result, path, findings };
+  }
+
   /** Asks the checker about a file and about each one of the workspace's that it imports. */
   async function examine(subject: PythonSubject, asked: CheckOptions, sightings: PlacedSighting[] = []) {
-    const checkFile = async (path: string, options: CheckOptions) => ({
-      path,
-      ...(await checker.check(pythonProjectOf(subject), path, {
-        ...options,
-        sightings: sightings.filter((each) => each.path === path),
-      })),
-    });
-    const own = await checkFile(subject.path, { ...asked, isExcerpt: subject.isExcerpt });
+    const own = await checkFile(subject, subject.path, asked, sightings);
     const all = [own];
-    for (const path of own.imported) {
-      const other = await checkFile(path, asked);
-      const findings = other.findings.filter(
-        (found) => (isError(found) || withholds(found)) && found.kind !== 'no-code',
-      );
-      all.push({ ...other, findings: findings.map((found) => ({ ...found, path })) });
-    }
+    for (const path of own.imported) all.push(await checkFile(subject, path, asked, sightings));
     const findings = all.flatMap((each) => each.findings);
     const absent = findings.filter(({ kind }) => kind === 'not-installed').slice(0, MAX_ASKED_OF_INDEX);
     return {
@@ -74,11 +85,18 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
     subject: PythonSubject,
     findings: RawFinding[],
     options: VerifyOptions,
-    sightings?: PlacedSighting[],
+    sightings: PlacedSighting[] = [],
   ) {
     const withDrift = startSearches(findings, (found) => findDrift(subject, found), options);
-    return (final: RawFinding[]) =>
-      withDrift(final, async (clues) => (await examine(subject, { clues }, sightings)).findings);
+    async function checkAgain(clues: Record<string, Clues>) {
+      const clued = findings.filter(({ facts }) => Object.hasOwn(clues, facts.symbol ?? ''));
+      const better: RawFinding[] = [];
+      for (const path of new Set(clued.map((found) => found.path ?? subject.path)))
+        better.push(...(await checkFile(subject, path, { clues }, sightings)).findings);
+      // The index has had its say on these, which the checker's own finding would undo.
+      return better.filter(({ kind }) => kind !== 'not-installed');
+    }
+    return (final: RawFinding[]) => withDrift(final, checkAgain);
   }
 
   async function check(subject: PythonSubject, options: VerifyOptions = {}): Promise<JudgedEvidence> {

@@ -44,8 +44,9 @@ export async function borrow(
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const detail = error.message;
+    const unobtained = hasCode(error, 'PACKAGE_NOT_FOUND') ? add.map(nameInRequirement) : undefined;
     if (hasCode(error, 'PACKAGE_NOT_FOUND', 'VERSION_NOT_FOUND'))
-      return { environment: own, notes: [finding('cannot-install', { detail })] };
+      return { environment: own, notes: [finding('cannot-install', { detail })], unobtained };
     // Such as a release with no wheel, which pip could build.
     if (!hasCode(error, 'UNSUPPORTED_SPEC', 'INVALID_INPUT')) throw error;
     return { environment: own, notes: [finding('not-checked', { detail })] };

@@ -81,7 +81,12 @@ export async function openPython(
     (spec) => !folder && spec.includes('[') && !unmet.includes(spec) && !own.lock.requirements.includes(spec),
   );
   // An extra is added to the version that the workspace has, which the installer keeps wherever it fits.
-  const { environment, notes } = await borrow(bench, own, mayBorrow ? [...unmet, ...withExtras] : [], signal);
+  const { environment, notes, unobtained } = await borrow(
+    bench,
+    own,
+    mayBorrow ? [...unmet, ...withExtras] : [],
+    signal,
+  );
 
   const { [holder ?? '']: _pasted, ...others } = files;
   const shown = Object.entries(data).map(([name, content]) => [join(dirname(usual), name), content]);
@@ -95,7 +100,7 @@ export async function openPython(
     const pasted = [...beside, program].map((each) => [each.path, each.code] as const);
     const all = { ...others, ...Object.fromEntries([...shown, ...pasted]) };
     const part = {
-      subject: { ...shared, environment, files: all, path, isExcerpt },
+      subject: { ...shared, environment, unobtained, files: all, path, isExcerpt },
       spans,
       redeclares,
       name: name && path,
