@@ -1,6 +1,7 @@
 import { Failure } from '../core/failure.ts';
 import type { Language } from '../core/language.ts';
 import { languageOfCode } from '../pasted/language.ts';
+import { isWithinModule } from '../python/names.ts';
 import { callTool, failed, parseInput, toolNamed, type Observation } from '../tools/table.ts';
 import { allPackagesIn } from '../workspace/packages.ts';
 import { watchChanges } from './changes.ts';
@@ -77,7 +78,7 @@ function versionsBehind({ workspace }: Task, { tool, input }: Action) {
   if (tool === 'ask_user' || toolNamed(tool)?.outlastsVersions) return {};
   const text = JSON.stringify(input ?? '');
   const words = new Set(text.replaceAll('node_modules/', '').match(/(@[\w.-]+\/)?[\w.-]+/g));
-  const isImported = (module: string) => [...words].some((word) => `${word}.`.startsWith(`${module}.`));
+  const isImported = (module: string) => [...words].some((word) => isWithinModule(word, module));
   return versionsOf(
     allPackagesIn(workspace.contents.get()).filter(
       ({ name, modules = [] }) =>

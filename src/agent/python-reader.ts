@@ -2,6 +2,7 @@ import { codeSpansIn } from '../pasted/markdown.ts';
 import { readPastedPython } from '../pasted/python/python-code.ts';
 import { modulesIn } from '../pasted/python/statements.ts';
 import { nameInRequirement, normalizedName, pinOf } from '../python/environment.ts';
+import { isWithinModule } from '../python/names.ts';
 import { moduleOf } from '../workspace/packages.ts';
 import { isMetBy } from '../workspace/python/borrow.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -25,15 +26,15 @@ const installedIn = async ({ contents, services }: Workspace) => [
   ...((await services.pythonFolder?.(''))?.installed ?? []),
 ];
 
-const isUnder = (module: string, top: string) => `${module}.`.startsWith(`${top}.`);
-
 /** The installed or well-known distribution for each of `modules` that has one. */
 async function suppliersOf(workspace: Workspace, modules: string[]) {
   const { packages } = workspace.services.python;
   const installed = await installedIn(workspace);
   const names = new Set<string>();
   for (const module of modules) {
-    const had = installed.find((each) => !each.stubsFor && each.modules.some((top) => isUnder(module, top)));
+    const had = installed.find(
+      (each) => !each.stubsFor && each.modules.some((top) => isWithinModule(module, top)),
+    );
     const name = had?.name ?? (await packages.distributionOf(module).catch(() => undefined));
     if (name && (had || (await packages.isPopular(name)))) names.add(name);
   }
@@ -91,7 +92,7 @@ export const pythonReader: Reader = {
     // A package that was borrowed at another version cannot be asked.
     const stale = (await installedIn(workspace)).filter((each) => !versions.includes(pinOf(each)));
     const asked = modules.filter(
-      (module) => !stale.some((each) => each.modules.some((top) => isUnder(module, top))),
+      (module) => !stale.some((each) => each.modules.some((top) => isWithinModule(module, top))),
     );
     const [first, ...rest] = path.split('.');
     const [, aliased] =
@@ -105,6 +106,6 @@ export const pythonReader: Reader = {
 
   async showsUseOf(code, module) {
     const modules = modulesIn(readPastedPython(code).code);
-    return modules.some((each) => isUnder(each, module)) && modules.length < 4;
+    return modules.some((each) => isWithinModule(each, module)) && modules.length < 4;
   },
 };

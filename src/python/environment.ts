@@ -3,6 +3,8 @@ import type { Dependency, InstallProgress } from '../packages/installer.ts';
 
 /** The Python that Pyodide is, and so the one that markers, `Requires-Python` and the checker are held to. */
 export const PYTHON_VERSION = '3.14.2';
+/** Such as `3.14`. */
+export const PYTHON_MINOR_VERSION = PYTHON_VERSION.replace(/\.\d+$/, '');
 
 /** One wheel, as a session stores it. It names no index, so it installs from whichever one the reader has. */
 export interface LockedWheel {

@@ -2,7 +2,7 @@ import { dirname, join } from 'pathe';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import { readText } from '../../packages/file-view.ts';
-import { PYTHON_VERSION } from '../../python/environment.ts';
+import { PYTHON_MINOR_VERSION } from '../../python/environment.ts';
 import type { PythonDisk, PythonFolder } from '../../python/project.ts';
 import type { Disk } from '../disk.ts';
 import { environmentFor } from './environments.ts';
@@ -59,7 +59,7 @@ export function pythonFolderAt(disk: Disk, root: string, path = ''): PythonFolde
       root,
       importRoots: [...new Set([...own.filter((each) => disk.view.kind(each) === 'directory'), ...added])],
       sitePackages,
-      pythonVersion: pythonVersion ?? PYTHON_VERSION.replace(/\.\d+$/, ''),
+      pythonVersion: pythonVersion ?? PYTHON_MINOR_VERSION,
       installed: sitePackages.flatMap((site) => residentsOf(disk, site)).map(({ installed }) => installed),
     };
   });

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { basename, relative } from 'pathe';
+import { relative } from 'pathe';
 import { packArchive } from '../../packages/archive.ts';
 import { readText } from '../../packages/file-view.ts';
 import type { Distribution } from '../../python/environment.ts';
+import { isPythonTestFile } from '../../python/names.ts';
 import type { Wheel } from '../../python/packages/wheel/supply.ts';
 import { MACHINE_CODE } from '../../python/packages/wheel/unpack.ts';
 import type { Installed, PythonFolder } from '../../python/project.ts';
@@ -58,7 +59,7 @@ export async function distributionsFor(
   const tops = new Set([
     ...Object.values(files).flatMap(topModulesIn),
     ...questions.map(({ module }) => module.split('.')[0]!),
-    ...(/^test_|_test\.py$/.test(basename(entry)) ? ['pytest'] : []),
+    ...(isPythonTestFile(entry) ? ['pytest'] : []),
   ]);
 
   // The run's own path has only the top of the project and its `src`, so modules from other roots come as packages.

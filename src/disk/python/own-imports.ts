@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { readText } from '../../packages/file-view.ts';
 import { modulesIn } from '../../pasted/python/statements.ts';
+import { isPythonTestFile } from '../../python/names.ts';
 import type { PythonFolder } from '../../python/project.ts';
 import type { Disk } from '../disk.ts';
 import { foldersFrom, isInside } from '../paths.ts';
@@ -29,7 +30,7 @@ export function ownImportsOf(disk: Disk, { root, importRoots }: PythonFolder, pa
   const places = new Set([
     ...placesIn(text),
     ...(/^[ \t]*from +\./m.test(text) ? [ownPackage] : []),
-    ...(/(^|\/)test_[^/]*$|_test\.py$/.test(path) ? [root, ...above].map((each) => `${each}/conftest`) : []),
+    ...(isPythonTestFile(path) ? [root, ...above].map((each) => `${each}/conftest`) : []),
   ]);
   for (const place of places)
     for (const file of sourcesOf(disk, place)) {

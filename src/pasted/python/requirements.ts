@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Failure } from '../../core/failure.ts';
 import { PIP_COMMAND } from '../language.ts';
 import { normalized, withoutFences } from '../markdown.ts';
+import { endOfRange } from './poetry-range.ts';
 
 /** Flags whose value is the next word. */
 const TAKES_VALUE =
@@ -21,9 +22,7 @@ function inPipSyntax(word: string) {
   if (!name || !version) return name ?? word.replace(/@(?=[<>=])/, '');
   if (!sign) return `${name}==${version}`;
   const numbers = version.split('.').map((part) => parseInt(part));
-  const firstNonZero = numbers.findIndex(Boolean);
-  const raised = Math.min(sign === '~' ? 1 : firstNonZero < 0 ? Infinity : firstNonZero, numbers.length - 1);
-  return `${name}>=${version},<${[...numbers.slice(0, raised), numbers[raised]! + 1].join('.')}`;
+  return `${name}>=${version},<${endOfRange(sign, numbers)}`;
 }
 
 function requirementsInWords(text: string) {

@@ -1,6 +1,5 @@
 import { abortable } from '../../core/async.ts';
 import { Failure, hasCode, messageOf, throwIfCancelled } from '../../core/failure.ts';
-import { LIMITS } from '../../core/limits.ts';
 import type { InstallProgress } from '../../packages/installer.ts';
 import { nameInRequirement, pinOf, type Environment, type EnvironmentRequest } from '../environment.ts';
 import { environmentOf } from './assemble.ts';
@@ -10,7 +9,7 @@ import type { Release } from './index/releases.ts';
 import { bestRelease } from './info.ts';
 import type { Reputation } from './reputation.ts';
 import { createChoices, wantedOf } from './resolve/choices.ts';
-import { resolve } from './resolve/resolver.ts';
+import { assertFewPackages, resolve } from './resolve/resolver.ts';
 import { stubsFor, stubsMatch, type Taken } from './stubs.ts';
 import type { Requirement } from './syntax/requirement.ts';
 import { allows } from './syntax/specifier.ts';
@@ -48,11 +47,7 @@ export function createInstaller(index: PackageIndex, supply: WheelSupply, reputa
   ) {
     const { roots, added, dispensable, pins, warnings } = wantedBy(request);
     const locked = request.lock.wheels;
-    if (Math.max(roots.length, locked.length) > LIMITS.packagesInTree)
-      throw new Failure(
-        'LIMIT_EXCEEDED',
-        `This needs more than the limit of ${LIMITS.packagesInTree} packages.`,
-      );
+    assertFewPackages(Math.max(roots.length, locked.length));
     const { take, takeAll, report } = createTaker(supply, onProgress, signal);
     const isLocked = ({ name, specifier }: Requirement) =>
       locked.some((wheel) => wheel.name === name && allows(specifier, wheel.version));

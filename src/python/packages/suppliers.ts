@@ -1,5 +1,6 @@
 import { hasCode } from '../../core/failure.ts';
 import { normalizedName } from '../environment.ts';
+import { isWithinModule } from '../names.ts';
 import type { PackageIndex } from './index/client.ts';
 import { isOrdinary } from './index/releases.ts';
 import type { KnownNames } from './known-names.ts';
@@ -18,7 +19,7 @@ export function createSupplierFinder(
     if (!release) return false;
     try {
       const { modules } = await supply.wheelOf(wantedOf(name, release));
-      return modules.some((each) => `${module}.`.startsWith(`${each}.`) || each.startsWith(`${module}.`));
+      return modules.some((each) => isWithinModule(module, each) || isWithinModule(each, module));
     } catch (error) {
       if (hasCode(error, 'LIMIT_EXCEEDED', 'CORRUPT_TARBALL')) return false;
       throw error;

@@ -3,6 +3,7 @@ import type { RunResult } from '../../runtime/runtime.ts';
 import { ASKS_FOR_SETTING } from '../../verify/dynamic/excuses.ts';
 import { findingsOfOutput, gapsOf, whyNoneRan } from '../../verify/dynamic/outcome.ts';
 import { finding, isError, type Kind, type RawFinding } from '../../verify/finding.ts';
+import { isPythonTestFile } from '../names.ts';
 import type { Observed, Place, Raised } from '../runtime/observed.ts';
 import type { PythonSubject } from './subject.ts';
 
@@ -26,7 +27,6 @@ const SAYS_NO_FILE =
 const HAS_PLACEHOLDER =
   /['"](?:\.\.\.['"]|[^'"\n]{0,60}(?:\byour[-_ ]|<[\w -]{1,40}>|[-_/]\.\.\.|\bpath\/to\b|\bxxx))|[(,=] ?\.\.\. ?[,)\n]/i;
 const READS_ARGUMENTS = /\bsys\.argv\b|\bparse_(known_)?args\(\)|\b(click|typer|fire|docopt)\b/;
-const IS_TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 
 export type PythonRunResult = RunResult & { observed?: Observed };
 
@@ -162,7 +162,7 @@ export function findingsOfRun(
     return mistakes.length ? [] : [excuseFor(run, undefined, detail, subject) ?? refutes];
   }
 
-  if ((tests?.length || IS_TEST_FILE.test(subject.path)) && !tests?.some(({ status }) => status === 'passed'))
+  if ((tests?.length || isPythonTestFile(subject.path)) && !tests?.some(({ status }) => status === 'passed'))
     return [finding('no-tests', { detail: whyNoneRan(tests ?? []) })];
   // A handler for every exception hides a mistake as well as it hides a failure that the code expects.
   const swallowed = raised.find((error) => {

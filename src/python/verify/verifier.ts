@@ -9,6 +9,7 @@ import type { VerifyOptions } from '../../verify/verifier.ts';
 import { startSearches } from '../../verify/with-drift.ts';
 import type { CheckOptions } from '../checker/check.ts';
 import { normalizedName } from '../environment.ts';
+import { isWithinModule } from '../names.ts';
 import type { Question } from '../runtime/observed.ts';
 import type { PythonServices } from '../services.ts';
 import { createDriftFinder } from './drift.ts';
@@ -145,7 +146,7 @@ export function createPythonVerifier(python: PythonServices, lifetime: AbortSign
     const { observed, ...run } = result;
     const isOfPackage = (module: string) =>
       [...subject.environment.distributions, ...(subject.folder?.installed ?? [])].some(({ modules }) =>
-        modules.some((own) => `${module}.`.startsWith(`${own}.`)),
+        modules.some((own) => isWithinModule(module, own)),
       );
     // What a package does without its compiled parts, or without a thread, is no evidence against the code.
     const isSound = observed && !run.gaps.some(({ kind }) => kind === 'feature' || kind === 'tool');

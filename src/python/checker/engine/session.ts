@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { join } from 'pathe';
 import type { ReadBlob } from '../../../packages/archive.ts';
 import type { Range } from '../../../symbols/project.ts';
-import { PYTHON_VERSION } from '../../environment.ts';
+import { PYTHON_MINOR_VERSION } from '../../environment.ts';
 import type { Installed, PythonDisk, PythonProject } from '../../project.ts';
 import {
   fileSystemOn,
@@ -63,7 +63,7 @@ function createSession({ distributions, folder }: PythonProject, options: Checke
   let own = { texts: {} as Record<string, string>, layers: beneath };
   const files = layered(() => own.layers);
 
-  const pythonVersion = folder?.pythonVersion ?? PYTHON_VERSION.replace(/\.\d+$/, '');
+  const pythonVersion = folder?.pythonVersion ?? PYTHON_MINOR_VERSION;
   const importRoots = folder?.importRoots ?? [root];
   const services = pyright.createServiceProvider(
     fileSystemOn(files),

@@ -1,5 +1,6 @@
 import { dirname, relative } from 'pathe';
 import { pinOf } from '../../environment.ts';
+import { isWithinModule } from '../../names.ts';
 import type { Installed } from '../../project.ts';
 import { STANDARD_LIBRARY } from '../engine/file-system.ts';
 import { leftOutOfStubs } from '../engine/pyright.ts';
@@ -31,7 +32,7 @@ export function moduleNameOf(session: Session, path: string) {
 export function supplierOf({ installed }: Session, module: string): Installed | undefined {
   const real = installed.filter(({ stubsFor }) => !stubsFor);
   const among = (isMatch: (own: string) => boolean) => real.find(({ modules }) => modules.some(isMatch));
-  return among((own) => `${module}.`.startsWith(`${own}.`)) ?? among((own) => own.startsWith(`${module}.`));
+  return among((own) => isWithinModule(module, own)) ?? among((own) => isWithinModule(own, module));
 }
 
 export const distributionAt = (session: Session, path: string) =>

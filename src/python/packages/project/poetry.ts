@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { endOfRange } from '../../../pasted/python/poetry-range.ts';
 import { releaseNumbers } from '../syntax/specifier.ts';
 
 const table = z.looseObject({
@@ -23,11 +24,9 @@ function clausesOf(operator = '', version = ''): [operator: string, version: str
   if (version === '*') return [];
   if (operator !== '^' && operator !== '~') return [[operator.replace(/^=?$/, '=='), version]];
   const numbers = releaseNumbers(version.replace(/\.\*$/, ''));
-  const firstSet = numbers.findIndex((number, at) => number > 0 || at === numbers.length - 1);
-  const raised = operator === '^' ? firstSet : Math.min(1, numbers.length - 1);
   return [
     ['>=', version],
-    ['<', [...numbers.slice(0, raised), numbers[raised]! + 1].join('.')],
+    ['<', endOfRange(operator, numbers)],
   ];
 }
 

@@ -17,6 +17,14 @@ interface DeadEnd {
 /** After this many of its versions have clashed with one earlier choice, a distribution is chosen before that one. */
 const CLASHES = 5;
 
+export function assertFewPackages(count: number) {
+  if (count > LIMITS.packagesInTree)
+    throw new Failure(
+      'LIMIT_EXCEEDED',
+      `This needs more than the limit of ${LIMITS.packagesInTree} packages.`,
+    );
+}
+
 /**
  * Chooses a version of everything that `roots` need, newest first. From a dead end it goes straight back to the latest
  * choice that had a part in it. The order of choices follows uv's, since it decides between two possible answers.
@@ -59,11 +67,7 @@ export async function resolve(roots: Requirement[], choices: Choices, signal?: A
   async function search(chosen: Map<string, Choice>): Promise<Map<string, Choice> | DeadEnd | 'reordered'> {
     throwIfCancelled(signal);
     const demands = demandsOf(roots, chosen);
-    if (demands.size > LIMITS.packagesInTree)
-      throw new Failure(
-        'LIMIT_EXCEEDED',
-        `This needs more than the limit of ${LIMITS.packagesInTree} packages.`,
-      );
+    assertFewPackages(demands.size);
     const clash = await clashIn(demands, chosen);
     if (clash) return clash;
     const name = nextOf(demands, chosen);

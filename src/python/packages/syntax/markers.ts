@@ -1,4 +1,4 @@
-import { normalizedName, PYTHON_VERSION } from '../../environment.ts';
+import { normalizedName, PYTHON_MINOR_VERSION, PYTHON_VERSION } from '../../environment.ts';
 import { allows, isVersion, parseSpecifier } from './specifier.ts';
 
 export type Platform = Record<string, string>;
@@ -17,7 +17,7 @@ export const PYODIDE: Platform = {
   platform_system: 'Emscripten',
   platform_version: '',
   python_full_version: PYTHON_VERSION,
-  python_version: PYTHON_VERSION.replace(/\.\d+$/, ''),
+  python_version: PYTHON_MINOR_VERSION,
   sys_platform: 'emscripten',
   extra: '',
 };
