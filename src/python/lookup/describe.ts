@@ -3,7 +3,9 @@ import { clip, lastPart, oneLine, takeWithin } from '../../core/text.ts';
 import { symbolNotFound, type Description } from '../../symbols/description.ts';
 import { closestNames } from '../../symbols/similarity.ts';
 import { pathOf, rangeIn, type Session } from '../checker/engine/session.ts';
-import * as facts from '../checker/facts/entries.ts';
+import { deprecationOf, docsOf, plainDocs } from '../checker/facts/docs.ts';
+import { declarationOf, entriesOf, holdersAt, kindOf, typeOf, type Entry } from '../checker/facts/entries.ts';
+import { overloadsAt, printedType, signatureOf, signaturesOf } from '../checker/facts/printing.ts';
 import { keywordsOf } from '../checker/facts/keywords.ts';
 import { isModule, type Holder } from '../checker/facts/lookup.ts';
 import { shownPath } from '../checker/facts/origin.ts';
@@ -19,17 +21,17 @@ const SECTION = /\n\s*(:\w+[^:\n]*:|(Args|Arguments|Parameters|Returns|Raises|Ex
 /** The entry at a dotted path, the module that it is imported from, and the name that is imported. */
 function entryAt(session: Session, module: OpenModule, given: string) {
   const written = given.trim().replace(/\(\)$/, '');
-  const isOwnName = facts.entriesOf(session, module).some(({ name }) => name === written.split('.')[0]);
+  const isOwnName = entriesOf(session, module).some(({ name }) => name === written.split('.')[0]);
   const path =
     written.startsWith(`${module.name}.`) && !isOwnName ? written.slice(module.name.length + 1) : written;
   let holders: Holder[] = [module];
   let found = {
-    entry: { name: lastPart(module.name), module } as facts.Entry,
+    entry: { name: lastPart(module.name), module } as Entry,
     from: '',
     imported: module.name,
   };
   for (const name of path === module.name && !isOwnName ? [] : path.split('.')) {
-    const entries = holders.flatMap((holder) => facts.entriesOf(session, holder));
+    const entries = holders.flatMap((holder) => entriesOf(session, holder));
     const entry = entries.find((each) => each.name === name);
     const [home] = !entry && holders[0] === module ? homesOf(session, name, module) : [];
     if (!entry && !home)
@@ -45,23 +47,23 @@ function entryAt(session: Session, module: OpenModule, given: string) {
       );
     const from = home?.module ?? holders.find(isModule)?.name;
     found = { ...found, entry: entry ?? home!.entry, ...(from && { from, imported: name }) };
-    holders = facts.holdersAt(session, found.entry);
+    holders = holdersAt(session, found.entry);
   }
   return { ...found, path };
 }
 
 /** The parameters, where `**kwargs` has as its options the keywords that the functions behind it take. */
-function parametersOf(session: Session, entry: facts.Entry): Description['parameters'] {
-  const all = facts.overloadsAt(session, entry).flatMap(({ params }) => params);
+function parametersOf(session: Session, entry: Entry): Description['parameters'] {
+  const all = overloadsAt(session, entry).flatMap(({ params }) => params);
   const params = all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
-  const [callee] = (params.length > 0 && calleesOf(session, facts.typeOf(session, entry))) || [];
+  const [callee] = (params.length > 0 && calleesOf(session, typeOf(session, entry))) || [];
   const accepted = callee ? keywordsOf(session, callee) : [];
   const further = [...new Set(accepted.map(({ name }) => name))].filter(
     (name) => !/^(_|self$)/.test(name) && !params.some((each) => each.name === name),
   );
   return params.map(({ name, stars, type, isOptional }) => ({
     name: '*'.repeat(stars) + name,
-    type: clip(facts.printedType(session, type) ?? 'Any', 100),
+    type: clip(printedType(session, type) ?? 'Any', 100),
     ...(isOptional && { optional: true as const }),
     docs:
       clip(
@@ -84,8 +86,8 @@ export function describe(
 ): Description {
   const module = openModule(session, name);
   const { entry, from, imported, path } = entryAt(session, module, symbol);
-  const [kind, docs] = [facts.kindOf(session, entry), facts.docsOf(session, entry)];
-  const { node } = facts.declarationOf(session, entry) ?? {};
+  const [kind, docs] = [kindOf(session, entry), docsOf(session, entry)];
+  const { node } = declarationOf(session, entry) ?? {};
   const file = node && kind !== 'module' ? session.fileAt(pathOf(node)) : undefined;
   const example = /^( *)>>> .*(\n\1\S.*)*/m.exec(docs);
   const head = {
@@ -94,15 +96,14 @@ export function describe(
     module: from || module.name,
     version: module.version,
     import: from ? `from ${from} import ${imported}` : `import ${imported}`,
-    deprecated: facts.deprecationOf(session, entry),
+    deprecated: deprecationOf(session, entry),
     signatures: takeWithin(
-      facts
-        .signaturesOf(session, entry)
+      signaturesOf(session, entry)
         .slice(0, MAX_SIGNATURES)
         .map((each) => clip(oneLine(each), maxChars / 6)),
       maxChars / 3,
     ),
-    docs: clip(facts.plainDocs(docs.split(SECTION)[0]!), maxChars / 6) || undefined,
+    docs: clip(plainDocs(docs.split(SECTION)[0]!), maxChars / 6) || undefined,
     example: example ? clip(example[0].replaceAll(`\n${example[1]}`, '\n').trim(), maxChars / 10) : undefined,
     definedAt: file && { path: shownPath(session, file.path), line: rangeIn(file, node!).line },
   };
@@ -110,7 +111,7 @@ export function describe(
   const isHolder = !/function|method/.test(kind);
   const members = (isHolder ? membersOf(session, entry) : []).map((each) => ({
     each,
-    isCalled: /function|method|class/.test(facts.kindOf(session, each)),
+    isCalled: /function|method|class/.test(kindOf(session, each)),
   }));
   const allParameters = parametersOf(session, entry) ?? [];
   const parameterRoom = members.length ? room / 2 : room;
@@ -121,7 +122,7 @@ export function describe(
   );
   const left = room - JSON.stringify(parameters).length;
   function* printed() {
-    for (const { each } of members) yield facts.signatureOf(session, each, 100) ?? each.name;
+    for (const { each } of members) yield signatureOf(session, each, 100) ?? each.name;
   }
   const detailed = takeWithin(printed(), left);
   const shown =

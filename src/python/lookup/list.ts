@@ -12,18 +12,10 @@ import { createLexicalIndex } from '../../symbols/search/lexical.ts';
 import { rankByWords } from '../../symbols/search/ranking.ts';
 import { priorOf } from '../../symbols/search/wording.ts';
 import type { Session } from '../checker/engine/session.ts';
-import {
-  declarationOf,
-  deprecationOf,
-  docsOf,
-  entriesOf,
-  kindOf,
-  plainDocs,
-  signatureOf,
-  summaryOf,
-} from '../checker/facts/entries.ts';
+import { deprecationOf, docsOf, plainDocs, readmeOf, summaryOf } from '../checker/facts/docs.ts';
+import { entriesOf, kindOf } from '../checker/facts/entries.ts';
+import { signatureOf } from '../checker/facts/printing.ts';
 import { supplierOf } from '../checker/facts/origin.ts';
-import { readmeOf } from '../checker/fixes/clues.ts';
 import { isPublic, openModule, reachOf, type OpenModule, type Reached } from './open-module.ts';
 
 const RANKS: Record<string, number> = { function: 0, class: 0, module: 1 };
@@ -33,6 +25,10 @@ export const readmeFor = (session: Session, { name }: OpenModule) => {
   const distribution = supplierOf(session, name);
   return distribution ? readmeOf(session, distribution).text : '';
 };
+
+/** How often a README calls a name or takes a member from it. */
+export const usesIn = (readme: string, name: string) =>
+  readme.includes(name) ? readme.split(new RegExp(`${wholeWord(name).source}[(.]`)).length - 1 : 0;
 
 function cardOf(session: Session, { path, from, entry }: Reached, readme: string): Card {
   const docs = docsOf(session, entry);
@@ -48,13 +44,13 @@ function cardOf(session: Session, { path, from, entry }: Reached, readme: string
     details: clip(plainDocs(docs.slice(0, 1500)), 700),
     told: '',
     around: '',
-    uses: readme.includes(label) ? readme.split(new RegExp(`${wholeWord(label).source}[(.]`)).length - 1 : 0,
+    uses: usesIn(readme, label),
   };
 }
 
 /** The names that a module leads to and that match a query, best first. */
-export function found(session: Session, module: OpenModule, query: string): Reached[] {
-  const reached = reachOf(session, module, (entry) => declarationOf(session, entry)?.node);
+export function namesMatching(session: Session, module: OpenModule, query: string): Reached[] {
+  const reached = reachOf(session, module);
   const memo = supplierOf(session, module.name) ? session.memo : session.memoOfEdit;
   const readme = readmeFor(session, module);
   const cards = memo(`cards:${module.name}`, () => reached.map((each) => cardOf(session, each, readme)));
@@ -95,7 +91,7 @@ export function list(session: Session, request: ListRequest): Listing {
   const module = openModule(session, request.module);
   const rank = ({ entry }: Reached) => RANKS[kindOf(session, entry)] ?? OTHER_KINDS;
   const ranked = request.query
-    ? found(session, module, request.query)
+    ? namesMatching(session, module, request.query)
     : entriesOf(session, module)
         .filter(isPublic)
         .map((entry) => ({ path: entry.name, entry }))

@@ -1,7 +1,7 @@
 import { Failure } from '../../core/failure.ts';
 import { closestNames } from '../../symbols/similarity.ts';
 import type { Session } from '../checker/engine/session.ts';
-import { entriesOf, holdersAt, kindOf, type Entry } from '../checker/facts/entries.ts';
+import { declarationOf, entriesOf, holdersAt, kindOf, type Entry } from '../checker/facts/entries.ts';
 import { moduleNamed, submodulesOf, type Module } from '../checker/facts/modules.ts';
 import { supplierOf } from '../checker/facts/origin.ts';
 import { nameInRequirement, pinOf } from '../environment.ts';
@@ -55,14 +55,10 @@ export const membersOf = (session: Session, entry: Entry) =>
     .filter(isPublic);
 
 /** A module's names, those of its public submodules, and the members of their classes. Each definition comes once. */
-export function reachOf(
-  session: Session,
-  module: Module,
-  declarationOf: (entry: Entry) => unknown,
-): Reached[] {
+export function reachOf(session: Session, module: Module): Reached[] {
   const seen = new Set<unknown>();
   const isFirst = (entry: Entry) => {
-    const identity = declarationOf(entry) ?? entry;
+    const identity = declarationOf(session, entry)?.node ?? entry;
     return !seen.has(identity) && Boolean(seen.add(identity));
   };
   const modules = [module];

@@ -1,7 +1,9 @@
-import { clip, lastPart, oneLine, takeWithin, wholeWord } from '../../core/text.ts';
+import { clip, lastPart, oneLine, takeWithin } from '../../core/text.ts';
 import type { Session } from '../checker/engine/session.ts';
-import { docsOf, entriesOf, kindOf, signaturesOf, summaryOf } from '../checker/facts/entries.ts';
-import { found, readmeFor } from './list.ts';
+import { docsOf, summaryOf } from '../checker/facts/docs.ts';
+import { entriesOf, kindOf } from '../checker/facts/entries.ts';
+import { signaturesOf } from '../checker/facts/printing.ts';
+import { namesMatching, readmeFor, usesIn } from './list.ts';
 import { isPublic, openModule, type Reached } from './open-module.ts';
 
 const [FOUND, MOST_USED, SIGNATURE_CHARS, SUMMARY_CHARS, NAMES_CHARS] = [4, 2, 140, 70, 200];
@@ -11,14 +13,13 @@ export function outline(session: Session, name: string, task: string) {
   const module = openModule(session, name);
   const readme = readmeFor(session, module);
   const isCallable = ({ entry }: Reached) => /function|method|class/.test(kindOf(session, entry));
-  const usesOf = ({ path }: Reached) => readme.split(new RegExp(`${wholeWord(path).source}[(.]`)).length;
   const own = entriesOf(session, module)
     .filter(isPublic)
     .map((entry): Reached => ({ path: entry.name, entry }))
     .filter(isCallable)
-    .map((each) => ({ ...each, uses: usesOf(each) }))
+    .map((each) => ({ ...each, uses: usesIn(readme, each.path) }))
     .sort((a, b) => b.uses - a.uses);
-  const matching = task.trim() ? found(session, module, task).filter(isCallable).slice(0, FOUND) : [];
+  const matching = task.trim() ? namesMatching(session, module, task).filter(isCallable).slice(0, FOUND) : [];
   const chosen = [...matching.slice(0, 2), ...own.slice(0, MOST_USED), ...matching.slice(2)].filter(
     ({ path }, at, all) => all.findIndex((other) => other.path === path) === at,
   );

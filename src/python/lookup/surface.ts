@@ -5,7 +5,9 @@ import { sectionsIn } from '../../symbols/manual/sections.ts';
 import type { Surface, SurfaceEntry } from '../../symbols/surface.ts';
 import { diffSurfaces } from '../../verify/fixes/migration.ts';
 import type { Session } from '../checker/engine/session.ts';
-import * as facts from '../checker/facts/entries.ts';
+import { deprecationOf, docsOf, summaryOf } from '../checker/facts/docs.ts';
+import { entriesOf, kindOf, type Entry } from '../checker/facts/entries.ts';
+import { overloadsAt, printedParam, signatureOf } from '../checker/facts/printing.ts';
 import { submodulesOf } from '../checker/facts/modules.ts';
 import { supplierOf } from '../checker/facts/origin.ts';
 import { cluesInDistribution } from '../checker/fixes/clues.ts';
@@ -20,21 +22,21 @@ export function surfaceOf(session: Session, name: string) {
   const module = openModule(session, name);
   const described = new Map<unknown, SurfaceEntry>();
 
-  function describe(entry: facts.Entry) {
+  function describe(entry: Entry) {
     // An inherited member is printed once, however many classes have it.
     const identity = entry.symbol ?? entry;
     if (!described.has(identity)) {
-      const lists = facts.overloadsAt(session, entry).map(({ params }) => params);
-      const note = facts.deprecationOf(session, entry);
+      const lists = overloadsAt(session, entry).map(({ params }) => params);
+      const note = deprecationOf(session, entry);
       const most = lists.map((list) =>
         list.some(({ stars }) => stars === 1)
           ? ANY_NUMBER
           : list.filter(({ byPosition }) => byPosition).length,
       );
       described.set(identity, {
-        kind: facts.kindOf(session, entry),
+        kind: kindOf(session, entry),
         isValue: true,
-        signature: facts.signatureOf(session, entry, 200),
+        signature: signatureOf(session, entry, 200),
         // Packages add and reword annotations all the time, and no caller depends on that.
         shape: [
           ...new Set(
@@ -45,7 +47,7 @@ export function surfaceOf(session: Session, name: string) {
           ),
         ].join(),
         deprecated: note && clip(note, 160),
-        docs: facts.summaryOf(facts.docsOf(session, entry), 200),
+        docs: summaryOf(docsOf(session, entry), 200),
         arity: lists.length
           ? [
               Math.min(...lists.map((list) => list.filter(({ isOptional }) => !isOptional).length)),
@@ -58,9 +60,8 @@ export function surfaceOf(session: Session, name: string) {
   }
 
   /** They go by a name in braces, beside the members. */
-  const keywordsOf = (entry: facts.Entry) =>
-    facts
-      .overloadsAt(session, entry)
+  const keywordsOf = (entry: Entry) =>
+    overloadsAt(session, entry)
       .flatMap(({ params }) =>
         params.filter(({ byKeyword, name: keyword }) => byKeyword && !keyword.startsWith('_')),
       )
@@ -69,17 +70,16 @@ export function surfaceOf(session: Session, name: string) {
         {
           kind: 'option',
           isValue: true,
-          signature: clip(facts.printedParam(session, param), 200),
+          signature: clip(printedParam(session, param), 200),
           isRequired: !param.isOptional,
         },
       ]);
 
   const surface: Surface = new Map(
-    facts
-      .entriesOf(session, module)
-      .filter((entry) => isPublic(entry) && facts.kindOf(session, entry) !== 'module')
+    entriesOf(session, module)
+      .filter((entry) => isPublic(entry) && kindOf(session, entry) !== 'module')
       .map((entry) => {
-        const members = facts.kindOf(session, entry) === 'class' ? membersOf(session, entry) : [];
+        const members = kindOf(session, entry) === 'class' ? membersOf(session, entry) : [];
         const all = [
           ...members.map((member) => [member.name, describe(member)] as const),
           ...keywordsOf(entry),

@@ -5,7 +5,7 @@ import { rangeIn, type Session } from '../engine/session.ts';
 import { accessesAfter, callOf, is, isAssigned, qualifiedNameOf, type Node } from '../engine/syntax.ts';
 import { classesOf, classNodeOf, fieldsOf, isClassObject, isType } from '../engine/types.ts';
 import { bodiesOf, pathOfClass } from '../facts/classes.ts';
-import { deprecationOf } from '../facts/entries.ts';
+import { deprecationOf } from '../facts/docs.ts';
 import { isModule, OPEN, pathOfHolder, type Holder, type Lookup } from '../facts/lookup.ts';
 import { holdersOf, labelOf, lookUp } from '../facts/members.ts';
 import { moduleNamed } from '../facts/modules.ts';

@@ -2,14 +2,14 @@ import { clip } from '../../../core/text.ts';
 import { closestNames } from '../../../symbols/similarity.ts';
 import type { Clues } from '../../../verify/fixes/clues.ts';
 import { rangeIn, type Session } from '../engine/session.ts';
-import { bodyOf, endOf, is, lastNameOf, stringIn, type Node } from '../engine/syntax.ts';
+import { endOf, is, lastNameOf, stringIn, type Node } from '../engine/syntax.ts';
 import { fieldsOf, isClassObject, isType, subtypesOf } from '../engine/types.ts';
 import { pathOfClass } from '../facts/classes.ts';
-import { docsOfNode } from '../facts/entries.ts';
-import { isModule } from '../facts/lookup.ts';
+import { farewellOf } from '../facts/farewells.ts';
+import { isModule, type Holder } from '../facts/lookup.ts';
 import { alternativesOf, holdersOf, labelOf, lookUp } from '../facts/members.ts';
-import { definitionAt, sourceOf } from '../facts/modules.ts';
-import { distributionAt, isInPackage, isOwn, isStandard, isStub, supplierName } from '../facts/origin.ts';
+import { sourceOf } from '../facts/modules.ts';
+import { distributionAt, isOwn, isStandard, isStub, supplierName } from '../facts/origin.ts';
 import {
   calleesOf,
   labelOfCallee,
@@ -19,15 +19,12 @@ import {
   paramsOfNode,
   type Callee,
 } from '../facts/signatures.ts';
-import { isSpelled, SAYS_GONE } from '../facts/spelling.ts';
+import { isSpelled } from '../facts/spelling.ts';
 import { memberCandidates, renaming, successorCandidates } from '../fixes/candidates.ts';
 import { endKeyOf, type Examination } from './examination.ts';
 import { guardOf, RAISES } from './guards.ts';
 import { examineKeyword } from './keyword.ts';
 import { isExact, isGuessed } from './provenance.ts';
-
-/** How many helpers are followed from a function to the exception that it only raises. */
-const MAX_HELPERS = 3;
 
 /** The arguments are held against the declarations and against the source, and must fit neither. */
 function miscountIn(session: Session, call: Node<'Call'>, callee: Callee) {
@@ -98,30 +95,7 @@ function examineChoice(
   return node;
 }
 
-/** The text of a function's first statement and of the helpers behind it, if that statement always raises. */
-function refusalOf(session: Session, source: Node<'Function'>, depth = 0): string | undefined {
-  const [first] = bodyOf(source);
-  if (is(first, 'Raise'))
-    return /NotImplementedError/.test(session.textOf(first)) && !SAYS_GONE.test(session.textOf(first))
-      ? undefined
-      : session.textOf(first);
-  const helper =
-    is(first, 'Call') && is(first.d.leftExpr, 'Name') && depth < MAX_HELPERS
-      ? definitionAt(session, first.d.leftExpr)?.node
-      : undefined;
-  const further = is(helper, 'Function') ? refusalOf(session, helper, depth + 1) : undefined;
-  return further && `${session.textOf(first!)} ${further}`;
-}
-
-/** What a function says, if it does nothing but say that it is gone. */
-function farewellOf(session: Session, { source, path }: Callee) {
-  const refusal = source && isInPackage(session, path) ? refusalOf(session, source) : undefined;
-  return refusal && (SAYS_GONE.test(refusal) || /deprecat/i.test(refusal))
-    ? `${docsOfNode(session, source)} ${refusal}`
-    : undefined;
-}
-
-/** A module is often called in the place of the class or the function of the same name that it holds. */
+/** A module is often called in the place of the class or the function of the same name that it holds. Tells whether this is one. */
 function examineCalledModule({ session, drafts }: Examination, callee: Node, node: Node<'Name'>) {
   const [module, other] = holdersOf(session, callee);
   if (!module || other || !isModule(module) || !module.path) return false;
@@ -133,7 +107,8 @@ function examineCalledModule({ session, drafts }: Examination, callee: Node, nod
       changes: [{ start: endOf(node), end: endOf(node), text: `.${each.name}` }],
     }));
   const detail = `${module.name} is a module, which cannot be called.`;
-  return drafts.push({ kind: 'type-error', facts: { symbol: name, detail }, node, candidates: inside }) > 0;
+  drafts.push({ kind: 'type-error', facts: { symbol: name, detail }, node, candidates: inside });
+  return true;
 }
 
 function isPlainValue(session: Session, node: Node) {
@@ -147,8 +122,44 @@ function isPlainValue(session: Session, node: Node) {
   return alternatives.length > 0 && alternatives.every(isUncallable);
 }
 
+/** Finds an attribute that is called although it holds a plain value. Tells whether this is one. */
+function examineCalledValue(
+  examination: Examination,
+  call: Node<'Call'>,
+  node: Node<'Name'>,
+  holders: Holder[],
+) {
+  const { session, drafts, neighbours } = examination;
+  const { leftExpr, args } = call.d;
+  const name = node.d.value;
+  const isDeclared =
+    holders.length === 1 &&
+    !isModule(holders[0]!) &&
+    lookUp({ session, name, neighbours }, holders).is === 'found';
+  if (
+    !isDeclared ||
+    !isPlainValue(session, leftExpr) ||
+    guardOf(examination, call, RAISES.call, name) ||
+    (isGuessed(session, leftExpr) && session.isOnDisk)
+  )
+    return false;
+  const uncalled = {
+    name,
+    score: 2,
+    reason: 'usage' as const,
+    changes: args.length ? [] : [{ start: endOf(node), end: endOf(call), text: '' }],
+  };
+  drafts.push({
+    kind: 'not-a-method',
+    facts: { symbol: name, owner: labelOf(session, holders[0]!) },
+    node,
+    candidates: (clues) => [uncalled, ...memberCandidates(session, { node, holders }, clues)],
+  });
+  return true;
+}
+
 export function examineCall(examination: Examination, call: Node<'Call'>) {
-  const { session, file, drafts, uses, neighbours } = examination;
+  const { session, file, drafts, uses } = examination;
   const { leftExpr, args } = call.d;
   const isOnExact = is(leftExpr, 'MemberAccess') && isExact(session, leftExpr.d.leftExpr);
   const callees = calleesOf(session, session.evaluator.getType(leftExpr))?.map((each) => ({
@@ -166,34 +177,11 @@ export function examineCall(examination: Examination, call: Node<'Call'>) {
   const holders = is(leftExpr, 'MemberAccess') ? holdersOf(session, leftExpr.d.leftExpr) : [];
 
   if (!callees) {
-    if (!session.isOnDisk && examineCalledModule(examination, leftExpr, node)) return void noteFault(node);
-    const isDeclared =
-      holders.length === 1 &&
-      !isModule(holders[0]!) &&
-      lookUp({ session, name, neighbours }, holders).is === 'found';
-    if (
-      !isDeclared ||
-      !isPlainValue(session, leftExpr) ||
-      isGuarded() ||
-      (isGuessed(session, leftExpr) && session.isOnDisk)
-    )
-      return;
-    const bare = {
-      name,
-      score: 2,
-      reason: 'usage' as const,
-      changes: args.length
-        ? []
-        : [{ start: node.start + node.length, end: call.start + call.length, text: '' }],
-    };
-    const others = (clues: Clues) => memberCandidates(session, { node, holders }, clues);
-    drafts.push({
-      kind: 'not-a-method',
-      facts: { symbol: name, owner: labelOf(session, holders[0]!) },
-      node,
-      candidates: (clues) => [bare, ...others(clues)],
-    });
-    return void noteFault(node);
+    const isFault =
+      (!session.isOnDisk && examineCalledModule(examination, leftExpr, node)) ||
+      examineCalledValue(examination, call, node, holders);
+    if (isFault) noteFault(node);
+    return;
   }
 
   const callee = callees[0]!;

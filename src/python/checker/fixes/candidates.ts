@@ -7,16 +7,9 @@ import { weigh, type Weighed } from '../../../verify/fixes/weigh.ts';
 import { likeness } from '../../../verify/likeness.ts';
 import type { Session } from '../engine/session.ts';
 import { accessesAfter, callOf, endOf, is, type Node } from '../engine/syntax.ts';
-import {
-  deprecationOf,
-  docsOf,
-  entriesOf,
-  holdersAt,
-  kindOf,
-  signatureOf,
-  summaryOf,
-  type Entry,
-} from '../facts/entries.ts';
+import { deprecationOf, docsOf, summaryOf } from '../facts/docs.ts';
+import { entriesOf, holdersAt, kindOf, type Entry } from '../facts/entries.ts';
+import { signatureOf } from '../facts/printing.ts';
 import type { Holder } from '../facts/lookup.ts';
 import { portraitOf } from './clues.ts';
 import { areOneWord } from './evidence.ts';

@@ -11,33 +11,18 @@ import {
   docsOf,
   docsOfNode,
   docsOfParameter,
-  entriesOf,
-  overloadsAt,
   plainDocs,
-  printedType,
+  readmeOf,
   summaryOf,
-  type Entry,
-} from '../facts/entries.ts';
+} from '../facts/docs.ts';
+import { entriesOf, type Entry } from '../facts/entries.ts';
+import { overloadsAt, printedType } from '../facts/printing.ts';
 import type { Accepted } from '../facts/keywords.ts';
 import type { Holder } from '../facts/lookup.ts';
 import { shownPath } from '../facts/origin.ts';
 import { textsSpelling } from '../facts/spelling.ts';
 
 const MAX_PASSAGES = 30;
-
-/** What a distribution says of itself on its index, which is mostly its README and often has its changelog. */
-export function readmeOf(session: Session, { name, version }: Installed) {
-  const folder = new RegExp(`^${name.replaceAll('-', '[-_.]')}-[^-]+\\.dist-info$`, 'i');
-  const paths = session.memo(`metadata:${name}==${version}`, () =>
-    session.sites.flatMap((site) =>
-      (session.files.list(site) ?? [])
-        .filter((each) => folder.test(each.name))
-        .map((each) => `${site}/${each.name}/METADATA`),
-    ),
-  );
-  const text = (paths[0] && session.files.read(paths[0])) || '';
-  return { path: paths[0] ?? '', text: text.replace(/^[^]*?\r?\n\r?\n/, '') };
-}
 
 /** The sentences in which a distribution's docstrings, warnings and README tell of a change to a name. */
 function passagesAbout(session: Session, distribution: Installed, name: string): Passage[] {

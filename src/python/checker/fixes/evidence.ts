@@ -1,8 +1,8 @@
 import { wordsOf } from '../../../core/text.ts';
 import type { Installed } from '../../project.ts';
 import type { Session } from '../engine/session.ts';
+import { readmeOf } from '../facts/docs.ts';
 import { textsSpelling } from '../facts/spelling.ts';
-import { readmeOf } from './clues.ts';
 
 const MAX_LINES = 400;
 

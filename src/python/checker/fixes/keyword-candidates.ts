@@ -7,7 +7,7 @@ import { likeness } from '../../../verify/likeness.ts';
 import type { Session } from '../engine/session.ts';
 import { is, type Node } from '../engine/syntax.ts';
 import { isType, subtypesOf } from '../engine/types.ts';
-import { printedType } from '../facts/entries.ts';
+import { printedType } from '../facts/printing.ts';
 import type { Accepted } from '../facts/keywords.ts';
 import { renaming, type Candidate } from './candidates.ts';
 import { docsOfKeyword } from './clues.ts';
