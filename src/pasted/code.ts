@@ -19,6 +19,8 @@ const LOOKS_LIKE_CODE =
 const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershell|s?css|sql|diff)$/;
 export const ANNOUNCES_OUTPUT =
   /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
+/** A line of a diff that is no part of the code that the diff leaves. */
+export const DROPPED_BY_DIFF = /^(-|\+\+\+|@@|diff |index )/;
 const NPM_SPECIFIER = /^npm:((?:@[^/]+\/)?[^@/]+)(@[^/]+)?(.*)$/;
 const WHOLE_IMPORT = /^(import\b.*['"]|\S.*=\s*require\(.*\));?\s*$/;
 const OFFERS_ALTERNATIVE =
@@ -60,7 +62,7 @@ export function afterChanges(block: Block): Block {
   if (block.language !== 'diff') return block;
   const indent = Math.min(...block.lines.map((line) => line.search(/\S|$/) + (line.trim() ? 0 : 1000)));
   const lines = block.lines.map((line) =>
-    /^(-|\+\+\+|@@|diff |index )/.test(line.slice(indent)) ? '' : line.replace(/^(\s*)\+/, '$1 '),
+    DROPPED_BY_DIFF.test(line.slice(indent)) ? '' : line.replace(/^(\s*)\+/, '$1 '),
   );
   return { ...block, lines };
 }

@@ -29,7 +29,7 @@ const permits = ({ allow, deny }: z.infer<typeof rule>, isNamedBy: (pattern: str
 export const permitsPackage = ({ packages = {} }: Policy, name: string) =>
   permits(packages, (pattern) => matches(name, pattern));
 
-/** Unlike `allow`, this holds for a whole tree. */
+/** Unlike `allow`, `deny` holds for a package's dependencies too. */
 export const deniesPackage = ({ packages }: Policy, name: string) =>
   packages?.deny?.some((pattern) => matches(name, pattern)) === true;
 
@@ -54,28 +54,27 @@ const denied = (what: string) =>
  */
 export function guardInstall(
   install: Packages['install'],
-  { packages = {} }: Policy,
+  policy: Policy,
   has: Installation,
 ): Packages['install'] {
   return async (request, onProgress, signal) => {
     for (const { name } of (request.add ?? []).map(parseSpec))
-      if (!permits(packages, (pattern) => matches(name, pattern))) throw denied(`"${name}"`);
+      if (!permitsPackage(policy, name)) throw denied(`"${name}"`);
     const installation = await install(request, onProgress, signal);
     // A session or a tarball brings dependencies that were never named in a request.
     const added = installation.packages.filter(({ name }) => !has.packages.some((old) => old.name === name));
     for (const { name, aliasOf = name } of installation.dependencies)
       if (
         !has.dependencies.some((old) => old.name === name && (old.aliasOf ?? name) === aliasOf) &&
-        !permits(packages, (pattern) => matches(aliasOf, pattern))
+        !permitsPackage(policy, aliasOf)
       )
         throw denied(`"${aliasOf}"`);
     // An override's alias asks for a package just as a dependency does.
     const aliased = aliasedIn(installation.lockfile.overrides);
     for (const { name } of added)
-      if (aliased.includes(name) && !permits(packages, (pattern) => matches(name, pattern)))
-        throw denied(`"${name}"`);
+      if (aliased.includes(name) && !permitsPackage(policy, name)) throw denied(`"${name}"`);
     for (const { name } of added)
-      if (deniesPackage({ packages }, name)) throw denied(`"${name}", which that would install`);
+      if (deniesPackage(policy, name)) throw denied(`"${name}", which that would install`);
     return installation;
   };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { jsonIfValid } from '../../core/json.ts';
 import { oneLine } from '../../core/text.ts';
-import { ANNOUNCES_OUTPUT } from '../../pasted/code.ts';
+import { ANNOUNCES_OUTPUT, DROPPED_BY_DIFF } from '../../pasted/code.ts';
 import type { Stretch } from '../../pasted/stretches.ts';
 import type { CheckedCode } from './checked-code.ts';
 import { isCommand, type Checked, type Standing } from './standing.ts';
@@ -26,7 +26,7 @@ export function standingOfBlock(
     isCommand(each) ||
     pasted.specs.includes(each.trim()) ||
     stdout.includes(each.trim()) ||
-    (language === 'diff' && /^(-|\+\+\+|@@|diff |index )/.test(each));
+    (language === 'diff' && DROPPED_BY_DIFF.test(each));
   const left = lines.filter((each, at) => !isRead(at) && !isTold(each)).join('\n');
 
   const isOffered = OFFERS_OPTIONS.test(lead) && !/\b(package|tsconfig)\.json\b/.test(lead);

@@ -1,5 +1,4 @@
 import { dirname } from 'pathe';
-import { asFailure, hasCode } from '../../core/failure.ts';
 import { installedFrom } from '../../disk/installed.ts';
 import type { Machine } from '../../disk/machine.ts';
 import { shown } from '../../disk/paths.ts';
@@ -9,6 +8,7 @@ import { localFolderOf, specOf } from '../../disk/stand-in.ts';
 import { readText } from '../../packages/file-view.ts';
 import { finding, worded } from '../../verify/finding.ts';
 import { placed, verdictWithoutRun, type Outcome } from '../outcome.ts';
+import { findingsOfLookup } from './added-dependency.ts';
 
 function declaredIn(text: string | undefined) {
   try {
@@ -37,22 +37,14 @@ export async function checkAddedPackages(
     const installed = installedFrom(placedOver(disk.view), home.folder, alias);
     const at = lines.findLastIndex((line) => line.includes(`"${alias}"`));
     const place = { line: at + 1, column: lines[at]!.indexOf(`"${alias}"`) + 1 };
-    const symbol = spec.name;
-    try {
-      const { warnings } = await packagesFor(home).info(`${symbol}@${installed?.version ?? spec.range}`);
-      return warnings.map((detail) => finding('package-warning', { symbol, detail }, place));
-    } catch (error) {
-      const detail = asFailure(error).message;
-      if (!hasCode(error, 'PACKAGE_NOT_FOUND', 'VERSION_NOT_FOUND'))
-        return [finding('not-checked', { symbol, detail: `${symbol} was not looked up. ${detail}` }, place)];
+    return findingsOfLookup(
+      spec.name,
+      place,
+      async () => (await packagesFor(home).info(`${spec.name}@${installed?.version ?? spec.range}`)).warnings,
       // One that is installed came from somewhere, such as a registry that is not set up here.
-      const kind = installed
-        ? 'package-warning'
-        : error.code === 'PACKAGE_NOT_FOUND'
-          ? 'unknown-package'
-          : 'cannot-install';
-      return [finding(kind, { symbol, detail }, place)];
-    }
+      ({ code }) =>
+        installed ? 'package-warning' : code === 'PACKAGE_NOT_FOUND' ? 'unknown-package' : 'cannot-install',
+    );
   }
 
   const found = home.problem

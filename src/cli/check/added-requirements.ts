@@ -1,12 +1,13 @@
 import { basename, dirname } from 'pathe';
-import { asFailure, hasCode } from '../../core/failure.ts';
+import { asFailure } from '../../core/failure.ts';
 import type { Machine } from '../../disk/machine.ts';
 import { shown } from '../../disk/paths.ts';
 import { nameInRequirement, normalizedName } from '../../python/environment.ts';
 import { decodeProjectFile } from '../../python/packages/project-file-names.ts';
-import { finding, worded } from '../../verify/finding.ts';
+import { worded } from '../../verify/finding.ts';
 import { placed, verdictWithoutRun, withheld, type Outcome } from '../outcome.ts';
 import { pythonPackagesAt } from '../python.ts';
+import { findingsOfLookup } from './added-dependency.ts';
 
 /** The file names an index of its own, which is not asked. */
 const NAMES_INDEX = /^\s*(-i|-f|--(extra-)?index-url|--find-links)\b|tool\.(poetry|pdm)\.source/m;
@@ -33,18 +34,14 @@ export async function checkAddedRequirements(machine: Machine, file: string, bef
     const at = lines.findIndex((line) =>
       line.split(/[^\w.-]+/).some((word) => normalizedName(word) === symbol),
     );
-    const place = { line: at + 1, column: 1 };
-    try {
-      const warnings = await packages.doubtsAbout(requirement);
-      return warnings.map((detail) => finding('package-warning', { symbol, detail }, place));
-    } catch (error) {
-      const detail = asFailure(error).message;
-      if (!hasCode(error, 'PACKAGE_NOT_FOUND', 'VERSION_NOT_FOUND'))
-        return [finding('not-checked', { symbol, detail: `${symbol} was not looked up. ${detail}` }, place)];
-      // One that is installed came from somewhere, such as an index that is not set up here.
-      const mayBeElsewhere = installed.some(({ name }) => name === symbol) || NAMES_INDEX.test(text);
-      return [finding(mayBeElsewhere ? 'package-warning' : 'cannot-install', { symbol, detail }, place)];
-    }
+    // One that is installed came from somewhere, such as an index that is not set up here.
+    const mayBeElsewhere = installed.some(({ name }) => name === symbol) || NAMES_INDEX.test(text);
+    return findingsOfLookup(
+      symbol,
+      { line: at + 1, column: 1 },
+      () => packages.doubtsAbout(requirement),
+      () => (mayBeElsewhere ? 'package-warning' : 'cannot-install'),
+    );
   }
 
   const [now, had] = [text, before].map(requirementsIn);

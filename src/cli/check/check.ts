@@ -47,13 +47,14 @@ function differencesFrom(ref: string) {
   };
 }
 
+/** The outcomes as they stand, without a wait for other versions. */
+const outcomesNow = (pending: Pending[]) => Promise.all(pending.map((conclude) => conclude(0)));
+
 /** Makes the certain edits in a file, and tells of each. */
 async function fix(checker: Checker, refresh: () => void, file: string) {
   for (let round = 0; round < FIX_ROUNDS; round++) {
     const pending = await checker.start(file, { skipsDrift: true });
-    const findings = (await Promise.all(pending.map((conclude) => conclude(0)))).flatMap(
-      (each) => each.findings,
-    );
+    const findings = (await outcomesNow(pending)).flatMap((each) => each.findings);
     const mended = fixFile(
       toDisk(file),
       findings.filter((found) => found.file === shown(file)),
@@ -107,19 +108,13 @@ export async function check(paths: string[], flags: CheckFlags) {
           skipsDrift: flags.offline || flags['no-drift'] || flags.fix || flags['update-baseline'],
         });
       let started = await start();
-      if (
-        flags.fix &&
-        (await Promise.all(started.map((conclude) => conclude(0)))).some(
-          ({ verdict }) => verdict === 'refuted',
-        )
-      ) {
+      if (flags.fix && (await outcomesNow(started)).some(({ verdict }) => verdict === 'refuted')) {
         await fix(checker, disk.view.refresh, file);
         started = await start();
       }
       pending.push(...started);
     }
 
-    const conclude = (each: Pending[], waitUntil: number) => Promise.all(each.map((one) => one(waitUntil)));
     const manifests = differences ? targets.manifests.filter(differences.has) : [];
     const added = await Promise.all(
       manifests.map((file) =>
@@ -131,7 +126,7 @@ export async function check(paths: string[], flags: CheckFlags) {
       ),
     );
     const sift = (all: Outcome[]) => baseline?.apply(all) ?? { outcomes: all, known: 0 };
-    const first = await conclude(pending, 0);
+    const first = await outcomesNow(pending);
     if (flags['update-baseline']) baseline!.update([...first, ...added]);
     // What the baseline holds is not worth waiting for.
     const isNew = sift(first).outcomes.map(({ verdict }) => verdict === 'refuted');
