@@ -22,7 +22,7 @@ import {
 import type { Style } from './styles/style.ts';
 import { pinsAmong } from './versions.ts';
 
-/** So that a turn costs the same however long the conversation has been. Events are let go in batches of this many. */
+/** Old events are let go in batches of this many, so that a turn costs the same however long the conversation is. */
 const RECALLED_EVENTS = 80;
 
 export interface Recalling {

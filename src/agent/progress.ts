@@ -62,8 +62,8 @@ const printedNothing = ({ verdict, stdout }: EventOf<'verdict'>) => verdict === 
 const asksToPrint = (events: AgentEvent[]) => /\bprint/i.test(ofType(events, 'task')[0]?.text ?? '');
 
 /**
- * A mistake always goes back. So does, once each, a program that prints nothing although its task says to, and the
- * prose in which a small model that acts in text gives up after a bad call.
+ * Whether the model is asked to answer again. It always is after a mistake. It is once after a program that prints
+ * nothing although its task says to, and once if it calls tools in text and gave up in prose after a failed call.
  */
 export const isSentBack = (events: AgentEvent[], verdict: EventOf<'verdict'>) =>
   goesBack(verdict) ||

@@ -15,7 +15,10 @@ function linesAfter(answer: string, edits: Edit[]) {
     .join('\n');
 }
 
-/** A small model cannot get from a name and a signature to an import, but it can copy a line. It would copy a guess too. */
+/**
+ * Adds the corrected line to each suggestion. A small model cannot get from a name and a signature to an import, but it
+ * can copy a line. It would copy a guess as readily, so one guess among several gets none.
+ */
 export const withRewrites = (text: string, found: Finding): Finding => ({
   ...found,
   suggestions: found.suggestions.map((each) =>

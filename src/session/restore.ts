@@ -91,7 +91,7 @@ export const restorePackages = (
     });
   }, options);
 
-/** The same for its Python packages. A link or a project goes on without those that cannot be had. */
+/** Installs the Python packages that a session's workspace asks for. A link or a project goes on without those that cannot be had. */
 export const restorePython = (workspace: Workspace, options: InstallOptions = {}) =>
   workspace.contents.withPython(async (changePython) => {
     const { lock } = workspace.contents.get().python ?? {};

@@ -1,7 +1,7 @@
 import { createStore, getMany, keys, promisifyRequest as answerTo } from 'idb-keyval';
 import { z } from 'zod';
-import { parseSession, type Session } from './format.ts';
 import { DAY_MS } from '../core/limits.ts';
+import { parseSession, type Session } from './format.ts';
 
 /** `session` stays unparsed until it is opened, so that one from a newer release is still listed and never lost. */
 const record = z.object({

@@ -8,8 +8,8 @@ import type { Compiler } from '../verify/compiler.ts';
 import { CONTRACTS_FILE, contractsIn, printContracts } from './contracts.ts';
 import { storedFixturePath } from './fixtures.ts';
 
-// The language service renames only in the files of one program. It sees no `require` in TypeScript, no style sheet
-// and no block of a pasted answer, and the lexer sees them all.
+// Imports are found with the lexer, because the language service renames only within one program. It would also miss a
+// `require` in TypeScript, a style sheet and the blocks of a pasted answer.
 
 /** The modules that a file names, at their offsets in its own text. */
 function specifiersOf(text: string) {

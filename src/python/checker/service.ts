@@ -18,7 +18,7 @@ export function createPythonChecker(options: CheckerOptions) {
     (project: PythonProject, ...given: Given) =>
       query(sessionFor(project), ...given);
   return {
-    /** Loading the checker is the work. */
+    /** It has nothing to do: the call itself makes the worker load the checker. */
     warmUp() {},
     check: (project: PythonProject, path: string, asked?: CheckOptions) =>
       check(sessionFor(project), project, path, asked),

@@ -59,7 +59,7 @@ export function surfaceOf(session: Session, name: string) {
     return described.get(identity)!;
   }
 
-  /** They go by a name in braces, beside the members. */
+  /** Each keyword is listed beside the members, under its name in braces. */
   const keywordsOf = (entry: Entry) =>
     overloadsAt(session, entry)
       .flatMap(({ params }) =>

@@ -1,4 +1,4 @@
-// Apart from the readers, so that a page can tell such a file without loading them.
+// This is kept apart from the readers of project files, so that a page can recognise one without loading them.
 
 export const isRequirementsFile = (path: string) =>
   /(^|\/)(([^/]*[-_.])?(requirements|constraints)[^/]*|requirements\/[^/]+)\.(txt|in)$/i.test(path);

@@ -48,7 +48,7 @@ export function createBytecodeCache(
   }
 
   return {
-    /** Waits for the wheels that are being compiled, which takes no longer than doing it a third time would. */
+    /** Waits for the wheels that are being compiled, since the run would otherwise spend as long compiling them itself. */
     async find(libraries: NamedLibrary[]) {
       await Promise.all(libraries.map(({ id }) => jobs.get(id)));
       return Promise.all(libraries.map(withBytecode));

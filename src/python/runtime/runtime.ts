@@ -36,7 +36,11 @@ export function createPythonRuntime(options: InterpreterOptions): PythonRuntime 
       type: 'run',
       libraries: await bytecode.find(libraries),
       nativeModules: wheels.flatMap(({ nativeModules }) => nativeModules),
-      ...{ files, entry, questions, env, routes },
+      files,
+      entry,
+      questions,
+      env,
+      routes,
     };
 
     let seen: Omit<Observed, 'answers'> | undefined;

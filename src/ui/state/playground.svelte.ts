@@ -142,7 +142,7 @@ export class Playground {
     return [this.path, this.#lastCodePath ?? '', ...Object.keys(this.setting.files)].find(this.#isCode);
   }
 
-  /** That of the file of code that is open, or was last. */
+  /** The language of the file of code that is open, or was open last. */
   get language(): Language {
     return languageOfPath(this.codePath) ?? 'typescript';
   }

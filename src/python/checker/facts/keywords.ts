@@ -36,8 +36,9 @@ const MAX_DEPTH = 8;
 const MAX_FUNCTIONS = 60;
 
 /**
- * What becomes of a keyword. It is `taken` by name, or `refused` with an exception, or dropped, `warned` of or
- * `ignored`. It may also be `keyed`, which is looked for among names that the code computes, or `stored` with the rest of `**kwargs`, or go where the checker cannot follow.
+ * What becomes of a keyword. It is `taken` by name, `refused` with an exception, dropped and `warned` of, or `ignored`.
+ * It is `keyed` if the code looks for names that it computes, `stored` if it is kept with the rest of `**kwargs`, and
+ * `unknown` if it goes where the checker cannot follow.
  */
 export type Fate = 'taken' | 'unknown' | 'stored' | 'keyed' | 'refused' | 'warned' | 'ignored';
 const KINDEST_FIRST: Fate[] = ['taken', 'unknown', 'stored', 'keyed', 'refused', 'warned', 'ignored'];
@@ -246,5 +247,5 @@ export function fateOf(session: Session, first: Callee, keyword: string, given: 
   return { fate: follow(first, 0), accepted };
 }
 
-/** The keywords that a call may be given, with those behind its `**kwargs`. No keyword is a space, so the search goes all the way. */
+/** The keywords that a call may be given, with those behind its `**kwargs`. It follows a space, which no function takes, so it meets them all. */
 export const keywordsOf = (session: Session, callee: Callee) => fateOf(session, callee, ' ', []).accepted;

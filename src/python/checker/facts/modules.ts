@@ -22,7 +22,7 @@ const isNative = ({ installed }: Session, name: string) =>
   installed.some(({ nativeModules }) => nativeModules.includes(name));
 
 /** The module that an import in the file `from` finds. */
-export function findModule(session: Session, from: string, parts: string[], dots = 0): Module | undefined {
+function findModule(session: Session, from: string, parts: string[], dots = 0): Module | undefined {
   const { isImportFound, resolvedUris } = session.resolve(from, parts, dots);
   const last = resolvedUris.at(-1);
   const path = isImportFound && last && /\.pyi?$/.test(last.getFilePath()) ? last.getFilePath() : undefined;

@@ -32,7 +32,6 @@ export function homesOf(session: Session, name: string, near: Module) {
   const inside =
     bodies[0] === 'standard' ? submodulesOf(session, near).map((each) => `${near.name}.${each}`) : [];
   return [...new Set([...inside, ...above])]
-
     .filter((module) => module !== near.name && !/(^|\.)_/.test(module))
     .sort(
       (a, b) =>

@@ -53,7 +53,7 @@ export function keywordCandidates(
       !subtypesOf(type).some((each) => isType(each, 'Any', 'TypeVar'));
     return { name, places, type, fits: isTelling ? session.evaluator.assignType(type, value) : undefined };
   });
-  // That a value fits says more, the fewer keywords it fits.
+  // The fewer keywords take a value of this type, the more it says that one does.
   const fitting = all.filter(({ fits }) => fits !== false).length;
   return all.map(({ name, places, type, fits }) => {
     const docs = docsOfKeyword(session, name, places);

@@ -33,7 +33,7 @@ function holds(left: string, operator: string, right: string) {
   return operator === '!=' ? left !== right : /^(===?|[<>]=)$/.test(operator) && left === right;
 }
 
-/** `undefined` if it is none. */
+/** `undefined` if the text is no marker. */
 export function parseMarker(text: string): Marker | undefined {
   const tokens = [...text.matchAll(TOKEN)].map(([, token]) => token!);
   let isValid = true;

@@ -21,7 +21,7 @@ const MAX_CHARS = 5000;
 
 export const isDistributionName = (name: string) => NAME.test(name);
 
-/** `undefined` if it is none. */
+/** `undefined` if the text is no requirement. */
 export function readRequirement(text: string): Requirement | undefined {
   const parts = text.length <= MAX_CHARS && PARTS.exec(text.trim());
   if (!parts) return undefined;
@@ -66,7 +66,7 @@ export function parseRequirement(given: string): Requirement {
 export const printRequirement = ({ name, extras, specifier }: Requirement) =>
   name + (extras.length ? `[${extras.join(',')}]` : '') + printSpecifier(specifier);
 
-export const holdsOn = (platform: Platform, { marker }: Requirement) => marker?.holds(platform) ?? true;
+const holdsOn = (platform: Platform, { marker }: Requirement) => marker?.holds(platform) ?? true;
 
 const LINUX = { sys_platform: 'linux', platform_system: 'Linux' };
 const MAC = { sys_platform: 'darwin', platform_system: 'Darwin' };

@@ -42,7 +42,7 @@ function parseClause(text: string): Clause | undefined {
   return { operator, version, ...(star && /^[=!]=$/.test(operator) && { isPrefix: true }) };
 }
 
-/** `undefined` if it is none. Quotes and missing or spare commas, which old releases have, are passed over. */
+/** `undefined` if the text is no specifier. Quotes and missing or spare commas, which old releases have, are passed over. */
 export function parseSpecifier(text: string): Specifier | undefined {
   const clauses = text
     .replace(/['"]/g, '')

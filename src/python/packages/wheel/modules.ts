@@ -5,13 +5,13 @@ const MODULE_FILE = /^((?:\w+(?:-stubs)?\/)*\w+)(?:\.pyi?|(?:\.[\w-]+)?\.(?:so|p
 /** The parts of the dotted name of the module in a file. A package's ends in `__init__`. */
 function partsOf(path: string) {
   const parts = MODULE_FILE.exec(path)?.[1]!.replace('-stubs/', '/').split('/');
-  // The others are what a compiler or an editable install left for its own use.
+  // A name of these forms is what a compiler or an editable install left for its own use.
   return parts?.every((part) => !/^(\d|__editable__)|__mypyc$/.test(part)) ? parts : undefined;
 }
 
 const dotted = (parts: string[]) => parts.filter((part) => part !== '__init__').join('.');
 
-export const isCompiledModule = (path: string) => /\.(so|pyd)$/.test(path);
+const isCompiledModule = (path: string) => /\.(so|pyd)$/.test(path);
 
 /** The outermost modules and packages among the files. Inside a namespace package their names are dotted. */
 export function modulesAmong(paths: string[]) {
