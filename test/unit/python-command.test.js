@@ -29,6 +29,15 @@ const SHOP = {
 const WRONG = 'import pot\nfrom shop.good import cups\n\npot.steep()\npot.boil(cups, heet=90)\n';
 
 describe('the commands', () => {
+  test('a fix lands on its line below a Unicode line separator, which ends no line in Python', async ({
+    repo,
+  }) => {
+    const text = (keyword) => `import pot\nnote = "one\u2028two"\npot.boil(${keyword}=1)\n`;
+    repo.write({ ...SHOP, 'src/shop/slip.py': text('litrse') });
+    const { errors } = await repo.check('--fix', '--offline');
+    expect([errors, repo.read('src/shop/slip.py')]).toEqual([[], text('litres')]);
+  });
+
   test("check reads a project's files and what it adds against its environment", async ({ repo }) => {
     repo.write(SHOP);
     repo.commit();

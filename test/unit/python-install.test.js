@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
-import { emptyEnvironment, pinOf } from '../../src/python/environment.ts';
+import { emptyEnvironment, pinOf, PYTHON_VERSION } from '../../src/python/environment.ts';
+import { WASM_PLATFORM } from '../../src/python/packages/wheel/tags.ts';
 import { pythonPackagesFrom, realEnvironment, startIndex, wheelOf } from '../support/wheels.js';
 
 const LINUX = 'cp314-cp314-manylinux_2_28_x86_64';
@@ -138,6 +140,14 @@ describe('choosing versions', () => {
 });
 
 describe('wheels', () => {
+  test('are chosen for the Python and the platform that Pyodide says it is', () => {
+    const { info } = JSON.parse(readFileSync('node_modules/pyodide/pyodide-lock.json', 'utf8'));
+    expect([PYTHON_VERSION, WASM_PLATFORM]).toEqual([
+      info.python,
+      `pyemscripten_${info.abi_version}_${info.arch}`,
+    ]);
+  });
+
   test('a pure wheel comes before one for the browser, and that before the sources of one for Linux', async () => {
     const files = { 'pot/__init__.py': '', 'pot/_fast.cpython-314.so': 'code' };
     const { install } = await shop([
