@@ -2,7 +2,15 @@ import { applyChanges } from '../core/text.ts';
 import { isDataFile, TYPESCRIPT_NAMES, type FileNames } from './file-names.ts';
 import { specifiersAt } from './imports.ts';
 import { COMPONENT_LABEL, languageOfBlock, TYPESCRIPT_LABEL } from './language.ts';
-import { fencedBlocks, normalized, wholeBlock, withoutQuotedLines, type Block } from './markdown.ts';
+import {
+  fencedBlocks,
+  normalized,
+  possibleCommandsIn,
+  proseAround,
+  wholeBlock,
+  withoutQuotedLines,
+  type Block,
+} from './markdown.ts';
 import { legacyFlagIn, specsInCommand } from './package-specs.ts';
 
 /** A declaration, or a line that starts with a call. */
@@ -11,6 +19,8 @@ const LOOKS_LIKE_CODE =
 const PROSE_OR_DATA = /^(json[c5l]?|ya?ml|toml|(ba|z)?sh|shell|console|powershell|s?css|sql|diff)$/;
 export const ANNOUNCES_OUTPUT =
   /\b(outputs?|prints?|logs|results?|you('ll| will| should)? (see|get))\b[^.]{0,30}$/i;
+/** A line of a diff that is no part of the code that the diff leaves. */
+export const DROPPED_BY_DIFF = /^(-|\+\+\+|@@|diff |index )/;
 const NPM_SPECIFIER = /^npm:((?:@[^/]+\/)?[^@/]+)(@[^/]+)?(.*)$/;
 const WHOLE_IMPORT = /^(import\b.*['"]|\S.*=\s*require\(.*\));?\s*$/;
 const OFFERS_ALTERNATIVE =
@@ -52,7 +62,7 @@ export function afterChanges(block: Block): Block {
   if (block.language !== 'diff') return block;
   const indent = Math.min(...block.lines.map((line) => line.search(/\S|$/) + (line.trim() ? 0 : 1000)));
   const lines = block.lines.map((line) =>
-    /^(-|\+\+\+|@@|diff |index )/.test(line.slice(indent)) ? '' : line.replace(/^(\s*)\+/, '$1 '),
+    DROPPED_BY_DIFF.test(line.slice(indent)) ? '' : line.replace(/^(\s*)\+/, '$1 '),
   );
   return { ...block, lines };
 }
@@ -157,11 +167,7 @@ export function readPastedCode(pasted: string): PastedCode {
   const leadOf = leadsIn(lines);
   const chosen = isMarkdown ? codeBlocksAmong(all, leadOf) : all;
 
-  const prose = [...lines];
-  for (const { start, end } of chosen) prose.fill('', start, end);
-  const commands = prose
-    .flatMap((line) => [line.replace(/^[\s>]+/, ''), ...(line.match(/(?<=`)[^`]+(?=`)/g) ?? [])])
-    .filter((line) => specsInCommand(line));
+  const commands = possibleCommandsIn(proseAround(chosen, lines)).filter((line) => specsInCommand(line));
   const specs = commands.flatMap((command) => specsInCommand(command)!);
 
   const split = (block: Block) => piecesIn(block, leadOf(block), TYPESCRIPT_NAMES);

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { jsonIfValid } from '../../core/json.ts';
 import { oneLine } from '../../core/text.ts';
-import { ANNOUNCES_OUTPUT } from '../../pasted/code.ts';
+import { ANNOUNCES_OUTPUT, DROPPED_BY_DIFF } from '../../pasted/code.ts';
 import type { Stretch } from '../../pasted/stretches.ts';
+import type { CheckedCode } from './checked-code.ts';
 import { isCommand, type Checked, type Standing } from './standing.ts';
 
 const CALL_OR_STATEMENT = /[\w$\])]\(|=>|\b(import|export|require|const|let|var|await)\b/;
@@ -16,21 +17,16 @@ const OFFERS_OPTIONS = /\b(add|pass|use|set|options?|config\w*|settings?)\b/i;
 export function standingOfBlock(
   { line, endLine, text, language = '' }: Stretch,
   lead: string,
-  { pasted, stdout, verdictAt }: Checked,
+  { pasted, linesOfCode, stdout, verdictAt }: Checked & CheckedCode,
 ): Standing {
-  const read = new Map(
-    pasted.pieces.flatMap((piece) =>
-      piece.text.split('\n').map((each, at) => [piece.start + at + 1, each] as const),
-    ),
-  );
   const lines = text.split('\n');
-  const isRead = (at: number) => Boolean(read.get(line + at)?.trim());
+  const isRead = (at: number) => linesOfCode.has(line + at);
   const isTold = (each: string) =>
     !each.trim() ||
     isCommand(each) ||
     pasted.specs.includes(each.trim()) ||
     stdout.includes(each.trim()) ||
-    (language === 'diff' && /^(-|\+\+\+|@@|diff |index )/.test(each));
+    (language === 'diff' && DROPPED_BY_DIFF.test(each));
   const left = lines.filter((each, at) => !isRead(at) && !isTold(each)).join('\n');
 
   const isOffered = OFFERS_OPTIONS.test(lead) && !/\b(package|tsconfig)\.json\b/.test(lead);

@@ -5,7 +5,8 @@ import { mainFirst } from '../../packages/wheel/modules.ts';
 import type { Installed } from '../../project.ts';
 import type { Session } from '../engine/session.ts';
 import { endOf, is, type Node } from '../engine/syntax.ts';
-import { entriesOf, signatureOf } from '../facts/entries.ts';
+import { entriesOf } from '../facts/entries.ts';
+import { signatureOf } from '../facts/printing.ts';
 import { moduleNamed, submodulesOf, type Module } from '../facts/modules.ts';
 import { isStandard, moduleNameOf, supplierOf } from '../facts/origin.ts';
 import { textsSpelling, type Body } from '../facts/spelling.ts';
@@ -31,7 +32,6 @@ export function homesOf(session: Session, name: string, near: Module) {
   const inside =
     bodies[0] === 'standard' ? submodulesOf(session, near).map((each) => `${near.name}.${each}`) : [];
   return [...new Set([...inside, ...above])]
-
     .filter((module) => module !== near.name && !/(^|\.)_/.test(module))
     .sort(
       (a, b) =>

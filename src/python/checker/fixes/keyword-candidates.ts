@@ -7,7 +7,7 @@ import { likeness } from '../../../verify/likeness.ts';
 import type { Session } from '../engine/session.ts';
 import { is, type Node } from '../engine/syntax.ts';
 import { isType, subtypesOf } from '../engine/types.ts';
-import { printedType } from '../facts/entries.ts';
+import { printedType } from '../facts/printing.ts';
 import type { Accepted } from '../facts/keywords.ts';
 import { renaming, type Candidate } from './candidates.ts';
 import { docsOfKeyword } from './clues.ts';
@@ -53,7 +53,7 @@ export function keywordCandidates(
       !subtypesOf(type).some((each) => isType(each, 'Any', 'TypeVar'));
     return { name, places, type, fits: isTelling ? session.evaluator.assignType(type, value) : undefined };
   });
-  // That a value fits says more, the fewer keywords it fits.
+  // The fewer keywords take a value of this type, the more it says that one does.
   const fitting = all.filter(({ fits }) => fits !== false).length;
   return all.map(({ name, places, type, fits }) => {
     const docs = docsOfKeyword(session, name, places);
