@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Approve } from '../tools/approvals.ts';
+import type { Approve } from '../tools/tool.ts';
 import { agentEvent, STRATEGIES, STYLES, type AgentEvent } from './events.ts';
 import { modelSettings } from './models/settings.ts';
 import type { Redact } from './secrets.ts';

@@ -1,6 +1,6 @@
 import { abortable } from '../core/async.ts';
 import { startTimer, type Timer } from '../core/timer.ts';
-import type { Approve } from '../tools/approvals.ts';
+import type { Approve } from '../tools/tool.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { AgentEvent } from './events.ts';
 import type { AskSettings, Hooks } from './options.ts';

@@ -4,13 +4,13 @@ import type { AskOptions, Hooks } from '../agent/options.ts';
 import { warnOfUnknownOptions } from '../core/unknown-options.ts';
 import { projectAt } from '../disk/projects.ts';
 import { agentTools } from '../remote/agent-tools.ts';
-import type { Approve } from '../tools/approvals.ts';
+import type { Approve } from '../tools/tool.ts';
 import type { InputOf, Observation, ToolName, ValueOf } from '../tools/table.ts';
 import { policySchema, type Policy } from '../workspace/policy.ts';
 import { Problem } from './problem.ts';
 
 export { describeTools } from '../remote/agent-tools.ts';
-export type { ApprovalRequest } from '../tools/approvals.ts';
+export type { ApprovalRequest } from '../tools/tool.ts';
 export type { Finding, Verdict } from '../verify/finding.ts';
 export type { AskResult, InputOf, Observation, Policy, ToolName, ValueOf };
 

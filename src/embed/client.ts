@@ -1,6 +1,6 @@
 import type { Language } from '../core/language.ts';
 import type { Session } from '../session/format.ts';
-import type { ApprovalRequest } from '../tools/approvals.ts';
+import type { ApprovalRequest } from '../tools/tool.ts';
 import type { InputOf, Observation, ToolName, ValueOf } from '../tools/table.ts';
 import type { Policy } from '../workspace/policy.ts';
 import { queryOf, type ViewOptions } from './options.ts';

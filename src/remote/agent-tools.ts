@@ -1,4 +1,4 @@
-import type { ApprovalRequest, Approve } from '../tools/approvals.ts';
+import type { ApprovalRequest, Approve } from '../tools/tool.ts';
 import { callTool, inputSchemaOf, TOOLS, type Observation } from '../tools/table.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 

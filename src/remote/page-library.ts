@@ -1,7 +1,7 @@
 // `touchstone/page`: workspaces and embeds for a page of your own.
 import { warnOfUnknownOptions } from '../core/unknown-options.ts';
 import { embed } from '../embed/client.ts';
-import type { Approve } from '../tools/approvals.ts';
+import type { Approve } from '../tools/tool.ts';
 import type { Policy } from '../workspace/policy.ts';
 import { agentTools } from './agent-tools.ts';
 

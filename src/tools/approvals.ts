@@ -2,16 +2,7 @@ import { Failure } from '../core/failure.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { guardedInstallers } from './install-approvals.ts';
-import type { FileChange } from './tool.ts';
-
-export interface ApprovalRequest {
-  kind: 'install' | FileChange['kind'] | 'leave-sandbox';
-  /** A question for the user. It quotes names and warnings, and nothing else that a model or a package wrote. */
-  question: string;
-}
-
-/** Answered by the user alone: it is an argument of the call, which no tool's input can reach. */
-export type Approve = (request: ApprovalRequest) => Promise<boolean>;
+import type { ApprovalRequest, Approve, FileChange } from './tool.ts';
 
 /** By path, what an agent last left in a file. The file is the agent's own for as long as it still says that. */
 const leftByAgent = new WeakMap<Workspace['contents'], Map<string, string | undefined>>();

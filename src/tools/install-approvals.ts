@@ -7,7 +7,7 @@ import type { Holdings } from '../workspace/contents.ts';
 import type { Reach } from '../workspace/language-tools.ts';
 import { packagesOf, pinOfPackage } from '../workspace/packages.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { ApprovalRequest } from './approvals.ts';
+import type { ApprovalRequest } from './tool.ts';
 
 type Installed = { dependencies: Dependency[] };
 

@@ -2,7 +2,15 @@ import type { z } from 'zod';
 import type { Language } from '../core/language.ts';
 import type { InstallOptions } from '../workspace/contents.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { Approve } from './approvals.ts';
+
+export interface ApprovalRequest {
+  kind: 'install' | FileChange['kind'] | 'leave-sandbox';
+  /** A question for the user. It quotes names and warnings, and nothing else that a model or a package wrote. */
+  question: string;
+}
+
+/** Answered by the user alone: it is an argument of the call, which no tool's input can reach. */
+export type Approve = (request: ApprovalRequest) => Promise<boolean>;
 
 export interface CallOptions extends InstallOptions {
   /** A model's calls are guarded, and what it wrote is never taken for evidence. */

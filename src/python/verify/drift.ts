@@ -6,9 +6,13 @@ import { emptyEnvironment } from '../environment.ts';
 import type { PythonServices } from '../services.ts';
 import type { PythonSubject } from './subject.ts';
 
+/** What each workspace has found in other versions, by its lifetime. */
+const searches = new WeakMap<AbortSignal, ReturnType<typeof createSearches>>();
+
 /** Asks the same question of the same code on other versions of a distribution. */
 export function createDriftFinder({ packages, historian }: PythonServices, lifetime: AbortSignal) {
-  const searchFor = createSearches();
+  const searchFor = searches.get(lifetime) ?? createSearches();
+  searches.set(lifetime, searchFor);
   return ({ environment, files, folder, path }: PythonSubject, found: RawFinding) => {
     const { line, column, lacking, facts } = found;
     const { name, version: installed } =

@@ -6,7 +6,8 @@ import { importOf } from './bindings.ts';
 import { callOf } from './candidates.ts';
 import type { Candidate, Checked, Draft } from './draft.ts';
 import { replacementsForImport } from './imports.ts';
-import { accessAt, replacementsForMember } from './members.ts';
+import { accessAt } from './access.ts';
+import { replacementsForMember } from './member-candidates.ts';
 
 /** What the compiler reports for a deprecated symbol, and for a deprecated overload. */
 const DEPRECATED = [6385, 6387];

@@ -17,7 +17,7 @@ import { portraitOf } from '../fixes/portrait.ts';
 import { partsOf, type Checked } from './draft.ts';
 import { createExaminer } from './examine.ts';
 import { exportsAt } from './imports.ts';
-import { accessAt } from './members.ts';
+import { accessAt } from './access.ts';
 import { typesMention } from './package-source.ts';
 import { isFault } from './settle.ts';
 

@@ -23,7 +23,7 @@ import { isOfPage } from './everyday-globals.ts';
 import { packageOf } from './imports.ts';
 import { isTypeChecked } from './in-place.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
-import type { Access } from './members.ts';
+import type { Access } from './access.ts';
 import { mentionsIn } from './package-source.ts';
 import { isPageMember } from './platform-names.ts';
 import { isAny } from './type-behind.ts';

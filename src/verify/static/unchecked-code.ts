@@ -7,7 +7,7 @@ import { originOfFile } from '../../symbols/symbol-facts.ts';
 import { declarationOf, importOf, rootOf, unwrapped } from './bindings.ts';
 import { isCall, isOutside, type Call, type Checked } from './draft.ts';
 import { takesWhatWasInferred } from './leniency.ts';
-import type { Access } from './members.ts';
+import type { Access } from './access.ts';
 import { declarationAt } from './own-matters.ts';
 import { overloadsOf } from './signatures.ts';
 

@@ -4,7 +4,8 @@ import { accessedName, isAccess, literalBehind, sourceModuleOf, type MemberAcces
 import { callOf } from './candidates.ts';
 import { isCall, labelOf, type Checked, type Draft } from './draft.ts';
 import { packageOf } from './imports.ts';
-import { accessAt, missingMember } from './members.ts';
+import { accessAt } from './access.ts';
+import { missingMember } from './members.ts';
 import { mentionsIn } from './package-source.ts';
 import { isAny, typeOf, typeUnderAny } from './type-behind.ts';
 

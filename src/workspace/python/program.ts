@@ -6,14 +6,6 @@ import type { Bench, Program, Queries } from '../language-tools.ts';
 import { placesIn } from './margins.ts';
 import { readyToRun } from './on-disk.ts';
 
-/** A verifier remembers what it has found in other versions, so each workspace keeps its own. */
-const verifiers = new WeakMap<PythonServices, ReturnType<typeof createPythonVerifier>>();
-
-function verifierOf({ python, lifetime }: Bench) {
-  if (!verifiers.has(python)) verifiers.set(python, createPythonVerifier(python, lifetime));
-  return verifiers.get(python)!;
-}
-
 export function queriesOn(
   { checker }: PythonServices,
   subject: PythonSubject,
@@ -49,7 +41,7 @@ export type PythonPart = Pick<Program, 'spans' | 'name' | 'pasted' | 'isHelper' 
 
 export function programOf(bench: Bench, part: PythonPart, margins: string[]): Program {
   const { subject, spans, pasted } = part;
-  const verifier = verifierOf(bench);
+  const verifier = createPythonVerifier(bench.python, bench.lifetime);
   const { findingInText } = placesIn(margins, spans[0]![0]);
   const told = (evidence: JudgedEvidence): JudgedEvidence => ({
     ...evidence,
