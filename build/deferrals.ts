@@ -37,12 +37,12 @@ function deferredIn(scope: Scope): DeferredName[] {
 /** The names of a library file that need not be parsed until they are used. src/symbols/deferred.ts reads this. */
 export function deferralsOf(path: string, text: string): Deferrals {
   const source = bound(ts.createSourceFile(path, text, ts.ScriptTarget.ESNext));
-  // The comments that head a file hold its references, and belong to its first statement.
-  const isFirst = ([, , , start]: DeferredName) => start === 0;
+  // The comments that head a file hold its references, and one statement shows that it is a module.
+  const needed = [0, (source as { externalModuleIndicator?: ts.Node }).externalModuleIndicator?.pos];
+  const isNeeded = ([, , , ...bounds]: DeferredName) => bounds.some((pos, at) => at % 2 === 0 && needed.includes(pos));
   return Object.fromEntries(
     scopesIn(source)
-      .filter((scope) => scope !== source || !ts.isExternalModule(source))
-      .map((scope) => [scope === source ? TOP_LEVEL : scope.pos, deferredIn(scope).filter((name) => !isFirst(name))] as const)
+      .map((scope) => [scope === source ? TOP_LEVEL : scope.pos, deferredIn(scope).filter((name) => !isNeeded(name))] as const)
       .filter(([, names]) => names.length),
   );
 }

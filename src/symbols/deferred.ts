@@ -33,6 +33,8 @@ const spansIn = (bounds: number[]) =>
 
 const bodyOf = (scope: Scope) => (ts.isSourceFile(scope) ? scope : (scope.body as ts.ModuleBlock));
 
+const isGlobalFile = (scope: Scope) => ts.isSourceFile(scope) && !ts.isExternalModule(scope);
+
 export function bound(source: ts.SourceFile) {
   bindSourceFile(source, { target: ts.ScriptTarget.ESNext });
   return source as Bound<ts.SourceFile>;
@@ -76,7 +78,7 @@ function putBack(roots: readonly ts.Node[], spans: Span[], skipped = 0) {
 function parseInto(scope: Scope, name: string, spans: Span[]) {
   const { fileName, text } = scope.getSourceFile();
   const own = spans.map((span) => text.slice(...span)).join('');
-  const opening = ts.isSourceFile(scope) ? '' : 'declare module "scope" {';
+  const opening = isGlobalFile(scope) ? '' : 'declare module "scope" {';
   // A block exports all that it declares, unless it has an `export` of its own.
   const closing = opening && (scope.flags & ts.NodeFlags.ExportContext ? '}' : '\nexport {} }');
   const source = bound(ts.createSourceFile(fileName, opening + own + closing, ts.ScriptTarget.ESNext));
@@ -151,9 +153,8 @@ export function parseDeferring(
 
   const starts = new Map<ts.Symbol, number>();
   for (const scope of scopesIn(source)) {
-    const isFile = ts.isSourceFile(scope);
-    for (const name of deferrals[isFile ? TOP_LEVEL : scope.pos] ?? []) starts.set(declare(scope, name), name[3]!);
-    restoreOrder(isFile ? scope.locals : (scope.symbol.exports as Map<unknown, ts.Symbol>), starts);
+    for (const name of deferrals[scope === source ? TOP_LEVEL : scope.pos] ?? []) starts.set(declare(scope, name), name[3]!);
+    restoreOrder(isGlobalFile(scope) ? scope.locals : (scope.symbol.exports as Map<unknown, ts.Symbol>), starts);
   }
   return source;
 }

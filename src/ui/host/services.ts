@@ -1,6 +1,5 @@
 import brotliUrl from 'brotli-wasm/web.wasm?url';
 import guestUrls from 'virtual:guest';
-import CompilerWorker from '../../../workers/compiler.ts?worker';
 import EmbedderWorker from '../../../workers/embedder.ts?worker';
 import PackagesWorker from '../../../workers/packages.ts?worker';
 import TransformerWorker from '../../../workers/transformer.ts?worker';
@@ -17,22 +16,23 @@ import { createBoot } from '../../runtime/webcontainer/boot.ts';
 import { createWebContainerRuntime } from '../../runtime/webcontainer/webcontainer.ts';
 import type { Embedder } from '../../symbols/search/embedder.ts';
 import { createMeaning } from '../../symbols/search/meaning.ts';
-import type { Compiler } from '../../verify/compiler.ts';
 import { createDriftFinder, createHistorian } from '../../verify/drift.ts';
 import type { Services } from '../../workspace/services.ts';
+import { startCompiler } from './compiler.ts';
 import { whyNoModelInTab } from './in-tab-needs.ts';
 import { isAnswering } from './knock.ts';
 import { createPythonServices } from './python.ts';
 import { registryAddress } from './registry-address.ts';
 import { searchModelAddress } from './search-model-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
-import { pooledService, workerService } from './worker-service.ts';
+import { workerService } from './worker-service.ts';
 
 export type PageServices = Services & { warmUp(): Promise<unknown> };
 
 /** The browser's side of everything that the layers below are handed. */
 export function createServices(
   settings: { registry: string; pythonIndex?: string; webContainersKey: string },
+  compiler = startCompiler(),
 ): PageServices {
   const packages = workerService<Packages>(
     'installer',
@@ -41,15 +41,12 @@ export function createServices(
   const holder = lazily(() =>
     openHolder(document.body, new URL('sandbox.html', document.baseURI).href, 'Touchstone sandbox'),
   );
-  const compilerFor = pooledService<Compiler>('compiler', () => new CompilerWorker());
-  const historianFor = pooledService<Compiler>('compiler', () => new CompilerWorker());
-  const compiler = compilerFor();
+  const historian = startCompiler();
   const pythonFor = createPythonServices(holder, settings.pythonIndex);
   const embedder = workerService<Embedder>(
     'search model',
     async () => new EmbedderWorker({ name: await searchModelAddress() }),
   );
-  const warmCompiler = lazily(() => compiler.warmUp());
   const loadGuest = lazily(async () => (await (await fetch(guestUrls.core)).json()) as GuestCode);
   const packFrom = (url: string) => lazily(async () => (await (await fetch(url)).json()) as Chunks);
   const packs = {
@@ -75,12 +72,12 @@ export function createServices(
 
   return {
     packages,
-    compiler,
+    compiler: compiler.onBehalfOf(),
     findDrift: createDriftFinder(
-      createHistorian(packages, (lifetime) => historianFor(lifetime && { lifetime, signal: lifetime })),
+      createHistorian(packages, (lifetime) => historian.onBehalfOf(lifetime && { lifetime, signal: lifetime })),
     ),
     python: pythonFor(),
-    onBehalfOf: (caller) => ({ compiler: compilerFor(caller), python: pythonFor(caller) }),
+    onBehalfOf: (caller) => ({ compiler: compiler.onBehalfOf(caller), python: pythonFor(caller) }),
     meaning: createMeaning(embedder, Date.now),
     sandbox,
     boot,
@@ -94,7 +91,7 @@ export function createServices(
     },
     now: Date.now,
     warmUp() {
-      const warm = warmCompiler().catch(() => {});
+      const warm = compiler.warmUp();
       sandbox.warmUp();
       return warm;
     },

@@ -20,7 +20,6 @@ import { exportsAt, packageOf } from './imports.ts';
 import { replacementsForMember } from './member-candidates.ts';
 import { excuseForMember } from './member-excuses.ts';
 
-
 /** For `import * as x`, where the member is on the default export. */
 function onDefaultExport(checked: Checked, { receiver, written }: Access): Draft['candidates'] {
   const binding = receiver && importOf(checked, receiver);
