@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { defineConfig } from 'vite';
 import { generatedAssets } from './build/generated-asset.ts';
 import { BROTLI_FOLDER, bundleGuest } from './build/guest.ts';
+import { leanTypeScript } from './build/lean-typescript.ts';
 import { pyright } from './build/pyright.ts';
 import { readKnownNames } from './build/python-names.ts';
 import { pyodideAssets } from './build/pyodide.ts';
@@ -15,6 +16,8 @@ const standardLibrary = () =>
   generatedAssets('standard-library', async () => ({ types: readStandardLibrary() }));
 
 const pythonNames = () => generatedAssets('python-names', async () => ({ known: readKnownNames() }));
+
+const compilerPlugins = () => [standardLibrary(), leanTypeScript(), pythonNames(), pyright()];
 
 export default defineConfig(({ isSsrBuild, mode }) =>
   mode === 'page'
@@ -30,7 +33,7 @@ export default defineConfig(({ isSsrBuild, mode }) =>
     : isSsrBuild
       ? {
           publicDir: false,
-          plugins: [standardLibrary(), pythonNames(), pyright()],
+          plugins: compilerPlugins(),
           // The compiler asks where its own file is, as CommonJS can.
           define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
           // This one's main file loads its parts in a way that no bundler can follow.
@@ -59,15 +62,13 @@ export default defineConfig(({ isSsrBuild, mode }) =>
           base: './',
           plugins: [
             svelte(),
-            standardLibrary(),
-            pythonNames(),
-            pyright(),
+            ...compilerPlugins(),
             generatedAssets('guest', bundleGuest),
             generatedAssets('pyodide', pyodideAssets),
             registryConfig(),
             staticSite(),
           ],
-          worker: { format: 'es', plugins: () => [standardLibrary(), pythonNames(), pyright()] },
+          worker: { format: 'es', plugins: compilerPlugins },
           resolve: {
             alias: [
               // Svelte's tooling is written for Node.
