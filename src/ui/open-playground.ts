@@ -33,6 +33,8 @@ export function openPlayground(compiler: PageCompiler, callers: CallersFirst) {
   const rested = callers.nextRest();
   // A person sees the controls at once. Only what is costly waits to see whether a program calls.
   const packages = lazyService(() => rested.then(() => services.packages));
-  void Promise.resolve(callers.isCalling() && rested).then(() => show({ ...services, packages, rested }, warm));
+  const boot = { ...services.boot, start: () => void rested.then(services.boot.start) };
+  const shown = { ...services, packages, boot, rested };
+  void Promise.resolve(callers.isCalling() && rested).then(() => show(shown, warm));
   return publicApi(services, callers);
 }
