@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
-import type { Observation } from '../tools/table.ts';
+import type { Observation } from '../tools/observation.ts';
 import { PROBE_FILE, runProbe } from '../verify/dynamic/probe.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { LOOKUP_TOOLS } from './offered-tools.ts';

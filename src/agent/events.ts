@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Observation } from '../tools/table.ts';
+import type { Observation } from '../tools/observation.ts';
 import { storedFinding, storedVerdict } from '../verify/stored-finding.ts';
 
 // The log of a conversation. The prompt, the transcript, the figures and the exports are all read from it, and it is

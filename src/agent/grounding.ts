@@ -1,4 +1,5 @@
-import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
+import type { Observation } from '../tools/observation.ts';
+import { callTool, type ValueOf } from '../tools/table.ts';
 import { finding, isError, worded, worstOf, type Finding } from '../verify/finding.ts';
 import { storedFinding } from '../verify/stored-finding.ts';
 import { coverageOf } from './coverage/coverage.ts';

@@ -7,23 +7,28 @@ import { hasPython } from '../disk/python/homes.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { createHeadless } from './headless.ts';
-import { startMachine } from './machine.ts';
 import { Problem } from './problem.ts';
-import { openWorkspace, type NodeWorkspace } from './workspace.ts';
 import { ENDING_SIGNALS } from './signals.ts';
+import type { NodeWorkspace } from './workspace.ts';
 
 const SET_UP = /^(REGISTRY_|RUNTIME_UNAVAILABLE)/;
 
 /** Workspaces on the projects of the files that a command names, with one browser for them all. */
 export async function openCheckout({ runs = true } = {}) {
-  const machine = startMachine();
   const headless = createHeadless();
   const opened = new Map<string, NodeWorkspace>();
   const dispose = () =>
     Promise.all([headless.dispose(), ...[...opened.values()].map((each) => each.dispose())]);
   for (const signal of ENDING_SIGNALS)
     process.once(signal, () => void dispose().then(() => process.kill(process.pid, signal)));
-  if (runs) await headless.connect().catch((error: unknown) => dispose().then(() => Promise.reject(error)));
+  const giveUp = (error: unknown) => dispose().then(() => Promise.reject(error));
+
+  // The browser is started first, and the compiler gets ready in the time that it takes.
+  const browser = runs ? await headless.launch().catch(giveUp) : undefined;
+  const [{ startMachine }, { openWorkspace }] = await Promise.all([import('./machine.ts'), import('./workspace.ts')]);
+  const machine = startMachine();
+  if (runs) await machine.compiler.warmUp();
+  await browser?.connected.catch(giveUp);
 
   function workspaceAt(root: string) {
     if (!opened.has(root))

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readSource } from '../disk/read-source.ts';
-import { callTool, type Observation, type ValueOf } from '../tools/table.ts';
+import type { Observation } from '../tools/observation.ts';
+import { callTool, type ValueOf } from '../tools/table.ts';
 import { CONTRACTS_FILE, contractsIn, type SavedContract } from '../workspace/contracts.ts';
 import { storedFixturePath } from '../workspace/fixtures.ts';
 import { openCheckout, type Checkout } from './checkout.ts';

@@ -1,11 +1,10 @@
 import pLimit from 'p-limit';
 import { Failure, messageOf } from '../core/failure.ts';
-import { registriesFor } from '../disk/registries.ts';
 import type { AgentAnswer } from '../remote/agent-tools.ts';
 import type { Request, RequestOf, State } from '../remote/protocol.ts';
-import { failed } from '../tools/table.ts';
+import { failed } from '../tools/observation.ts';
 import { acceptPairing } from './pairing.ts';
-import { serveApp } from './serve.ts';
+import { APP_FOLDER, serve } from './serve.ts';
 import { openTab, TabGone, type Tab } from './tab.ts';
 
 export type DriverOptions = Pick<RequestOf<'open'>, 'project'> & { visible?: boolean };
@@ -15,7 +14,9 @@ export type DriverOptions = Pick<RequestOf<'open'>, 'project'> & { visible?: boo
  * If it dies, the next call gets another with the same files and packages.
  */
 export async function createDriver({ visible = false, ...opening }: DriverOptions = {}) {
-  const app = await serveApp(0, visible ? await registriesFor() : undefined);
+  const app = visible
+    ? await (await import('./serve-app.ts')).serveApp(0)
+    : await serve({ folder: APP_FOLDER, port: 0 });
   const invite = acceptPairing(app.server);
   const inTurn = pLimit(1);
   let tab: Tab | undefined;

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { lazily } from '../core/async.ts';
 import { Failure, messageOf } from '../core/failure.ts';
 import type { PythonRuntime } from '../python/runtime/observed.ts';
@@ -60,7 +61,13 @@ export function createHeadless() {
     sandbox,
     python,
     loadModel,
-    connect: async () => void (await (await driver()).connect()),
+    /** Resolves once the browser has been asked to start. */
+    async launch() {
+      const connected = (await driver()).connect();
+      connected.catch(() => {});
+      await setImmediate();
+      return { connected };
+    },
     dispose: async () => void (await (await started?.catch(() => undefined))?.dispose()),
   };
 }

@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 // Each command is loaded only when it is asked for, because the hook must start in a few milliseconds.
+import module from 'node:module';
+import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { version } from '../../package.json';
 import { messageOf } from '../core/failure.ts';
+import { cacheFolder } from '../disk/cache-folder.ts';
 import { Problem } from './problem.ts';
 
 const USAGE = `Usage:
@@ -87,7 +90,7 @@ const COMMANDS: Record<string, (args: string[]) => Promise<number | void>> = {
       ? (await import('./hook/resident.ts')).resident()
       : (await import('./hook/hook.ts')).hook(),
   mcp: async (args) => (await import('./mcp.ts')).mcp(flagsIn(args, { open: flag, project: text })),
-  serve: async (args) => (await import('./serve.ts')).serveCommand(flagsIn(args, { port: text }).port),
+  serve: async (args) => (await import('./serve-app.ts')).serveCommand(flagsIn(args, { port: text }).port),
 };
 
 async function main([command = '', ...args]: string[]) {
@@ -95,6 +98,8 @@ async function main([command = '', ...args]: string[]) {
   if ([command, ...args].some((arg) => arg === '--help' || arg === '-h')) return console.log(USAGE);
   if (!Object.hasOwn(COMMANDS, command))
     throw new Problem(command ? `There is no command "${command}".\n${USAGE}` : USAGE);
+  // Node 20 has no such cache. Later ones keep the compiled compiler there for the next command.
+  module.enableCompileCache?.(join(cacheFolder(), 'compiled'));
   return COMMANDS[command]!(args);
 }
 

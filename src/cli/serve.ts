@@ -5,16 +5,13 @@ import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
-import { z } from 'zod';
-import { lazily } from '../core/async.ts';
-import { registriesFor, type Registries } from '../disk/registries.ts';
+import type { Registries } from '../disk/registries.ts';
 import type { ReadModelFile } from '../symbols/search/model-files.ts';
 import { headersFor } from './headers.ts';
-import { Problem } from './problem.ts';
 import { registryRelay, type LoadIndexes } from './relay.ts';
-import { modelFilesOnNode } from './search-model.ts';
 
-const DEFAULT_PORT = 4173;
+/** The app that was built beside this file. */
+export const APP_FOLDER = fileURLToPath(new URL('../app', import.meta.url));
 
 /** The relay carries the user's registry token, so another site must not use it, even by rebinding its name. */
 export const isOwnPage = ({ headers: { host = '', origin } }: IncomingMessage) =>
@@ -39,7 +36,7 @@ export async function serve(options: {
     etag: true,
   });
   const server = createServer((request, response) => {
-    response.setHeaders(new Headers(headersFor(request.url!.split('?')[0]!)));
+    response.setHeaders(new Map(Object.entries(headersFor(request.url!.split('?')[0]!))));
     response.setHeader('content-security-policy', LOOPBACK_FRAMERS);
     if (!isOwnPage(request))
       return void response.writeHead(403).end('Open Touchstone at its loopback address.');
@@ -63,24 +60,4 @@ export async function serve(options: {
     },
     close: () => server.close().closeAllConnections(),
   };
-}
-
-/** The app that was built beside this file. */
-export const serveApp = (port: number, upstream?: Registries) =>
-  serve({
-    folder: fileURLToPath(new URL('../app', import.meta.url)),
-    port,
-    upstream,
-    modelFiles: modelFilesOnNode(),
-    loadIndexes: lazily(async () => (await import('../disk/python/indexes.ts')).indexesFor()),
-  }).catch(({ code, message }: NodeJS.ErrnoException) => {
-    throw new Problem(
-      `Port ${port} ${code === 'EADDRINUSE' ? 'is taken' : `cannot be used (${message})`}. Choose another with --port or PORT.`,
-    );
-  });
-
-export async function serveCommand(given = process.env.PORT || String(DEFAULT_PORT)) {
-  const port = z.coerce.number().int().min(0).max(65535).safeParse(given).data;
-  if (port === undefined) throw new Problem(`The port must be a number up to 65535, not "${given}".`);
-  console.log(`Touchstone is at ${(await serveApp(port, await registriesFor())).url}`);
 }

@@ -1,4 +1,3 @@
-import envPaths from 'env-paths';
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -8,13 +7,12 @@ import { LIMITS } from '../core/limits.ts';
 import type { Archive } from '../packages/archive.ts';
 import type { Store } from '../packages/store.ts';
 import { blobOfBytes, blobOfFile } from './blobs.ts';
+import { cacheFolder } from './cache-folder.ts';
 
 /** Another process may be reading what was used this recently. */
 const IN_USE_MS = 86_400_000;
 
 const entrySchema = z.looseObject({ archive: z.object({ ends: z.array(z.number()) }).optional() });
-
-export const cacheFolder = () => process.env.TOUCHSTONE_CACHE || envPaths('touchstone', { suffix: '' }).cache;
 
 /** Removes the entries that were used longest ago, until the rest fit. */
 async function prune(folder: string) {

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { abortable } from '../core/async.ts';
-import { asFailure, Failure, throwIfCancelled, type FailureCode } from '../core/failure.ts';
+import { Failure, throwIfCancelled } from '../core/failure.ts';
 import { clip } from '../core/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { guardedFor } from './approvals.ts';
 import * as code from './code.ts';
 import * as contracts from './contracts.ts';
 import * as files from './files.ts';
+import { failed, type Observation } from './observation.ts';
 import * as packages from './packages.ts';
 import * as symbols from './symbols.ts';
 import type { CallOptions, Tool } from './tool.ts';
@@ -29,9 +30,6 @@ export type ValueOf<Name extends ToolName> = Awaited<ReturnType<(typeof TOOLS)[N
 export const toolNamed = (name: string): Tool | undefined =>
   Object.hasOwn(TOOLS, name) ? TOOLS[name as ToolName] : undefined;
 
-export type Observation<Value = object> =
-  { ok: true; value: Value } | { ok: false; code: FailureCode; message: string; retryable: boolean };
-
 export function inputSchemaOf({ input }: Pick<Tool, 'input'>) {
   // zod bounds every integer by the largest safe one, which costs a model tokens and tells it nothing.
   // llama.cpp turns a longest length into as many rules of a grammar, and then refuses the request.
@@ -50,16 +48,6 @@ export function parseInput<Schema extends z.ZodType>(name: string, schema: Schem
   throw Failure.advising('INVALID_INPUT', `${clip(problems.join('; '), 600)}.`, {
     tools: `${name} takes: ${keys}.`,
   });
-}
-
-export function failed(error: unknown): Observation {
-  const failure = asFailure(error);
-  return {
-    ok: false,
-    code: failure.code,
-    message: clip(failure.message, 1500),
-    retryable: failure.retryable,
-  };
 }
 
 /** A tool's value. It rejects with whatever went wrong. */

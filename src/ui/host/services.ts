@@ -27,7 +27,7 @@ import { searchModelAddress } from './search-model-address.ts';
 import { loadWebContainers } from './webcontainers.ts';
 import { workerService } from './worker-service.ts';
 
-export type PageServices = Services & { warmUp(): Promise<unknown> };
+export type PageServices = Services & { sandbox: { warmUp(): void }; warmUp(): Promise<unknown> };
 
 /** The browser's side of everything that the layers below are handed. */
 export function createServices(

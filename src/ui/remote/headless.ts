@@ -4,4 +4,8 @@ import { socketFrom } from '../../remote/socket.ts';
 import { createServices } from '../host/services.ts';
 
 const socket = socketFrom(location, history);
-if (socket) runFor(socket, createServices({ registry: '', webContainersKey: '' }));
+if (socket) {
+  const services = createServices({ registry: '', webContainersKey: '' });
+  services.sandbox.warmUp();
+  runFor(socket, services);
+}

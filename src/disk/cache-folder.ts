@@ -1,0 +1,3 @@
+import envPaths from 'env-paths';
+
+export const cacheFolder = () => process.env.TOUCHSTONE_CACHE || envPaths('touchstone', { suffix: '' }).cache;
