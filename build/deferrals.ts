@@ -1,6 +1,13 @@
 import ts from 'typescript';
 import { isBuiltin } from '../src/packages/node/builtin-names.ts';
-import { bound, scopesIn, TOP_LEVEL, type Deferrals, type DeferredName, type Scope } from '../src/symbols/deferred.ts';
+import {
+  bound,
+  scopesIn,
+  TOP_LEVEL,
+  type Deferrals,
+  type DeferredName,
+  type Scope,
+} from '../src/symbols/deferred.ts';
 
 /** The statement that declares nothing but this name. */
 function statementOf(declaration: ts.Declaration) {
@@ -12,14 +19,21 @@ function statementOf(declaration: ts.Declaration) {
     ts.isModuleDeclaration(declaration) &&
     ts.isIdentifier(declaration.name) &&
     !(declaration.flags & ts.NodeFlags.GlobalAugmentation);
-  const kinds = [ts.isInterfaceDeclaration, ts.isTypeAliasDeclaration, ts.isClassDeclaration, ts.isFunctionDeclaration];
+  const kinds = [
+    ts.isInterfaceDeclaration,
+    ts.isTypeAliasDeclaration,
+    ts.isClassDeclaration,
+    ts.isFunctionDeclaration,
+  ];
   const isDefault = ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Default;
   return !isDefault && (isNamespace || kinds.some((isKind) => isKind(declaration))) ? declaration : undefined;
 }
 
 /** A program must see such an import in order to load the package. */
 const importsPackage = (statement: ts.Node) =>
-  [...statement.getText().matchAll(/\bimport\(["'](.+?)["']/g)].some(([, specifier]) => !isBuiltin(specifier!));
+  [...statement.getText().matchAll(/\bimport\(["'](.+?)["']/g)].some(
+    ([, specifier]) => !isBuiltin(specifier!),
+  );
 
 function deferredIn(scope: Scope): DeferredName[] {
   const body = ts.isSourceFile(scope) ? scope : scope.body;
@@ -39,10 +53,17 @@ export function deferralsOf(path: string, text: string): Deferrals {
   const source = bound(ts.createSourceFile(path, text, ts.ScriptTarget.ESNext));
   // The comments that head a file hold its references, and one statement shows that it is a module.
   const needed = [0, (source as { externalModuleIndicator?: ts.Node }).externalModuleIndicator?.pos];
-  const isNeeded = ([, , , ...bounds]: DeferredName) => bounds.some((pos, at) => at % 2 === 0 && needed.includes(pos));
+  const isNeeded = ([, , , ...bounds]: DeferredName) =>
+    bounds.some((pos, at) => at % 2 === 0 && needed.includes(pos));
   return Object.fromEntries(
     scopesIn(source)
-      .map((scope) => [scope === source ? TOP_LEVEL : scope.pos, deferredIn(scope).filter((name) => !isNeeded(name))] as const)
+      .map(
+        (scope) =>
+          [
+            scope === source ? TOP_LEVEL : scope.pos,
+            deferredIn(scope).filter((name) => !isNeeded(name)),
+          ] as const,
+      )
       .filter(([, names]) => names.length),
   );
 }

@@ -2,7 +2,8 @@ import type { Plugin } from 'vite';
 
 const between = (text: string, start: string, end: string) => {
   const [from, to] = [text.indexOf(start), text.indexOf(end)];
-  if (from < 0 || to < from) throw new Error(`TypeScript's bundle has no "${start}" before "${end}" in this version.`);
+  if (from < 0 || to < from)
+    throw new Error(`TypeScript's bundle has no "${start}" before "${end}" in this version.`);
   return text.slice(from, to);
 };
 

@@ -11,7 +11,8 @@ async function keepAll() {
   for (const file of BUILD.files) {
     const response = await fetch(file);
     // A page may not be served from a response that was redirected. But V8 keeps no compiled code for a copy.
-    if (response.ok) await cache.put(file, response.redirected ? new Response(response.body, response) : response);
+    if (response.ok)
+      await cache.put(file, response.redirected ? new Response(response.body, response) : response);
   }
 }
 

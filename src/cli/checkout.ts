@@ -25,9 +25,12 @@ export async function openCheckout({ runs = true } = {}) {
 
   // The browser is started first, and the compiler gets ready in the time that it takes.
   const browser = runs ? await headless.launch().catch(giveUp) : undefined;
-  const [{ startMachine }, { openWorkspace }] = await Promise.all([import('./machine.ts'), import('./workspace.ts')]);
+  const [{ startMachine }, { openWorkspace }] = await Promise.all([
+    import('./machine.ts'),
+    import('./workspace.ts'),
+  ]);
   const machine = startMachine();
-  if (runs) await machine.compiler.warmUp();
+  if (browser) await machine.compiler.warmUp();
   await browser?.connected.catch(giveUp);
 
   function workspaceAt(root: string) {
@@ -57,7 +60,7 @@ export async function openCheckout({ runs = true } = {}) {
     };
   }
 
-  return { open, dispose };
+  return { open, dispose: () => headless.flush().then(dispose) };
 }
 
 /** Gives a failure as a value, unless it is one of the set-up, which no file is to blame for. */

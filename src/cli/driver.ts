@@ -1,11 +1,16 @@
 import pLimit from 'p-limit';
+import { within } from '../core/async.ts';
 import { Failure, messageOf } from '../core/failure.ts';
 import type { AgentAnswer } from '../remote/agent-tools.ts';
 import type { Request, RequestOf, State } from '../remote/protocol.ts';
 import { failed } from '../tools/observation.ts';
+import { createPageCache } from './page-cache.ts';
 import { acceptPairing } from './pairing.ts';
 import { APP_FOLDER, serve } from './serve.ts';
 import { openTab, TabGone, type Tab } from './tab.ts';
+
+/** The longest that a command waits, after its answer, for caches that make the next one faster. */
+const FLUSH_MS = 8000;
 
 export type DriverOptions = Pick<RequestOf<'open'>, 'project'> & { visible?: boolean };
 
@@ -14,9 +19,10 @@ export type DriverOptions = Pick<RequestOf<'open'>, 'project'> & { visible?: boo
  * If it dies, the next call gets another with the same files and packages.
  */
 export async function createDriver({ visible = false, ...opening }: DriverOptions = {}) {
+  const cache = createPageCache();
   const app = visible
     ? await (await import('./serve-app.ts')).serveApp(0)
-    : await serve({ folder: APP_FOLDER, port: 0 });
+    : await serve({ folder: APP_FOLDER, port: 0, middleware: cache.middleware });
   const invite = acceptPairing(app.server);
   const inTurn = pLimit(1);
   let tab: Tab | undefined;
@@ -35,7 +41,10 @@ export async function createDriver({ visible = false, ...opening }: DriverOption
         visible,
         (next) => (state = next),
       );
-      if (!visible) return tab;
+      if (!visible) {
+        tab.send({ method: 'cache', address: cache.address }).catch(() => {});
+        return tab;
+      }
       const refusal = (await tab.send({ method: 'open', ...opening, state })) as AgentAnswer | undefined;
       if (!refusal || refusal.observation.ok) return tab;
       await tab.close();
@@ -73,7 +82,16 @@ export async function createDriver({ visible = false, ...opening }: DriverOption
     if (!visible) await inTurn(() => tab?.close());
   }
 
-  return { connect, send, call, share: app.share, dispose };
+  const flush = async () =>
+    void (
+      tab &&
+      (await within(
+        FLUSH_MS,
+        tab.send({ method: 'flush' }).catch(() => {}),
+      ))
+    );
+
+  return { connect, flush, send, call, share: app.share, dispose };
 }
 
 export type Driver = Awaited<ReturnType<typeof createDriver>>;

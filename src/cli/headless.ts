@@ -68,6 +68,7 @@ export function createHeadless() {
       await setImmediate();
       return { connected };
     },
+    flush: async () => (await started?.catch(() => undefined))?.flush(),
     dispose: async () => void (await (await started?.catch(() => undefined))?.dispose()),
   };
 }

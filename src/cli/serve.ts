@@ -26,8 +26,11 @@ export async function serve(options: {
   upstream?: Registries;
   modelFiles?: ReadModelFile;
   loadIndexes?: LoadIndexes;
+  /** Takes the place of the relay in a server that has none. */
+  middleware?: ReturnType<typeof registryRelay>;
 }) {
-  const relay = options.upstream && registryRelay(options.upstream, options.modelFiles, options.loadIndexes);
+  const { upstream, modelFiles, loadIndexes } = options;
+  const middleware = upstream ? registryRelay(upstream, modelFiles, loadIndexes) : options.middleware;
   const addresses = new WeakMap<Blob, string>();
   const shared = new Map<string, WeakRef<Blob>>();
   const files = sirv(options.folder, {
@@ -45,7 +48,7 @@ export async function serve(options: {
     const blob = shared.get(request.url!)?.deref();
     if (blob)
       return void pipeline(blob.stream(), response.setHeader('cache-control', 'no-store')).catch(() => {});
-    if (relay) relay(request, response, () => files(request, response));
+    if (middleware) middleware(request, response, () => files(request, response));
     else files(request, response);
   });
   await once(server.listen(options.port, '127.0.0.1'), 'listening');

@@ -15,7 +15,8 @@ function show(address: string, visible: boolean) {
   if (!visible) return launchBrowser(address);
   console.error(`Open ${address} to watch the agent work. The address can be used once.`);
   // BROWSER=none is the usual way to ask a tool to only print its address.
-  if (process.env.BROWSER !== 'none') import('open').then(({ default: open }) => open(address)).catch(() => {});
+  if (process.env.BROWSER !== 'none')
+    import('open').then(({ default: open }) => open(address)).catch(() => {});
   return { gone: new Promise<string>(() => {}), close: async () => {} };
 }
 

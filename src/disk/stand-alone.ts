@@ -60,7 +60,7 @@ function layOut({ view, direct }: Project, wanted: { name: string; from: string;
 
 /** Makes a program of a project on disk into one that brings all that it needs, for the sandbox, which sees no disk. */
 export function createStandAlone(disk: Disk, supplies: Supplies) {
-  const packed = new LRUCache<string, Pick<PlacedPackage, 'archive' | 'hasNativeAddon'>>({
+  const packed = new LRUCache<string, Pick<PlacedPackage, 'archive' | 'hasNativeAddon' | 'integrity'>>({
     maxSize: LIMITS.unpackedBytes,
     sizeCalculation: ({ archive }) => archive.blob.size,
   });
@@ -72,8 +72,7 @@ export function createStandAlone(disk: Disk, supplies: Supplies) {
       view.versionOf(`${folder}/${name}`),
     );
     const state = JSON.stringify([folder, view.versionOf(folder), versions, disk.view.counts.layouts]);
-    const integrity = `disk-${createHash('sha256').update(state).digest('hex')}`;
-    let contents = packed.get(integrity);
+    let contents = packed.get(state);
     if (!contents) {
       const files = new Map(
         names().map((name) => [name, view.read(`${folder}/${name}`) ?? new Uint8Array()]),
@@ -82,10 +81,12 @@ export function createStandAlone(disk: Disk, supplies: Supplies) {
       contents = {
         archive: { blob: blobOfBytes(bytes), ends },
         hasNativeAddon: inspectContents(files).hasNativeAddon,
+        // Caches that outlast this process go by it, so a file that was patched by hand must change it.
+        integrity: `disk-${createHash('sha256').update(bytes).digest('hex')}`,
       };
-      packed.set(integrity, contents);
+      packed.set(state, contents);
     }
-    return { ...contents, integrity };
+    return contents;
   }
 
   return (project: Project, data: ProjectData, entry: string) => {

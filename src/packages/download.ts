@@ -3,6 +3,7 @@ import semver from 'semver';
 import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { jsonIfValid } from '../core/json.ts';
+import { keptArchive } from './archive-schema.ts';
 import { packArchive } from './archive.ts';
 import { inspectContents } from './contents.ts';
 import { publishedManifest, type Manifest } from './manifest.ts';
@@ -11,8 +12,7 @@ import { isPackageName } from './spec.ts';
 import type { Store } from './store.ts';
 import { checkIntegrity, integrityOf, unpack } from './unpack.ts';
 
-const downloadSchema = z.object({
-  archive: z.object({ blob: z.instanceof(Blob), ends: z.array(z.number()) }),
+const downloadSchema = keptArchive.extend({
   hasTypes: z.boolean(),
   hasNativeAddon: z.boolean(),
   /** It came from a file of the user's, so its name in the registry may be a stranger's. */

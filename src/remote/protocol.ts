@@ -72,6 +72,10 @@ export const request = z.discriminatedUnion('method', [
     contextTokens: z.int(),
     body: z.string().optional(),
   }),
+  /** Where the headless page keeps its caches. */
+  z.object({ method: z.literal('cache'), address: z.string() }),
+  /** It is answered once all that the runs have left to be cached is there. */
+  z.object({ method: z.literal('flush') }),
   z.object({ method: z.literal('cancel'), target: z.int() }),
 ]);
 export type Request = z.infer<typeof request>;

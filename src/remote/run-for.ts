@@ -1,14 +1,19 @@
 import { LRUCache } from 'lru-cache';
 import { asFailure } from '../core/failure.ts';
 import { LIMITS } from '../core/limits.ts';
+import type { PythonRuntime } from '../python/runtime/observed.ts';
 import type { Services } from '../workspace/services.ts';
 import { requestMessage, type Request } from './protocol.ts';
+import type { ServedStore } from './served-store.ts';
+
+interface Parts extends Pick<Services, 'sandbox' | 'loadModel' | 'fetch'> {
+  python: PythonRuntime;
+  cached(): Promise<unknown>;
+  store: ServedStore;
+}
 
 /** Runs code for the command line, for as long as `socket` is open. The page gets packages and no registry. */
-export function runFor(
-  socket: WebSocket,
-  { sandbox, python, loadModel, fetch }: Pick<Services, 'sandbox' | 'python' | 'loadModel' | 'fetch'>,
-) {
+export function runFor(socket: WebSocket, { sandbox, python, cached, store, loadModel, fetch }: Parts) {
   const running = new Map<number, AbortController>();
   const blobs = new LRUCache<string, Blob>({
     maxSize: LIMITS.cacheBytes,
@@ -27,13 +32,15 @@ export function runFor(
 
   async function answer(request: Request, signal: AbortSignal) {
     if (request.method === 'cancel') return running.get(request.target)?.abort();
+    if (request.method === 'cache') return store.connect(request.address);
+    if (request.method === 'flush') return void (await cached().then(store.written));
     if (request.method === 'model') {
       const complete = await loadModel({ ...request, signal, onProgress() {} });
       return request.body && (await complete('', { body: request.body, signal })).text();
     }
     if (request.method === 'python') {
       const { method: _method, distributions, ...rest } = request;
-      return python.runtime.run({ ...rest, distributions: await fetched(distributions), signal });
+      return python.run({ ...rest, distributions: await fetched(distributions), signal });
     }
     if (request.method !== 'run') return undefined;
     const { lockfile, program, timeoutMs, env, routes, deniedBuiltins } = request;

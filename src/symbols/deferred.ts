@@ -45,7 +45,10 @@ export const scopesIn = (scope: Scope): Scope[] => [
   scope,
   ...bodyOf(scope)
     .statements.filter(ts.isModuleDeclaration)
-    .filter(({ name, flags, body }) => body && (ts.isStringLiteral(name) || flags & ts.NodeFlags.GlobalAugmentation))
+    .filter(
+      ({ name, flags, body }) =>
+        body && (ts.isStringLiteral(name) || flags & ts.NodeFlags.GlobalAugmentation),
+    )
     .flatMap((inner) => scopesIn(inner as Scope)),
 ];
 
@@ -114,8 +117,10 @@ function declare(scope: Scope, [name, flags, isExported, ...bounds]: DeferredNam
     // Apart from its neighbours, a namespace that only passes on a type looks like a value.
     if (!(flags & ts.SymbolFlags.Value)) own.valueDeclaration = undefined;
     const { declarations, members, exports } = own;
-    for (const declaration of declarations!) Object.assign(declaration, { symbol }, isExported && { localSymbol: local });
-    for (const table of [members, exports]) table?.forEach((member: BoundSymbol) => (member.parent &&= symbol));
+    for (const declaration of declarations!)
+      Object.assign(declaration, { symbol }, isExported && { localSymbol: local });
+    for (const table of [members, exports])
+      table?.forEach((member: BoundSymbol) => (member.parent &&= symbol));
     return parsed;
   }
   const symbol = deferredSymbol(name, flags, () => load().exportSymbol ?? load());
@@ -153,8 +158,12 @@ export function parseDeferring(
 
   const starts = new Map<ts.Symbol, number>();
   for (const scope of scopesIn(source)) {
-    for (const name of deferrals[scope === source ? TOP_LEVEL : scope.pos] ?? []) starts.set(declare(scope, name), name[3]!);
-    restoreOrder(isGlobalFile(scope) ? scope.locals : (scope.symbol.exports as Map<unknown, ts.Symbol>), starts);
+    for (const name of deferrals[scope === source ? TOP_LEVEL : scope.pos] ?? [])
+      starts.set(declare(scope, name), name[3]!);
+    restoreOrder(
+      isGlobalFile(scope) ? scope.locals : (scope.symbol.exports as Map<unknown, ts.Symbol>),
+      starts,
+    );
   }
   return source;
 }

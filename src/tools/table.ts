@@ -71,10 +71,12 @@ export async function runTool(workspace: Workspace, name: string, input: unknown
   const change = guard && tool.changesFile?.(parsed);
   // A tool that makes changes must say itself whether it made them. Any other need not be waited for.
   const giveUp = tool.changesFile || tool.changesPackages ? lifetime : signal;
-  const value = await abortable(change ? guard.changing(change, run) : run(), giveUp).catch((error: unknown) => {
-    throwIfCancelled(giveUp);
-    throw error;
-  });
+  const value = await abortable(change ? guard.changing(change, run) : run(), giveUp).catch(
+    (error: unknown) => {
+      throwIfCancelled(giveUp);
+      throw error;
+    },
+  );
   // An answer is plain JSON whichever way it travels, with no key left `undefined`.
   return JSON.parse(JSON.stringify(value)) as object;
 }

@@ -27,7 +27,11 @@ function asFinding(error: unknown) {
 /** What the tools ask of some contents. */
 export function operationsOn(
   contents: Contents,
-  { sandbox, lending, ...parts }: Pick<Bench, 'services' | 'python' | 'lifetime'> & { sandbox: Runtime; lending: Lender },
+  {
+    sandbox,
+    lending,
+    ...parts
+  }: Pick<Bench, 'services' | 'python' | 'lifetime'> & { sandbox: Runtime; lending: Lender },
   reach: Reach,
 ) {
   const { services, lifetime } = parts;

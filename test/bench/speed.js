@@ -19,7 +19,10 @@ function locally(tsc, spec, { code, also = [] }) {
   const { cwd, write, remove } = realProject();
   const env = { ...process.env, TOUCHSTONE_CACHE: join(cwd, '.cache') };
   const run = (command, ...args) => timed(() => execFileSync(command, args, { cwd, env, stdio: 'pipe' }));
-  const checkAndRun = () => ({ tsc: run(tsc, ...TSC_FLAGS, 'main.ts'), node: run(process.execPath, 'main.ts') });
+  const checkAndRun = () => ({
+    tsc: run(tsc, ...TSC_FLAGS, 'main.ts'),
+    node: run(process.execPath, 'main.ts'),
+  });
   let edits = 0;
   const afterEdit = (work) => (write({ 'main.ts': `${code}\nconst edit = ${++edits};` }), work());
 

@@ -83,27 +83,24 @@ test('a full quota stops no install', async ({ app, workspace, context, page }) 
 
 const STOPPED = { retryable: true, message: expect.stringContaining('The compiler stopped') };
 
-test(
-  "a compiler that cannot load, throws or dies is replaced",
-  async ({ page, context }) => {
-    await context.route(/standard-library/, (route) => route.abort());
-    await page.reload();
-    const workspace = await workspaceIn(page);
-    await workspace.value('write_file', { path: 'mine.ts', content: '// mine' });
-    expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
-    await context.unroute(/standard-library/);
-    for (const end of ['setTimeout(() => { throw new Error("Out of memory"); })', 'close()']) {
-      await expectWhole(workspace);
-      const worker = page.workers().findLast((each) => each.url().includes('compiler'));
-      // It takes no more requests, so that the next one is under way when it ends.
-      await worker.evaluate(
-        `self.postMessage = MessagePort.prototype.postMessage = () => {}; addEventListener('message', () => ${end})`,
-      );
-      expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
-    }
+test('a compiler that cannot load, throws or dies is replaced', async ({ page, context }) => {
+  await context.route(/standard-library/, (route) => route.abort());
+  await page.reload();
+  const workspace = await workspaceIn(page);
+  await workspace.value('write_file', { path: 'mine.ts', content: '// mine' });
+  expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
+  await context.unroute(/standard-library/);
+  for (const end of ['setTimeout(() => { throw new Error("Out of memory"); })', 'close()']) {
     await expectWhole(workspace);
-  },
-);
+    const worker = page.workers().findLast((each) => each.url().includes('compiler'));
+    // It takes no more requests, so that the next one is under way when it ends.
+    await worker.evaluate(
+      `self.postMessage = MessagePort.prototype.postMessage = () => {}; addEventListener('message', () => ${end})`,
+    );
+    expect(await workspace.call('check', { code: CODE })).toMatchObject(STOPPED);
+  }
+  await expectWhole(workspace);
+});
 
 test('fifty calls at once', { tag: '@slow' }, async ({ workspace }) => {
   const calls = [

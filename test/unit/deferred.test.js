@@ -40,7 +40,10 @@ const tablesOf = (source) =>
 
 test('each deferred name of the standard library gets the symbol and the nodes that a whole parse gives', () => {
   for (const [path, scopes] of Object.entries(deferrals)) {
-    const [whole, deferred] = [bound(parserOf(path)(texts[path])), parseDeferring(texts[path], scopes, parserOf(path))];
+    const [whole, deferred] = [
+      bound(parserOf(path)(texts[path])),
+      parseDeferring(texts[path], scopes, parserOf(path)),
+    ];
     expect(tablesOf(deferred), path).toEqual(tablesOf(whole));
     for (const key of ['referencedFiles', 'libReferenceDirectives', 'typeReferenceDirectives'])
       expect(deferred[key], path).toEqual(whole[key]);

@@ -1,3 +1,4 @@
+import { keptArchive } from '../../packages/archive-schema.ts';
 import type { Archive } from '../../packages/archive.ts';
 import type { Store } from '../../packages/store.ts';
 import type { Frame } from '../../runtime/sandbox/frame.ts';
@@ -23,7 +24,7 @@ export function createBytecodeCache(
   const keyOf = async ({ id }: NamedLibrary) => `python-bytecode ${await version()} ${id}`;
 
   async function withBytecode(library: NamedLibrary): Promise<Library> {
-    const kept = (await store.get(await keyOf(library))) as { archive: Archive } | undefined;
+    const kept = keptArchive.safeParse(await store.get(await keyOf(library))).data;
     return { archive: library.archive, bytecode: kept?.archive };
   }
 
@@ -53,6 +54,7 @@ export function createBytecodeCache(
       await Promise.all(libraries.map(({ id }) => jobs.get(id)));
       return Promise.all(libraries.map(withBytecode));
     },
+    cached: () => compiling,
     add(wanted: [NamedLibrary, string[]][]) {
       // Without the cache a run is only slower.
       if (wanted.length) compiling = compiling.then(() => compile(wanted)).catch(() => {});

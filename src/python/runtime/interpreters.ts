@@ -1,3 +1,4 @@
+import { keptArchive } from '../../packages/archive-schema.ts';
 import type { Store } from '../../packages/store.ts';
 import type { Frame } from '../../runtime/sandbox/frame.ts';
 import type { GuestCode } from '../../runtime/sandbox/job.ts';
@@ -10,9 +11,6 @@ export interface InterpreterOptions {
   load(): Promise<{ guest: GuestCode; engine: Start['engine'] }>;
   store: Store;
 }
-
-/** The store reckons an entry's size by its `archive`. */
-type Kept = { archive: { blob: Blob } } | undefined;
 
 /**
  * Frames in which Python is starting. It takes seconds to start from nothing, so that is done once, in a frame that
@@ -31,7 +29,7 @@ export function createInterpreters({ openFrame, load, store }: InterpreterOption
 
   async function findSnapshot() {
     const key = `python-snapshot ${(await load()).guest.version}`;
-    const kept = trustsStore ? ((await store.get(key)) as Kept) : undefined;
+    const kept = trustsStore ? keptArchive.safeParse(await store.get(key)).data : undefined;
     if (kept) return kept.archive.blob;
     let blob: Blob | undefined;
     const { stderr } = await perform(
@@ -40,7 +38,7 @@ export function createInterpreters({ openFrame, load, store }: InterpreterOption
       { onMessage: (message) => message.type === 'snapshot' && (blob = new Blob([message.bytes])) },
     );
     if (!blob) throw didNotStart(stderr.trim() || 'it could not be saved');
-    void store.set(key, { archive: { blob } });
+    void store.set(key, { archive: { blob, ends: [blob.size] } });
     return blob;
   }
 

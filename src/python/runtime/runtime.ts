@@ -4,11 +4,11 @@ import { createSpare } from '../../runtime/sandbox/spare.ts';
 import { createBytecodeCache, type NamedLibrary } from './bytecode.ts';
 import { createInterpreters, type InterpreterOptions } from './interpreters.ts';
 import type { RunJob } from './job.ts';
-import type { Answer, Observed, PythonRun, PythonRuntime } from './observed.ts';
+import type { Answer, Observed, PythonRun } from './observed.ts';
 import { perform } from './perform.ts';
 
 /** Python in the sandbox. Each run gets a frame of its own, and the next one is opened ahead. */
-export function createPythonRuntime(options: InterpreterOptions): PythonRuntime & { warmUp(): void } {
+export function createPythonRuntime(options: InterpreterOptions) {
   const interpreters = createInterpreters(options);
   const spare = createSpare(interpreters.open);
 
@@ -74,12 +74,13 @@ export function createPythonRuntime(options: InterpreterOptions): PythonRuntime 
   }
 
   return {
-    async run(request) {
+    async run(request: PythonRun) {
       // The first start takes seconds and serves later runs too, so a cancelled run leaves it going.
       const result = await Promise.race([runOrRestart(request), aborted(request.signal)]);
       throwIfCancelled(request.signal);
       return result!;
     },
     warmUp: spare.warmUp,
+    cached: bytecode.cached,
   };
 }

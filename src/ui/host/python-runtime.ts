@@ -1,7 +1,7 @@
 import urls from 'virtual:pyodide';
 import { lazily } from '../../core/async.ts';
 import { Failure, messageOf } from '../../core/failure.ts';
-import { createBrowserStore } from '../../packages/store.ts';
+import type { Store } from '../../packages/store.ts';
 import { ENGINE_FILES, type Start } from '../../python/runtime/job.ts';
 import { createPythonRuntime } from '../../python/runtime/runtime.ts';
 import { openFrame } from '../../runtime/sandbox/frame.ts';
@@ -33,9 +33,9 @@ async function load() {
 }
 
 /** Pyodide from our own origin, in frames of the document that holds the sandbox's. */
-export const openPythonRuntime = (holder: () => Promise<Document>) =>
+export const openPythonRuntime = (holder: () => Promise<Document>, store: Store) =>
   createPythonRuntime({
     openFrame: async (code) => openFrame(await holder(), code),
     load: lazily(load),
-    store: createBrowserStore(),
+    store,
   });

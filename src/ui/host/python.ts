@@ -1,13 +1,12 @@
 import PythonCheckerWorker from '../../../workers/python-checker.ts?worker';
 import PythonPackagesWorker from '../../../workers/python-packages.ts?worker';
-import { lazily, lazyService } from '../../core/async.ts';
 import type { Caller } from '../../core/thread-pool.ts';
 import type { PythonServices } from '../../python/services.ts';
 import { pythonIndexAddress } from './registry-address.ts';
 import { pooledService, workerService } from './worker-service.ts';
 
 /** Python in a tab, as it serves a given caller. Each part is fetched by the first call to it. */
-export function createPythonServices(holder: () => Promise<Document>, index?: string) {
+export function createPythonServices(runtime: PythonServices['runtime'], index?: string) {
   const packages = workerService<PythonServices['packages']>(
     'Python installer',
     async () => new PythonPackagesWorker({ name: JSON.stringify(await pythonIndexAddress(index)) }),
@@ -16,10 +15,6 @@ export function createPythonServices(holder: () => Promise<Document>, index?: st
   const startChecker = () =>
     pooledService<PythonServices['checker']>('Python checker', () => new PythonCheckerWorker());
   const [checkerFor, historianFor] = [startChecker(), startChecker()];
-
-  const runtime = lazyService(
-    lazily(async () => (await import('./python-runtime.ts')).openPythonRuntime(holder)),
-  );
 
   return (caller?: Caller): PythonServices => ({
     packages,

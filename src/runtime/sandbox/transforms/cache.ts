@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Service } from '../../../core/rpc.ts';
+import { keptArchive } from '../../../packages/archive-schema.ts';
 import type { Archive } from '../../../packages/archive.ts';
 import type { PlacedPackage } from '../../../packages/installer.ts';
 import type { Store } from '../../../packages/store.ts';
@@ -25,7 +26,7 @@ export function createTransformCache(
 
   async function find({ integrity }: PlacedPackage) {
     if (!recent.has(integrity)) {
-      const stored = (await store.get(await keyOf(integrity))) as Entry | undefined;
+      const stored = keptArchive.safeParse(await store.get(await keyOf(integrity))).data;
       if (!recent.has(integrity)) recent.set(integrity, stored ?? {});
     }
     return recent.get(integrity)?.archive;
@@ -42,6 +43,7 @@ export function createTransformCache(
     find,
     /** Never rejects: what is not kept is transformed by the next run. */
     add: (placed: PlacedPackage, paths: string[]) => inTurn(add, placed, paths).catch(() => {}),
+    cached: () => inTurn(() => {}),
   };
 }
 
