@@ -19,7 +19,7 @@ export const rangeOfSpan = (source: ts.SourceFile, { start, length }: ts.TextSpa
 export function nodeAt(source: ts.SourceFile, offset: number): ts.Node {
   const descend = (node: ts.Node): ts.Node =>
     node.forEachChild((child) =>
-      child.getStart() <= offset && offset < child.end ? descend(child) : undefined,
+      offset < child.end && child.getStart() <= offset ? descend(child) : undefined,
     ) ?? node;
   return descend(source);
 }

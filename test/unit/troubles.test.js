@@ -66,7 +66,7 @@ test('a full queue of runs may be tried again', async () => {
   await expect(run({})).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED', retryable: true });
 });
 
-test.each([110, 150])('all of %i findings are counted', async (count) => {
+test.each([200, 2000])('all of %i findings are counted', async (count) => {
   const { findings, more } = await openWorkspace(services).value('check', {
     code: 'Math.flor(1);\n'.repeat(count),
   });

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { isDynamicImport, isRequireCall } from '../../symbols/commonjs-style.ts';
 import { calleeName, isCall, type Checked } from './draft.ts';
+import { namesSpelled } from './node-index.ts';
 
 export interface ImportBinding {
   specifier: string;
@@ -107,19 +108,20 @@ export function valuesGivenTo(
     ts.isConstructorDeclaration(owner) || ts.isVariableDeclaration(owner.parent) ? owner.parent : owner;
   const name = ts.getNameOfDeclaration(named as ts.Declaration)?.getText();
   if (!name || dotDotDotToken) return [];
-  return checked.nodes
-    .filter(isCall)
-    .filter((call) => ts.isIdentifier(calleeName(call)) && calleeName(call).getText() === name)
+  return namesSpelled(checked, name)
+    .flatMap((node) => {
+      const call = ts.isPropertyAccessExpression(node.parent) ? node.parent.parent : node.parent;
+      return ts.isIdentifier(node) && isCall(call) && calleeName(call) === node ? call : [];
+    })
     .filter((call) => checked.checker.getResolvedSignature(call)?.declaration === owner)
     .flatMap((call) => call.arguments?.[at] ?? []);
 }
 
 /** Every use of the variable that `local` declares. */
 export function usesOf(checked: Checked, local: ts.Identifier) {
-  return checked.nodes.filter(
+  return namesSpelled(checked, local.text).filter(
     (node): node is ts.Identifier =>
       ts.isIdentifier(node) &&
-      node.text === local.text &&
       node !== local &&
       declarationOf(checked, node) === local.parent &&
       node.parent !== local.parent,
@@ -169,3 +171,9 @@ export const isAccess = (node: ts.Node): node is MemberAccess =>
 
 export const accessedName = (node: MemberAccess) =>
   ts.isPropertyAccessExpression(node) ? node.name : (node.argumentExpression as ts.StringLiteralLike);
+
+/** Each `a.name` and `a['name']` of the file. */
+export const accessesOf = (checked: Checked, name: string) =>
+  namesSpelled(checked, name).flatMap((node) =>
+    isAccess(node.parent) && accessedName(node.parent) === node ? node.parent : [],
+  );

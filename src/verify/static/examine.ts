@@ -80,7 +80,7 @@ export function createExaminer(environments: Environments) {
         ? open(project, rendition.path, { purpose: 'amended', target, rendition: amended })
         : opened,
     );
-    const literals = [...modulesUsed(checked)].map(({ literal }) => literal);
+    const literals = modulesUsed(checked).map(({ literal }) => literal);
     const carried = mistyped.map((draft) => ({
       ...draft,
       node: literals.find(({ text }) => text === draft.symbol)!,

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { groupBy } from '../../core/group-by.ts';
 import { wholeWord } from '../../core/text.ts';
 import { readText } from '../../packages/file-view.ts';
 import { isBuiltin } from '../../packages/node/builtin-names.ts';
@@ -24,6 +25,7 @@ import { packageOf } from './imports.ts';
 import { isTypeChecked } from './in-place.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
 import type { Access } from './access.ts';
+import { namesSpelled, perFile } from './node-index.ts';
 import { mentionsIn } from './package-source.ts';
 import { isPageMember } from './platform-names.ts';
 import { isAny } from './type-behind.ts';
@@ -36,25 +38,48 @@ const USERS_OWN = /\b(session|locals|theme|token|env|meta)\b/i;
 const PLACEHOLDER = /^((my|your)[A-Z]|(MY|YOUR)_)/;
 const GLOBAL_OBJECT = /^(window|globalThis|global|self|navigator|import\.meta)$/;
 
-/** Whether the code gives the member itself, by an assignment or by a call such as `decorate('name', …)`. */
-const isAddedByCode = ({ nodes }: Checked, name: string) =>
-  nodes.some((node) => {
-    if (isAccess(node)) return accessedName(node).text === name && isAssigned(node);
+/** The names that the code assigns to something, and those that it gives to a call, each with the callee's. */
+const additionsIn = perFile(({ nodes }: Checked) => ({
+  assigned: new Set(nodes.filter(isAccess).filter(isAssigned).map((node) => accessedName(node).text)),
+  given: nodes.flatMap((node) => {
     const named = ts.isStringLiteralLike(node) ? node : ts.isObjectLiteralElement(node) && node.name;
     const call = named && (node === named ? node.parent : node.parent.parent);
-    if (!named || !('text' in named) || !call || !isCall(call)) return false;
-    const callee = calleeName(call).getText();
-    // What is defined under one name often comes with variants of it, such as `nameAsync`.
-    const isVariant = callee.startsWith('define') && named.text.length > 3 && name.startsWith(named.text);
-    return isVariant || (named.text === name && EXTENDS.test(callee));
-  });
+    const callee = call && isCall(call) ? calleeName(call).getText() : '';
+    return named && 'text' in named && EXTENDS.test(callee) ? { text: named.text, callee } : [];
+  }),
+}));
 
-/** Whether the code gives a prop of this name to a component that it declares itself. */
-const isPropOfOwnComponent = (checked: Checked, name: string) =>
-  checked.nodes.filter(ts.isJsxAttribute).some((attribute) => {
-    const tag = attribute.parent.parent.tagName as ts.Expression;
-    return attribute.name.getText() === name && /^[A-Z]\w*$/.test(tag.getText()) && !importOf(checked, tag);
-  });
+/** Whether the code gives the member itself, by an assignment or by a call such as `decorate('name', …)`. */
+function isAddedByCode(checked: Checked, name: string) {
+  const { assigned, given } = additionsIn(checked);
+  // What is defined under one name often comes with variants of it, such as `nameAsync`.
+  const isVariant = (text: string, callee: string) => callee.startsWith('define') && text.length > 3 && name.startsWith(text);
+  return assigned.has(name) || given.some(({ text, callee }) => text === name || isVariant(text, callee));
+}
+
+/** The props that the code gives to components that it declares itself. */
+const propsOfOwnComponents = perFile(
+  (checked: Checked) =>
+    new Set(
+      checked.nodes.filter(ts.isJsxAttribute).flatMap(({ name, parent }) => {
+        const tag = parent.parent.tagName as ts.Expression;
+        return /^[A-Z]\w*$/.test(tag.getText()) && !importOf(checked, tag) ? name.getText() : [];
+      }),
+    ),
+);
+
+const spellingOf = (node: ts.Node) => node.getText().replaceAll('?.', '.');
+
+/** How each member is spelled that the code both asks for, as feature detection does, and uses. */
+const detectedIn = perFile(({ nodes }: Checked) => {
+  const isDetected = (all: ts.Node[]) =>
+    all.length > 1 && all.some((node) => isTested(node) && !ts.isPropertyAccessExpression(node.parent));
+  return new Set([...groupBy(nodes.filter(isAccess), spellingOf)].flatMap(([text, all]) => (isDetected(all) ? text : [])));
+});
+
+const pluginCallsIn = perFile(({ nodes }: Checked) =>
+  nodes.filter(isCall).filter((call) => /^(plugin|addPlugin|extend|mixin)$/.test(calleeName(call).getText())),
+);
 
 /** A generic type may have the member for some arguments, and a value without types does not say which it was given. */
 const dependsOnUntyped = ({ aliasSymbol, aliasTypeArguments = [] }: ts.Type, name: string) =>
@@ -70,7 +95,7 @@ const dependsOnUntyped = ({ aliasSymbol, aliasTypeArguments = [] }: ts.Type, nam
 
 /** Whether a complaint about a missing member says nothing about an API. */
 function isMereStrictness(checked: Checked, { type, written, value, receiver }: Access) {
-  const { checker, nodes, env } = checked;
+  const { checker, env } = checked;
   const parts = partsOf(checker.getNonNullableType(type));
   const members = checker.getPropertiesOfType(checker.getApparentType(checker.getNonNullableType(type)));
   const opaque = parts.every(
@@ -90,14 +115,11 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
         part.getSymbol()?.name ?? '',
       ) && originOf(part.getSymbol()) !== 'package',
   );
-  const sameAccess = (node: ts.Node) =>
-    isAccess(node) && node.getText().replaceAll('?.', '.') === value?.getText().replaceAll('?.', '.');
-  const accesses = nodes.filter(sameAccess);
   return (
     (isAddedByCode(checked, written) &&
       !members.some(({ name }) => name !== written && name.toLowerCase() === written.toLowerCase())) ||
     // Plain JavaScript has no way to declare the props of a component that a package makes for it.
-    (!checked.hasTypes && isPropOfOwnComponent(checked, written) && !(value && callOf(value))) ||
+    (!checked.hasTypes && propsOfOwnComponents(checked).has(written) && !(value && callOf(value))) ||
     // A class in plain JavaScript need not declare its fields.
     (!checked.hasTypes && receiver?.kind === ts.SyntaxKind.ThisKeyword && !(value && callOf(value))) ||
     (isOfMock(checked.target, written) && isCallableType(type) && !type.getProperty('mock')) ||
@@ -113,8 +135,7 @@ function isMereStrictness(checked: Checked, { type, written, value, receiver }: 
     (ownShape && !onOwnModule && (!checked.hasTypes || checked.isPiece)) ||
     ((isNarrower || /\.target$/.test(receiver?.getText() ?? '')) && isPageMember(env, written)) ||
     parts.some((part) => checker.getApparentType(part).getProperty(written) ?? part.getStringIndexType()) ||
-    (accesses.length > 1 &&
-      accesses.some((node) => isTested(node) && !ts.isPropertyAccessExpression(node.parent)))
+    (value !== undefined && detectedIn(checked).has(spellingOf(value)))
   );
 }
 
@@ -126,11 +147,12 @@ function isFromUnloadedPlugin(checked: Checked, { receiver, written }: Access) {
 }
 
 /** Whether the code gives a package the name as a key, as with a logger's levels, where any key would do. */
-const isKeyOfOwnChoice = ({ checker, nodes }: Checked, name: string) =>
-  nodes
+const isKeyOfOwnChoice = (checked: Checked, name: string) =>
+  namesSpelled(checked, name)
+    .filter((node) => ts.isIdentifier(node) && (node.parent as ts.NamedDeclaration).name === node)
+    .map((node) => node.parent.parent)
     .filter(ts.isObjectLiteralExpression)
-    .filter(({ properties }) => properties.some((property) => property.name?.getText() === name))
-    .map((literal) => checker.getContextualType(literal)?.getNonNullableType())
+    .map((literal) => checked.checker.getContextualType(literal)?.getNonNullableType())
     .some((wanted) => wanted?.getStringIndexType() && originOf(wanted.getSymbol()) === 'package');
 
 /** Whether the code hands the value's package a plugin that has no types here. */
@@ -138,9 +160,7 @@ function appliesUnknownPlugin(checked: Checked, { receiver }: Access) {
   const source = receiver && sourceModuleOf(checked, receiver);
   // A plugin that is given to one of a package's objects adds nothing to the package itself.
   const isOnModule = receiver && importOf(checked, receiver);
-  return checked.nodes
-    .filter(isCall)
-    .filter((call) => /^(plugin|addPlugin|extend|mixin)$/.test(calleeName(call).getText()))
+  return pluginCallsIn(checked)
     .filter(
       ({ expression }) => !isOnModule || !isAccess(expression) || importOf(checked, expression.expression),
     )

@@ -25,6 +25,7 @@ import { indexOfModule } from './candidates.ts';
 import { labelOf, type Candidate, type Checked, type Draft } from './draft.ts';
 import { changeSpecifier } from './edits.ts';
 import { isInPlace, unresolvedInPlace } from './in-place.ts';
+import { perFile } from './node-index.ts';
 import { mentionsIn } from './package-source.ts';
 
 interface ModuleUse {
@@ -43,7 +44,7 @@ function onlyTypesImported({ checker }: Checked, { importClause: clause }: ts.Im
   return !clause.name && named.length > 0 && named.every(isType);
 }
 
-export function* modulesUsed(checked: Checked): Generator<ModuleUse> {
+function* modulesIn(checked: Checked): Generator<ModuleUse> {
   for (const node of checked.nodes) {
     if (checked.rendition.writtenAt(node.getStart()) === undefined) continue;
     if (isRequireCall(node)) yield { literal: node.arguments[0], mode: 'require', typesOnly: false };
@@ -58,6 +59,8 @@ export function* modulesUsed(checked: Checked): Generator<ModuleUse> {
     }
   }
 }
+
+export const modulesUsed = perFile((checked: Checked) => [...modulesIn(checked)]);
 
 /** The module's symbol, if it has types. A `require` gets its types from a declaration of ours after the code. */
 export function typedModule({ checker, source }: Checked, literal: ts.StringLiteralLike) {
@@ -284,7 +287,7 @@ function checkImplied({ env, rendition, target, nodes }: Checked): Draft[] {
 
 /** The target's own resolution decides whether a module is there: types can promise one that it cannot load. */
 export function checkModules(checked: Checked) {
-  const drafts = [...modulesUsed(checked)].flatMap((use) => checkModule(checked, use) ?? []);
+  const drafts = modulesUsed(checked).flatMap((use) => checkModule(checked, use) ?? []);
   return [
     ...drafts,
     ...checkImplied(checked).filter(({ symbol }) => !drafts.some((draft) => draft.symbol === symbol)),

@@ -8,13 +8,14 @@ import { replace, type Candidate, type Checked, type Draft } from './draft.ts';
 import { isOfPage } from './everyday-globals.ts';
 import { importsOffering } from './imports.ts';
 import { mayFit } from './leniency.ts';
+import { namesSpelled } from './node-index.ts';
 import { parameterAt, takesCount } from './signatures.ts';
 
-function slipsOf({ checker, nodes }: Checked, name: ts.Identifier): Candidate[] {
+function slipsOf(checked: Checked, name: ts.Identifier): Candidate[] {
   // Nobody makes the same slip again and again.
-  if (nodes.filter((node) => ts.isIdentifier(node) && node.text === name.text).length > 2) return [];
+  if (namesSpelled(checked, name.text).filter(ts.isIdentifier).length > 2) return [];
   const meaning = ts.isPartOfTypeNode(name) ? ts.SymbolFlags.Type : ts.SymbolFlags.Value;
-  return checker
+  return checked.checker
     .getSymbolsInScope(name, meaning | ts.SymbolFlags.Alias)
     .filter((symbol) => isSlipFor(name.text, symbol.name))
     .filter(

@@ -11,6 +11,7 @@ import { nodesIn } from '../../symbols/positions.ts';
 const NOT_SHIPPED_CODE =
   /(^|\/)(tests?|__tests__|spec|examples?|docs?|benchmarks?)\/.*\.c?js$|\.(test|spec)\.[cm]?js$/;
 const PARSED_CHARS = 3_000_000;
+const SEARCHES_WITHOUT_LIST = 30;
 
 /** A package's folder and those of all that it depends on. */
 function foldersOf(env: Environment, name: string) {
@@ -23,20 +24,37 @@ function foldersOf(env: Environment, name: string) {
   return [...folders];
 }
 
+const scriptsOf = (env: Environment, name: string) =>
+  env.memo(`scripts:${name}`, () =>
+    foldersOf(env, name).flatMap((folder) =>
+      env.packages
+        .filesOf(folder)
+        .filter((file) => isJavaScriptFile(file) && !NOT_SHIPPED_CODE.test(file))
+        .map((file) => `${folder}/${file}`),
+    ),
+  );
+
+/** Whether a word is surely in none of those scripts. Once many have been asked about, one list of their words costs less. */
+function isNowhereIn(env: Environment, name: string, word: string) {
+  const asked = env.memo(`asked:${name}`, () => new Set<string>()).add(word);
+  if (asked.size <= SEARCHES_WITHOUT_LIST || !/^[\w$]+$/.test(word)) return false;
+  const words = env.memo(`words:${name}`, () => {
+    const all = new Set<string>();
+    for (const path of scriptsOf(env, name))
+      for (const [each] of (readText(env.packages, path) ?? '').matchAll(/[\w$]+/g)) all.add(each);
+    return all;
+  });
+  return !words.has(word);
+}
+
 /** The JavaScript files of a package and its dependencies that hold `word`. */
 export const mentionsIn = (env: Environment, name: string, word: string) =>
   env.memo(`mentions:${name}:${word}`, () => {
     const pattern = wholeWord(word);
-    return foldersOf(env, name).flatMap((folder) =>
-      env.packages
-        .filesOf(folder)
-        .filter((file) => isJavaScriptFile(file) && !NOT_SHIPPED_CODE.test(file))
-        .map((file) => `${folder}/${file}`)
-        .filter((path) => {
-          const text = readText(env.packages, path) ?? '';
-          return text.includes(word) && pattern.test(text);
-        }),
-    );
+    return (isNowhereIn(env, name, word) ? [] : scriptsOf(env, name)).filter((path) => {
+      const text = readText(env.packages, path) ?? '';
+      return text.includes(word) && pattern.test(text);
+    });
   });
 
 /** Whether the types of a package or its dependencies hold `word`. It is `undefined` for a package with no types. */

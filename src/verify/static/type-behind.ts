@@ -1,7 +1,6 @@
 import ts from 'typescript';
 import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
-import {
-  accessedName,
+import { accessedName, accessesOf,
   declarationOf,
   isAccess,
   isAssigned,
@@ -18,10 +17,9 @@ export const isAny = (type: ts.Type) => Boolean(type.flags & ts.TypeFlags.Any);
 function valuesOf(checked: Checked, node: ts.Expression): ts.Expression[] {
   if (isAccess(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword) {
     const owner = ts.findAncestor(node, ts.isClassLike);
-    return checked.nodes
+    return accessesOf(checked, accessedName(node).text)
       .filter(
         (other) =>
-          isAccess(other) &&
           isAssigned(other) &&
           other.getText() === node.getText() &&
           ts.findAncestor(other, ts.isClassLike) === owner,

@@ -48,7 +48,7 @@ const looksForPage = ({ env, target }: Checked, specifier: string) =>
   );
 
 function isImportedAndUnused(checked: Checked, plugin: ts.SourceFile) {
-  const locals = [...modulesUsed(checked)]
+  const locals = modulesUsed(checked)
     .filter(({ literal }) => typedModule(checked, literal)?.declarations?.includes(plugin))
     .map(({ literal }) => (literal.parent as ts.ImportDeclaration).importClause?.name);
   return locals.length > 0 && locals.every((local) => local && !usesOf(checked, local).length);

@@ -14,17 +14,18 @@ const ENDS_EARLY = /\bprocess\s*\.\s*(exit|on|once)\b|['"](node:)?process['"]/;
 export function usesIn(checked: Checked, drafts: Draft[]) {
   const { env, project } = checked;
   const packages = [
-    ...new Set([...modulesUsed(checked)].flatMap(({ literal }) => packageOf(checked, literal.text) || [])),
+    ...new Set(modulesUsed(checked).flatMap(({ literal }) => packageOf(checked, literal.text) || [])),
   ];
+  const disputed = new Set(
+    drafts
+      .filter(({ node, kind, about }) => NOT_THERE.includes(kind) || (kind === 'type-error' && about === node))
+      .map(({ node }) => node),
+  );
   const survey: Survey = {
     ...checked,
     packages,
     mayEndEarly: Object.values(project.files).some((text) => ENDS_EARLY.test(text)),
-    isDisputed: (at) =>
-      drafts.some(
-        ({ node, kind, about }) =>
-          node === at && (NOT_THERE.includes(kind) || (kind === 'type-error' && about === at)),
-      ),
+    isDisputed: (at) => disputed.has(at),
     isUnspelled: (name, holder) => [holder, ...packages].every((each) => !mentionsIn(env, each, name).length),
   };
   const untyped = drafts.flatMap(({ kind, symbol }) => (kind === 'untyped-import' ? symbol! : []));
