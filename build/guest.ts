@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -7,6 +6,7 @@ import { build, type BuildOptions, type OutputChunk } from 'rolldown';
 import { isBuiltin } from '../src/packages/node/builtin-names.ts';
 import type { Chunks, GuestCode, Pack } from '../src/runtime/sandbox/job.ts';
 import { absentFromPage } from './absent-from-page.ts';
+import { shortHash } from './short-hash.ts';
 
 const ABSENT = 'virtual:absent-from-page';
 const GUEST = fileURLToPath(new URL('../src/runtime/sandbox/guest/', import.meta.url));
@@ -79,10 +79,7 @@ export async function bundleGuest(): Promise<Record<'core' | 'view', GuestCode> 
   const boot = booting.get('boot.js')!.code;
   const core = pack(['main', ...CORE_BUILTINS.map((name) => `node.${name}`)]);
   const node = pack(Object.keys(builtins));
-  const version = createHash('sha256')
-    .update(JSON.stringify([boot, core]))
-    .digest('hex')
-    .slice(0, 12);
+  const version = shortHash(JSON.stringify([boot, core]));
   return {
     core: { version, boot, chunks: core, elsewhere: Object.keys(node) },
     node,

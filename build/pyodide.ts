@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { EngineFile } from '../src/python/runtime/job.ts';
 import type { GuestCode } from '../src/runtime/sandbox/job.ts';
 import { bundle } from './guest.ts';
+import { shortHash } from './short-hash.ts';
 
 const GUEST = fileURLToPath(new URL('../src/python/runtime/guest/', import.meta.url));
 
@@ -34,9 +34,8 @@ export async function pyodideAssets() {
   // Pyodide checks this part of its lock file. The rest lists packages that it would fetch from elsewhere.
   const { info } = JSON.parse(fromPyodide('pyodide-lock.json').toString()) as { info: object };
   chunks['lock.json'] = JSON.stringify({ info, packages: {} });
-  const hash = createHash('sha256').update(JSON.stringify([boot, chunks]));
   const guest: GuestCode = {
-    version: `${release}+${hash.digest('hex').slice(0, 12)}`,
+    version: `${release}+${shortHash(JSON.stringify([boot, chunks]))}`,
     boot,
     chunks,
     elsewhere: [],

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -6,6 +5,7 @@ import { runInNewContext } from 'node:vm';
 import { parse, type ObjectExpression, type Property } from 'acorn';
 import { unzipSync } from 'fflate';
 import type { Plugin } from 'vite';
+import { shortHash } from './short-hash.ts';
 
 // browser-basedpyright is one webpack bundle that starts a language server. The checker needs the evaluator behind that
 // server, so the bundle's modules are taken out by the names that they export. src/python/checker/engine/pyright.ts has their types.
@@ -103,12 +103,12 @@ function generate() {
 
 /** Taking the bundle apart takes seconds, so the result is kept for as long as neither it, nor Python, nor this file changes. */
 function generatedFile() {
-  const hash = createHash('sha256')
-    .update(readFileSync(join(FOLDER, 'package.json')))
-    .update(readFileSync(PYTHON_LIBRARY))
-    .update([WANTED, DEFINES, IMPORTS, takeApart, standardStubsIn, leftOutOf, generate].join())
-    .digest('hex');
-  const path = join(FOLDER, `../.cache/touchstone/${hash.slice(0, 12)}/pyright.mjs`);
+  const hash = shortHash(
+    readFileSync(join(FOLDER, 'package.json')),
+    readFileSync(PYTHON_LIBRARY),
+    [WANTED, DEFINES, IMPORTS, takeApart, standardStubsIn, leftOutOf, generate].join(),
+  );
+  const path = join(FOLDER, `../.cache/touchstone/${hash}/pyright.mjs`);
   if (!existsSync(path)) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(`${path}.${process.pid}`, generate());

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import type { Plugin, Rolldown } from 'vite';
 import { headersFor } from '../src/cli/headers.ts';
+import { shortHash } from './short-hash.ts';
 
 /** Models, registries and captured URLs are the user's to name, so connections cannot be listed. Scripts can. */
 const POLICY = [
@@ -80,7 +80,7 @@ function serviceWorker(built: string[]) {
       ),
     ),
   ];
-  const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 12);
+  const version = shortHash(files.join());
   return `const BUILD = ${JSON.stringify({ version, files })};\n${readFileSync('workers/offline.js', 'utf8')}`;
 }
 

@@ -4,6 +4,7 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   tarballBytes: 100 * MB,
   unpackedBytes: 400 * MB,
+  largeBytes: 100 * MB,
   filesInPackage: 100_000,
   packagesInTree: 2_000,
   resolverTries: 5_000,

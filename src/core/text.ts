@@ -57,3 +57,6 @@ export const changesFrom = (
     end: offsetOf(endLine, endColumn),
     text,
   }));
+
+/** For a file that becomes the body of a function, or gets a line before it, where `#!` cannot stand. */
+export const withoutHashbang = (source: string) => source.replace(/^#!/, '//');

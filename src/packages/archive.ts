@@ -1,3 +1,5 @@
+import { LIMITS } from '../core/limits.ts';
+
 /**
  * An unpacked package in one Blob, so that it reaches storage, the compiler and the sandbox without
  * being copied. The Blob has four sections, each read whole on first use: the index, what the compiler
@@ -8,6 +10,9 @@ export interface Archive {
   /** Where each section ends. */
   ends: number[];
 }
+
+/** Such a package's types may take a gigabyte and many seconds, so they are not kept, nor read in other versions. */
+export const isLarge = ({ archive }: { archive: Archive }) => archive.blob.size > LIMITS.largeBytes;
 
 /** Module resolution and the compiler are synchronous, so this must be too. */
 export interface ReadBlob {

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { withoutHashbang } from '../core/text.ts';
 import { isDeclarationFile } from '../packages/archive.ts';
 import type { Installation } from '../packages/installer.ts';
 import { specifiersIn } from '../pasted/imports.ts';
@@ -69,7 +70,7 @@ export function emit(environments: Environments, project: ProjectData, entry: st
   const sources = new Map(
     Object.entries(files)
       .filter(([path]) => isScriptFile(path) && !isDeclarationFile(path))
-      .map(([path, text]) => [path, parse(path, text.replace(/^#!/, '//'))]),
+      .map(([path, text]) => [path, parse(path, withoutHashbang(text))]),
   );
   const runner = harness?.tests?.runner;
   const isMadeCommonJs = (path: string) =>

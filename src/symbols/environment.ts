@@ -157,12 +157,12 @@ export function createEnvironments(
   standardLibrary: StandardLibrary,
   readBlob: ReadBlob,
   { openFolder, kept: max = ENVIRONMENTS_KEPT }: EnvironmentOptions = {},
-): Environments {
+) {
   const library = new Map(Object.entries(standardLibrary.texts));
   const documents = createDocuments(standardLibrary.deferrals);
   const kept = new LRUCache<string, Environment>({ max, dispose: (env) => env.dispose() });
   let made = 0;
-  return (data, path) => {
+  const environments: Environments = (data, path) => {
     const onDisk = data.folder === undefined ? undefined : openFolder!(data, path);
     const key = onDisk?.key ?? tarballKeyOf(data);
     if (!kept.has(key))
@@ -171,5 +171,10 @@ export function createEnvironments(
         new Environment(onDisk ?? tarballProject(data, `/p${++made}`, readBlob), library, documents),
       );
     return kept.get(key)!;
+  };
+  return {
+    environments,
+    /** Lets go of all that was read of these packages. */
+    forget: (data: Pick<ProjectData, 'packages' | 'direct'>) => void kept.delete(tarballKeyOf(data)),
   };
 }

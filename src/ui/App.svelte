@@ -1,6 +1,5 @@
 <script lang="ts">
   import { describeBoot } from '../runtime/webcontainer/boot.ts';
-  import { deniedBuiltins } from '../workspace/policy.ts';
   import { EXAMPLES, sessionOf } from './examples.ts';
   import SettingsDialog from './panels/SettingsDialog.svelte';
   import { openListOnKey } from './parts/input-guards.ts';
@@ -15,12 +14,12 @@
   const playground = $derived(sessions.playground!);
   const { choice, policy } = $derived(playground.workspace);
   const bootState = $derived(playground.workspace.services.boot.state);
-  const inContainer = $derived(
-    playground.language !== 'python' &&
-      !deniedBuiltins($policy).length &&
-      ($choice === 'webcontainer' || ($choice === 'auto' && $bootState.phase === 'ready')),
-  );
   const isPython = $derived(playground.language === 'python');
+  const inContainer = $derived.by(() => {
+    // The workspace's answer changes with these.
+    void [$choice, $policy, $bootState];
+    return !isPython && playground.workspace.nextRuntime() === 'webcontainer';
+  });
   // Python takes seconds to start, which it can do while the user reads or types.
   $effect(() => {
     // A failure to start is told when something is verified.

@@ -1,6 +1,7 @@
 import semver from 'semver';
 import { lazily } from '../core/async.ts';
 import { hasCode } from '../core/failure.ts';
+import { isLarge } from '../packages/archive.ts';
 import type { Packages } from '../packages/service.ts';
 import type { Compiler } from './compiler.ts';
 import type { RawFinding } from './finding.ts';
@@ -53,6 +54,8 @@ export function createDriftFinder(historian: Historian) {
       found.onDisk ?? subject.installation.dependencies.find(({ name }) => name === found.lacking);
     if (!dependency || dependency.private || !found.line) return undefined;
     const { name, aliasOf, version: installed } = dependency;
+    if (subject.installation.packages.some((each) => each.name === (aliasOf ?? name) && isLarge(each)))
+      return undefined;
     const spec = aliasOf ? `${name}@npm:${aliasOf}` : name;
     const path = found.path ?? subject.path;
     return searchFor(found, signal, {

@@ -147,7 +147,7 @@ export const KINDS = {
   ),
   'private-package': unknown(
     ({ symbol }) =>
-      `"${symbol}" is a private package that stayed with the author of this session, so its use was not checked. Ask the author for its .tgz file.`,
+      `"${symbol}" is a private package that stayed with the author of this session, or that the policy keeps out, so its use was not checked. Ask the author for its .tgz file.`,
   ),
   'undeclared-name': unknown(
     ({ symbol }) => `"${symbol}" is not declared in this code, so its use was not checked.`,

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { Failure } from '../core/failure.ts';
 import { observable } from '../core/observable.ts';
 import { warnOfUnknownOptions } from '../core/unknown-options.ts';
+import { isLarge } from '../packages/archive.ts';
 import type { Packages } from '../packages/service.ts';
 import type { PythonRun } from '../python/runtime/observed.ts';
 import { chosenRuntime } from '../runtime/choose.ts';
 import { createRunQueue } from '../runtime/queue.ts';
 import { RUNTIME_CHOICES, type RunRequest, type Runtime, type RuntimeChoice } from '../runtime/runtime.ts';
+import { projectOf } from '../verify/subject.ts';
 import { createLender } from './companions.ts';
 import { createContents, type Holdings } from './contents.ts';
 import type { Reach } from './language-tools.ts';
@@ -48,9 +50,18 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
       services.sandbox.run({ ...request, deniedBuiltins: deniedBuiltins(policy.get()) }),
   });
   const chosen = chosenRuntime({ ...services, sandbox }, choice.get);
+  /** Only the sandbox can enforce a policy's rules for built-ins. */
+  const hasRulesForBuiltins = () => deniedBuiltins(policy.get()).length > 0;
+  /** Where a program for Node would run now. */
+  function nextRuntime() {
+    const isReady = choice.get() === 'auto' && boot.state.get().phase === 'ready';
+    return !hasRulesForBuiltins() && (choice.get() === 'webcontainer' || isReady)
+      ? 'webcontainer'
+      : 'sandbox';
+  }
   const runtime: Runtime = {
     run: async (request) =>
-      choice.get() !== 'sandbox' && deniedBuiltins(policy.get()).length
+      choice.get() !== 'sandbox' && hasRulesForBuiltins()
         ? {
             ...(await sandbox.run(request)),
             why: "Only the sandbox can enforce the policy's rules for built-ins.",
@@ -59,7 +70,7 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
   };
 
   async function runPython(request: PythonRun) {
-    if (deniedBuiltins(policy.get()).length)
+    if (hasRulesForBuiltins())
       throw new Failure(
         'RUNTIME_UNAVAILABLE',
         "This workspace's policy has rules for Node's built-ins, which Python cannot be held to, so no Python is run. Only the user can change the policy.",
@@ -71,11 +82,13 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
     choice,
     policy,
     sandbox,
-    canLeaveSandbox: () =>
-      choice.get() !== 'sandbox' &&
-      boot.state.get().phase === 'ready' &&
-      !deniedBuiltins(policy.get()).length,
-    dispose: async () => lifetime.abort(),
+    nextRuntime,
+    canLeaveSandbox: () => nextRuntime() === 'webcontainer' && boot.state.get().phase === 'ready',
+    async dispose() {
+      lifetime.abort();
+      if (held().installation.packages.some(isLarge))
+        void services.compiler.forget(projectOf(held())).catch(() => {});
+    },
   };
   const pythonRuntime = queued({ run: runPython });
   const own = { install, installPython, runtime, lending: createLender(install) };

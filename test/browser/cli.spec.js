@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect } from '../support/app.js';
 import { MAIN, test } from '../support/cli.js';
@@ -37,6 +37,33 @@ test("verify judges files on the project's versions, and leaves nothing behind",
     readdirSync(project.env.TMPDIR),
     readdirSync(project.cwd).includes('ran'),
   ]).toEqual([[], [], false]);
+});
+
+test("verify keeps a package's rewritten modules for the next time, until the package is changed", async ({
+  project,
+}) => {
+  const index = 'node_modules/pot/index.js';
+  project.write({
+    'package.json': '{"type":"module","dependencies":{"pot":"1.0.0"}}',
+    'node_modules/pot/package.json': '{"name":"pot","version":"1.0.0","type":"module"}',
+    [index]: 'export const heat = () => 1;',
+    'main.js': 'import { heat } from "pot";\nconsole.log(heat());',
+  });
+  const printed = async () =>
+    JSON.parse((await project.run([MAIN, 'verify', '--json', 'main.js'])).stdout).results[0].stdout;
+  const folder = join(project.env.TOUCHSTONE_CACHE, 'packages-1');
+  const kept = () =>
+    readdirSync(folder).filter(
+      (name) => name.endsWith('.bin') && readFileSync(join(folder, name), 'utf8').includes('function*'),
+    );
+
+  expect([await printed(), kept().length]).toEqual(['1\n', 1]);
+  // Only a run that reads the cache can print this.
+  const path = join(folder, kept()[0]);
+  writeFileSync(path, readFileSync(path, 'utf8').replace('() => 1', '() => 7'));
+  expect(await printed()).toBe('7\n');
+  project.write({ [index]: 'export const heat = () => 2;' });
+  expect(await printed()).toBe('2\n');
 });
 
 test('verify judges each block of a Markdown file', async ({ project }) => {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { keptByAuthor } from '../../packages/lockfile.ts';
   import { splitAtVersion } from '../../packages/spec.ts';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
@@ -18,7 +19,7 @@
     </div>
   </div>
 {/if}
-{#each playground.setting.installation.lockfile.withheld ?? [] as pin, at (at)}
+{#each keptByAuthor(playground.setting.installation.lockfile) as pin, at (at)}
   <div class="card stack">
     <p class="soft">
       {pin} is a private package, which stayed with the author of this session.

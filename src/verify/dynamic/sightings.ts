@@ -1,3 +1,4 @@
+import { withoutHashbang } from '../../core/text.ts';
 import MagicString from 'magic-string';
 import { z } from 'zod';
 import { groupBy } from '../../core/group-by.ts';
@@ -46,7 +47,7 @@ function instrumented(code: string, path: string, uses: [number, Use][]) {
     text.appendLeft(end, `, ${id}, ${nameOf(use)})${wraps ? ')' : ''}`);
   }
   const readers = uses.flatMap(([id, use]) => (use.path ? `[${id}, ${nameOf(use)}, () => ${use.path}]` : []));
-  return `${probeImportFor(path, code)} __probe.watchLater(() => [${readers.join(', ')}], ${PROBE_MS}); ${text.toString().replace(/^#!/, '//')}`;
+  return `${probeImportFor(path, code)} __probe.watchLater(() => [${readers.join(', ')}], ${PROBE_MS}); ${withoutHashbang(text.toString())}`;
 }
 
 async function sightingsFrom(run: RunInSandbox, files: Record<string, string>, entry: string, uses: Use[]) {

@@ -7,7 +7,7 @@ import type { Environment } from '../../symbols/environment.ts';
 import type { Passage } from '../../symbols/manual/passages.ts';
 import type { Change } from '../../symbols/renditions/rendition.ts';
 import { originOfFile, packageOfFile } from '../../symbols/symbol-facts.ts';
-import type { Facts, Kind, Severity } from '../finding.ts';
+import { KINDS, type Facts, type Kind, type Severity } from '../finding.ts';
 import type { Clues } from '../fixes/clues.ts';
 import type { Reason } from '../fixes/reasons.ts';
 
@@ -54,6 +54,8 @@ export interface Draft extends Facts {
   /** Changes that let the compiler see the type that the value really has. */
   amend?: Change[];
 }
+
+export const isFault = ({ kind, severity = KINDS[kind].severity }: Draft) => severity === 'error';
 
 export interface Checked extends FileAnalysis {
   nodes: ts.Node[];

@@ -2,8 +2,7 @@ import ts from 'typescript';
 import { splitSpecifier } from '../../packages/names.ts';
 import { isRelative } from '../../packages/node/resolve.ts';
 import { isAsset, isNoPackage, localFileOf, placesOfAlias } from '../../symbols/setting/specifiers.ts';
-import { contains, type Checked, type Draft } from './draft.ts';
-import { isFault } from './settle.ts';
+import { isFault, contains, type Checked, type Draft } from './draft.ts';
 
 // What differs for a file that is checked as a part of its own project, where nothing has been left out.
 

@@ -14,12 +14,11 @@ import {
 } from '../fixes/clues.ts';
 import { namesInNote } from '../fixes/notes.ts';
 import { portraitOf } from '../fixes/portrait.ts';
-import { partsOf, type Checked } from './draft.ts';
+import { isFault, partsOf, type Checked } from './draft.ts';
 import { createExaminer } from './examine.ts';
 import { exportsAt } from './imports.ts';
 import { accessAt } from './access.ts';
 import { typesMention } from './package-source.ts';
-import { isFault } from './settle.ts';
 
 const MAX_NEIGHBOURS = 400;
 

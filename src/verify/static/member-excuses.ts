@@ -40,7 +40,12 @@ const GLOBAL_OBJECT = /^(window|globalThis|global|self|navigator|import\.meta)$/
 
 /** The names that the code assigns to something, and those that it gives to a call, each with the callee's. */
 const additionsIn = perFile(({ nodes }: Checked) => ({
-  assigned: new Set(nodes.filter(isAccess).filter(isAssigned).map((node) => accessedName(node).text)),
+  assigned: new Set(
+    nodes
+      .filter(isAccess)
+      .filter(isAssigned)
+      .map((node) => accessedName(node).text),
+  ),
   given: nodes.flatMap((node) => {
     const named = ts.isStringLiteralLike(node) ? node : ts.isObjectLiteralElement(node) && node.name;
     const call = named && (node === named ? node.parent : node.parent.parent);
@@ -53,7 +58,8 @@ const additionsIn = perFile(({ nodes }: Checked) => ({
 function isAddedByCode(checked: Checked, name: string) {
   const { assigned, given } = additionsIn(checked);
   // What is defined under one name often comes with variants of it, such as `nameAsync`.
-  const isVariant = (text: string, callee: string) => callee.startsWith('define') && text.length > 3 && name.startsWith(text);
+  const isVariant = (text: string, callee: string) =>
+    callee.startsWith('define') && text.length > 3 && name.startsWith(text);
   return assigned.has(name) || given.some(({ text, callee }) => text === name || isVariant(text, callee));
 }
 
@@ -74,7 +80,9 @@ const spellingOf = (node: ts.Node) => node.getText().replaceAll('?.', '.');
 const detectedIn = perFile(({ nodes }: Checked) => {
   const isDetected = (all: ts.Node[]) =>
     all.length > 1 && all.some((node) => isTested(node) && !ts.isPropertyAccessExpression(node.parent));
-  return new Set([...groupBy(nodes.filter(isAccess), spellingOf)].flatMap(([text, all]) => (isDetected(all) ? text : [])));
+  return new Set(
+    [...groupBy(nodes.filter(isAccess), spellingOf)].flatMap(([text, all]) => (isDetected(all) ? text : [])),
+  );
 });
 
 const pluginCallsIn = perFile(({ nodes }: Checked) =>

@@ -1,12 +1,9 @@
 import ts from 'typescript';
 import { groupBy } from '../../core/group-by.ts';
-import { KINDS } from '../finding.ts';
 import { declarationOf } from './bindings.ts';
-import type { Checked, Draft } from './draft.ts';
+import { isFault, type Checked, type Draft } from './draft.ts';
 import { everydayGlobalAt } from './everyday-globals.ts';
 import { undeclaredName } from './names.ts';
-
-export const isFault = ({ kind, severity = KINDS[kind].severity }: Draft) => severity === 'error';
 
 const exportsSomething = (statement: ts.Statement) =>
   ts.isExportAssignment(statement) ||

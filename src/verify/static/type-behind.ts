@@ -1,6 +1,8 @@
 import ts from 'typescript';
 import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
-import { accessedName, accessesOf,
+import {
+  accessedName,
+  accessesOf,
   declarationOf,
   isAccess,
   isAssigned,

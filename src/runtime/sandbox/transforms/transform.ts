@@ -1,5 +1,6 @@
 import * as acorn from 'acorn';
 import MagicString from 'magic-string';
+import { withoutHashbang } from '../../../core/text.ts';
 
 // A worker here can load no file, so an ES module becomes a generator function: its first step declares
 // its bindings, which hoists them as linking does, and its second runs it. Lines keep their numbers.
@@ -35,9 +36,6 @@ export interface Transformed {
 
 export const DEFAULT_LOCAL = '__default';
 const TRACK = 'globalThis[Symbol.for("touchstone.track")]';
-
-/** A module becomes the body of a function, where `#!` cannot stand. */
-export const withoutHashbang = (source: string) => source.replace(/^#!/, '//');
 
 const isNode = (value: unknown): value is acorn.AnyNode =>
   typeof (value as acorn.Node | null)?.type === 'string';

@@ -18,7 +18,9 @@ export function usesIn(checked: Checked, drafts: Draft[]) {
   ];
   const disputed = new Set(
     drafts
-      .filter(({ node, kind, about }) => NOT_THERE.includes(kind) || (kind === 'type-error' && about === node))
+      .filter(
+        ({ node, kind, about }) => NOT_THERE.includes(kind) || (kind === 'type-error' && about === node),
+      )
       .map(({ node }) => node),
   );
   const survey: Survey = {

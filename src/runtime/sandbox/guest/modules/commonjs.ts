@@ -8,9 +8,10 @@ import { tracksAwait } from '../host.ts';
 import { native } from '../native.ts';
 import type { AnyFunction } from '../plumbing.ts';
 import { bundling } from './bundling.ts';
-import { importModule, requireModule } from './esm.ts';
+import { dynamicImportIn, esLoader } from './es-loader.ts';
 import { whileLoading } from './loading-time.ts';
 import { addonError, resolve, resolver, sourceOf } from './resolve.ts';
+import { withinStack } from './transformed.ts';
 
 const PARAMETERS = 'exports,require,module,__filename,__dirname';
 const compiledAhead = new Map<string, AnyFunction>();
@@ -22,7 +23,7 @@ function compile(source: string, path: string): AnyFunction {
   const mayImport = /^(?![ \t]*(\*|\/[/*])).*(?<![\w$.'"`])import\s*\(/m;
   const rewrite =
     (source.includes('import') && mayImport.test(source)) || (tracksAwait() && source.includes('await'));
-  return wrap(rewrite ? transformCommonJs(source, tracksAwait()) : source);
+  return wrap(rewrite ? withinStack(() => transformCommonJs(source, tracksAwait())) : source);
 }
 
 /** Node takes a `.js` file outside any `"type"` for an ES module when it does not compile as CommonJS. */
@@ -51,7 +52,7 @@ export class Module {
 
   static _extensions: Record<string, (module: Module, path: string) => void> = {
     '.js'(module, path) {
-      if (isEsModule(path)) module.exports = requireModule(path);
+      if (isEsModule(path)) module.exports = esLoader.requireModule(path);
       else module._compile(undefined, path);
     },
     '.json'(module, path) {
@@ -143,9 +144,7 @@ export class Module {
 
   _compile(source: string | undefined, path: string) {
     const run = (source === undefined && compiledAhead.get(path)) || compile(source ?? sourceOf(path), path);
-    const dynamicImport = (specifier: unknown, options?: ImportCallOptions) =>
-      importModule(specifier, path, options);
-    run.call(this.exports, this.exports, requireFor(this), this, path, dirname(path), dynamicImport);
+    run.call(this.exports, this.exports, requireFor(this), this, path, dirname(path), dynamicImportIn(path));
   }
 }
 

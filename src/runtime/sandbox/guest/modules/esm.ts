@@ -1,5 +1,6 @@
 import { nodeError } from '../errors.ts';
 import { viaPromise } from '../event-loop.ts';
+import { esLoader } from './es-loader.ts';
 import {
   createNamespace,
   loadGraph,
@@ -70,7 +71,7 @@ function awaitsAtTopLevel(module: Loaded, seen = new Set<Loaded>()): boolean {
   return module.isAsync || neededBy(module).some((next) => awaitsAtTopLevel(next, seen));
 }
 
-export function requireModule(path: string) {
+function requireModule(path: string) {
   const { root, whole } = loadGraph(path);
   if (awaitsAtTopLevel(root))
     throw nodeError(
@@ -84,3 +85,5 @@ export function requireModule(path: string) {
     ? createNamespace(root, { __esModule: true })
     : namespace;
 }
+
+Object.assign(esLoader, { importModule, requireModule });

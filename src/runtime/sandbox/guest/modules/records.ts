@@ -7,7 +7,7 @@ import { nodeError } from '../errors.ts';
 import { native } from '../native.ts';
 import { bundling } from './bundling.ts';
 import { isEsModule, Module } from './commonjs.ts';
-import { importModule } from './esm.ts';
+import { dynamicImportIn } from './es-loader.ts';
 import { fileUrl, resolve, resolver } from './resolve.ts';
 import { transformedAt } from './transformed.ts';
 
@@ -147,9 +147,7 @@ function esModule(path: string, main: boolean): ModuleRecord {
       return (meta ??= metaFor(path, main));
     },
   };
-  const dynamicImport = (specifier: unknown, options?: ImportCallOptions) =>
-    importModule(specifier, path, options);
-  const body = native.evaluate(`${code}\n//# sourceURL=${fileUrl(path)}`)(hooks, dynamicImport) as
+  const body = native.evaluate(`${code}\n//# sourceURL=${fileUrl(path)}`)(hooks, dynamicImportIn(path)) as
     Generator | AsyncGenerator;
   void body.next();
   if (hoisted.includes(DEFAULT_LOCAL))

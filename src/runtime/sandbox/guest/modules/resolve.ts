@@ -1,8 +1,8 @@
+import { withoutHashbang } from '../../../../core/text.ts';
 import { readText } from '../../../../packages/file-view.ts';
 import { splitSpecifier } from '../../../../packages/names.ts';
 import { createNodeResolver, type Mode } from '../../../../packages/node/resolve.ts';
 import { WORKSPACE_FOLDER } from '../../job.ts';
-import { withoutHashbang } from '../../transforms/transform.ts';
 import { files } from '../disk.ts';
 import { noteGap, suspectGap, unsupported } from '../gaps.ts';
 import { host } from '../host.ts';

@@ -9,14 +9,22 @@ import { fileUrl, packageAt, sourceOf } from './resolve.ts';
 /** A program may replace it. */
 const { parse } = JSON;
 
+/** Node's own parser manages what ours has no stack for, so that is a gap and no fault of the code. */
+export function withinStack<T>(rewrite: () => T) {
+  try {
+    return rewrite();
+  } catch (error) {
+    if (error instanceof RangeError || (error as Error).message.includes('stack space'))
+      throw unsupported('an expression that is this long or this deeply nested');
+    throw error;
+  }
+}
+
 function transform(path: string, source = sourceOf(path)) {
   try {
-    return transformModule(source, tracksAwait());
+    return withinStack(() => transformModule(source, tracksAwait()));
   } catch (error) {
     const { message, loc } = error as SyntaxError & { loc?: { line: number; column: number } };
-    // Node's own parser manages what ours has no stack for.
-    if (error instanceof RangeError || message.includes('stack space'))
-      throw unsupported('an expression that is this long or this deeply nested');
     if (!loc) throw error;
     const problem = new SyntaxError(message.replace(/ \(\d+:\d+\)$/, ''));
     problem.stack = `SyntaxError: ${problem.message}\n    at ${fileUrl(path)}:${loc.line}:${loc.column + 1}`;
