@@ -23,11 +23,13 @@ export async function download(browser, url) {
   await press(page, 'Verify');
   await page.getByRole('heading', { name: 'Refuted' }).waitFor();
   await context.close();
-  // The shell is plain HTML, which waits for its styles. The controls come with the scripts that index.html names.
+  // The shell is plain HTML, which waits for its styles. The controls come with what its script loads.
   const named = ['index.html', ...readFileSync('dist/app/index.html', 'utf8').match(/assets\/[^"]+/g)];
+  const entry = readFileSync(`dist/app/${named.find((file) => file.startsWith('assets/index-'))}`, 'utf8');
+  const loaded = entry.match(/(?<=["`]\.\/)[\w.-]+\.(js|css)/g).map((file) => `assets/${file}`);
   const sizes = {
     'shell paints': named.filter((file) => !file.endsWith('.js')),
-    'controls work': named,
+    'controls work': [...named, ...loaded],
     'first verdict': ['index.html', ...asked],
   };
   console.table({

@@ -1,8 +1,10 @@
+import { indexesOf } from '../../src/disk/python/indexes.ts';
 import { registriesOf } from '../../src/disk/registries.ts';
 import { serve } from '../../src/cli/serve.ts';
 import { startModel } from '../support/model.js';
 import { press, workspaceIn } from '../support/page.js';
 import { startRegistry } from '../support/registry.js';
+import { startIndex } from '../support/wheels.js';
 import { blankPage, megabytesOf, settled } from './blank-page.js';
 import { times, tree } from './workloads.js';
 
@@ -26,6 +28,14 @@ async function converse(_workspace, size, page, origins) {
   if (model.asked.length !== size) throw new Error(`The task stopped after ${model.asked.length} turns.`);
 }
 
+async function verified({ value }, input) {
+  const { verdict, findings } = await value('verify', input);
+  if (verdict !== 'verified') throw new Error(`${verdict}: ${findings[0]?.message}`);
+}
+
+const pythonTree = (size) =>
+  tree(size).map(({ dependencies, ...release }) => ({ ...release, requires: Object.keys(dependencies) }));
+
 /** By name: the usual size, and the work. */
 const WORK = {
   'packages in a tree': [50, ({ value }, size) => value('install', { packages: [`tree-${size}-0`] })],
@@ -38,6 +48,35 @@ const WORK = {
           (at) => `const v${at}: string = new URL('/${at}', 'http://a').pathname.trim();`,
         ).join('\n'),
       }),
+  ],
+  'findings in a file': [
+    400,
+    ({ value }, size) => value('check', { code: times(size, (at) => `Math.invented${at}();`).join('\n') }),
+  ],
+  routes: [
+    100,
+    (workspace, size) =>
+      verified(workspace, {
+        code: `for (let id = 0; id < ${size}; id++) await (await fetch(\`https://api.example.com/items/\${id}\`)).json();`,
+        routes: times(size, (id) => ({ method: 'GET', url: `https://api.example.com/items/${id}`, status: 200, json: { id } })),
+      }),
+  ],
+  tests: [
+    100,
+    (workspace, size) =>
+      verified(workspace, {
+        code: [
+          `import assert from 'node:assert';\nimport { test } from 'node:test';`,
+          ...times(size, (at) => `test('adds ${at}', () => assert.equal(${at} + 1, ${at + 1}));`),
+        ].join('\n'),
+      }),
+  ],
+  'Python packages': [
+    20,
+    async (workspace, size) => {
+      await workspace.value('install', { packages: [`tree-${size}-0==1.0.0`] });
+      await verified(workspace, { code: times(size, (at) => `import tree_${size}_${at}`).join('\n'), language: 'python' });
+    },
   ],
   'steps in a session': [100, converse],
   'contract samples': [
@@ -53,10 +92,12 @@ const WORK = {
 
 export async function growth(browser, _url, { only }) {
   const registry = await startRegistry([...tree(50), ...tree(500)]);
+  const index = await startIndex([...pythonTree(20), ...pythonTree(200)]);
   const server = await serve({
     folder: 'dist/app',
     port: 0,
     upstream: registriesOf({ registry: registry.url }),
+    loadIndexes: () => indexesOf({ urls: [index.simple] }),
   });
   const rows = {};
   for (const [name, [usual, work]] of Object.entries(WORK).filter(([each]) => each.includes(only))) {
@@ -76,6 +117,7 @@ export async function growth(browser, _url, { only }) {
     }
   }
   registry.close();
+  index.close();
   server.close();
   console.table(rows);
 }

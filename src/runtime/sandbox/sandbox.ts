@@ -75,8 +75,8 @@ export function createSandbox({
   async function run(request: RunRequest, extras: Extra[] = []): Promise<RunResult> {
     hasNodePack ||= extras.includes('node') || request.program.harness !== undefined;
     const brotli = extras.includes('brotli') ? await loadBrotli() : undefined;
-    const job = { ...(await jobFor(request, extras, transforms)), chunks: await chunksFor(request), brotli };
-    const view = await request.live?.openView();
+    const [prepared, chunks, view] = await Promise.all([jobFor(request, extras, transforms), chunksFor(request), request.live?.openView()]);
+    const job = { ...prepared, chunks, brotli };
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
@@ -84,8 +84,8 @@ export function createSandbox({
     if (performance.now() - lastEnd < BURST_MS) warmUp();
     const { needs, transformed, mappings, ...result } = await supervise(frame, job, { ...request, view });
     lastEnd = performance.now();
-    // A program that had to be stopped is stopped soonest by the end of its process.
-    if (result.exitCode === null && !needs) discard();
+    // A program that may be busy is stopped soonest by the end of its process. A preview that is replaced is idle.
+    if (result.timedOut || result.crashed || (request.signal?.aborted && !request.live)) discard();
     warmUp();
     const byOwner = Map.groupBy(transformed, ({ owner }) => owner);
     for (const placed of request.installation.packages) {

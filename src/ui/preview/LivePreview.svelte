@@ -6,6 +6,9 @@
   import { createStage } from './stage.ts';
 
   const TYPING_MS = 150;
+  /** An edit after this long without one, such as a paste or an agent's, does not wait for more. */
+  const QUIET_MS = 1000;
+  let lastEdit = -Infinity;
 
   let { playground }: { playground: Playground } = $props();
   let container: HTMLElement;
@@ -25,10 +28,9 @@
   $effect(() => {
     void playground.basis;
     if (!preview || !path || isPaused) return;
-    const timer = setTimeout(
-      () => preview!.show(path),
-      untrack(() => preview!.phase) === 'off' ? 0 : TYPING_MS,
-    );
+    const isTyping = performance.now() - lastEdit < QUIET_MS && untrack(() => preview!.phase) !== 'off';
+    lastEdit = performance.now();
+    const timer = setTimeout(() => preview!.show(path), isTyping ? TYPING_MS : 0);
     return () => clearTimeout(timer);
   });
 
