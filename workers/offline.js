@@ -10,7 +10,8 @@ async function keepAll() {
   const cache = await caches.open(CACHE);
   for (const file of BUILD.files) {
     const response = await fetch(file);
-    // A page may not be served from a response that was redirected. But V8 keeps no compiled code for a copy.
+    // A page may not be served from a response that was redirected, so such a one is copied. The others are not,
+    // because V8 keeps no compiled code for a copy.
     if (response.ok)
       await cache.put(file, response.redirected ? new Response(response.body, response) : response);
   }

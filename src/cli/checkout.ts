@@ -21,17 +21,16 @@ export async function openCheckout({ runs = true } = {}) {
     Promise.all([headless.dispose(), ...[...opened.values()].map((each) => each.dispose())]);
   for (const signal of ENDING_SIGNALS)
     process.once(signal, () => void dispose().then(() => process.kill(process.pid, signal)));
-  const giveUp = (error: unknown) => dispose().then(() => Promise.reject(error));
 
-  // The browser is started first, and the compiler gets ready in the time that it takes.
-  const browser = runs ? await headless.launch().catch(giveUp) : undefined;
-  const [{ startMachine }, { openWorkspace }] = await Promise.all([
-    import('./machine.ts'),
-    import('./workspace.ts'),
-  ]);
-  const machine = startMachine();
-  if (browser) await machine.compiler.warmUp();
-  await browser?.connected.catch(giveUp);
+  /** The browser is started first, and the compiler gets ready in the time that it takes. */
+  async function start() {
+    const browser = runs ? await headless.launch() : undefined;
+    const [{ startMachine }, { openWorkspace }] = await Promise.all([import('./machine.ts'), import('./workspace.ts')]);
+    const machine = startMachine();
+    if (browser) await machine.compiler.warmUp().then(() => browser.connected);
+    return { machine, openWorkspace };
+  }
+  const { machine, openWorkspace } = await start().catch((error: unknown) => dispose().then(() => Promise.reject(error)));
 
   function workspaceAt(root: string) {
     if (!opened.has(root))

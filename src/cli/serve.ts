@@ -26,7 +26,7 @@ export async function serve(options: {
   upstream?: Registries;
   modelFiles?: ReadModelFile;
   loadIndexes?: LoadIndexes;
-  /** Takes the place of the relay in a server that has none. */
+  /** Answers further addresses, such as the headless page's cache, in a server that has no `upstream` to relay. */
   middleware?: ReturnType<typeof registryRelay>;
 }) {
   const { upstream, modelFiles, loadIndexes } = options;

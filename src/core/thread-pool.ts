@@ -18,10 +18,11 @@ export interface Caller {
 
 /** A cancelled call gets this long to finish, which spares the next caller a new thread. */
 const GRACE_MS = 400;
-/** After this long a call keeps its thread, and those of other workspaces that wait for it get another. */
+/** A call that holds up other workspaces for this long is left the thread for its own alone, and they get a new one. */
 const PATIENCE_MS = 2000;
-/** After this long it keeps the thread in any case, so that what it has loaded goes when its workspace does. */
+/** After this long it is left the thread even if nobody waits, so that what it has loaded goes when its workspace does. */
 const HEAVY_MS = 6000;
+/** How many workspaces may have a thread to themselves. With all of those busy, the rest must wait. */
 const OWN_THREADS = 2;
 
 interface Job {
@@ -60,7 +61,7 @@ export function createThreadPool(startThread: () => Thread) {
     const owner = job?.caller?.lifetime;
     const holdsUpOthers = waitingFor(common).some(({ caller }) => caller?.lifetime !== owner);
     if (!owner || job.caller!.signal.aborted || ms < (holdsUpOthers ? PATIENCE_MS : HEAVY_MS)) return;
-    if (owned.size >= OWN_THREADS) release([...owned].find(([, { running }]) => !running)?.[0]);
+    if (owned.size >= OWN_THREADS) release([...owned].find(([, lane]) => !lane.running && !waitingFor(lane).length)?.[0]);
     if (owned.size >= OWN_THREADS) return;
     owned.set(owner, common);
     common = { thread: startThread() };
@@ -108,7 +109,9 @@ export function createThreadPool(startThread: () => Thread) {
   return function call(method: string, args: unknown[], caller?: Caller) {
     let cancel!: () => void;
     return new Promise((resolve, reject) => {
-      const job: Job = { caller, run: (thread) => thread.call(method, args).then(resolve, reject) };
+      // It may be cancelled while the thread starts.
+      const send = async (thread: Thread) => (await thread.ready(), caller?.signal.aborted || thread.call(method, args));
+      const job: Job = { caller, run: (thread) => send(thread).then(resolve, reject) };
       cancel = () => (waiting.delete(job), reject(cancelled()));
       if (caller?.signal.aborted) return cancel();
       caller?.signal.addEventListener('abort', cancel);

@@ -27,7 +27,10 @@ export interface AnalyseOptions {
   target?: Target;
   /** Takes the place of the file's own. */
   rendition?: Rendition;
-  /** Only the file's use of APIs is asked about, so the files that import it may go on seeing its text before an edit. */
+  /**
+   * After an edit, the last program may serve with the file's new text. Only diagnostics and the checker can then be asked,
+   * and in a project the files that import it go on seeing its old text.
+   */
   mayRecheck?: boolean;
 }
 
@@ -117,6 +120,6 @@ export function analyse(
   const analysis = env.open(purpose, texts, renderedPath(path), {
     options: { ...compilerOptionsFor(target, env.root), ...(purpose === 'loose' && { strict: false }) },
     kinds: Object.fromEntries([...renditions].map(([name, { kind }]) => [name, kind])),
-  });
+  }, given.mayRecheck);
   return { ...analysis, project, target, rendition: renditions.get(renderedPath(path))!, renditions };
 }

@@ -1,7 +1,7 @@
 // A snippet reaches a few dozen of the standard library's thousands of declarations, and parsing them all was most of
 // the compiler's start. So a library file is parsed without them, and each name gets a symbol that parses its own
 // declarations when the checker first looks into it. TypeScript's version is pinned, and a test holds every such symbol
-// against a whole parse.
+// against a whole parse. A walk of a library file from its top does not find the deferred statements.
 import ts from 'typescript';
 
 /** A name, its symbol's flags, whether its module exports it, and where each of its statements starts and ends. */

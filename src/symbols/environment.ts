@@ -3,7 +3,7 @@ import { join, relative } from 'pathe';
 import type ts from 'typescript';
 import { z } from 'zod';
 import { jsonIfValid } from '../core/json.ts';
-import { isDeclarationFile, type ReadBlob } from '../packages/archive.ts';
+import { isDeclarationFile, isLarge, type ReadBlob } from '../packages/archive.ts';
 import { entryPoints } from '../packages/entry-points.ts';
 import { overlay, readText, type FileView } from '../packages/file-view.ts';
 import { createBundlerResolver } from '../packages/node/bundler-resolve.ts';
@@ -161,6 +161,7 @@ export function createEnvironments(
   const library = new Map(Object.entries(standardLibrary.texts));
   const documents = createDocuments(standardLibrary.deferrals);
   const kept = new LRUCache<string, Environment>({ max, dispose: (env) => env.dispose() });
+  const large = new Set<string>();
   let made = 0;
   const environments: Environments = (data, path) => {
     const onDisk = data.folder === undefined ? undefined : openFolder!(data, path);
@@ -170,11 +171,14 @@ export function createEnvironments(
         key,
         new Environment(onDisk ?? tarballProject(data, `/p${++made}`, readBlob), library, documents),
       );
+    if (data.packages.some(isLarge)) large.add(key);
     return kept.get(key)!;
   };
   return {
     environments,
-    /** Lets go of all that was read of these packages. */
-    forget: (data: Pick<ProjectData, 'packages' | 'direct'>) => void kept.delete(tarballKeyOf(data)),
+    forgetLarge() {
+      for (const key of large) kept.delete(key);
+      large.clear();
+    },
   };
 }

@@ -54,6 +54,8 @@ export function createService(env: Environment, documents: Documents, fixedRoots
   let addedRoots: string[] = [];
   let options: ts.CompilerOptions = {};
   let generation = 0;
+  /** Changes with all of a request but the texts of its files. */
+  let layout = 0;
   let kinds = new Map<string, ts.ScriptKind>();
   let setupKey = '';
 
@@ -70,9 +72,10 @@ export function createService(env: Environment, documents: Documents, fixedRoots
   const isFile = (path: string) => view.kind(path) === 'file' || renditionBehind(path) !== undefined;
   const read = (path: string) => own.get(path) ?? renditionBehind(path)?.text ?? readText(view, path);
 
+  const editsNow = () => `${generation} ${project.view.generation()}`;
   const host: ts.LanguageServiceHost = {
     getCompilationSettings: () => options,
-    getProjectVersion: () => `${generation} ${project.view.generation()}`,
+    getProjectVersion: editsNow,
     getScriptFileNames: () => [...fixedRoots, ...addedRoots],
     // A request's file is parsed again when its text or the way to read it has changed.
     getScriptVersion(path) {
@@ -111,6 +114,8 @@ export function createService(env: Environment, documents: Documents, fixedRoots
     const sameTexts = sameNames && [...next].every(([name, text]) => own.get(name) === text);
     if (sameTexts && roots.join() === addedRoots.join()) return;
 
+    if (!sameNames || roots.join() !== addedRoots.join()) layout++;
+
     // A program is reused with its failed resolutions, which a new file may have mended.
     const isThere = (names: Map<string, string>, others: Map<string, string>) =>
       [...names.keys()].every((name) => others.has(name) || env.view.kind(name));
@@ -127,42 +132,50 @@ export function createService(env: Environment, documents: Documents, fixedRoots
     generation++;
   }
 
-  /** The last program, with the version that each of the project's own files had in it. */
+  /** The last program, with the version that each file had in it which can be edited. */
   let last:
     | {
         program: ts.Program;
-        generation: number;
-        edits: number;
+        state: string;
+        edits: string;
         versions: [string, string][];
         recheck?: ReturnType<typeof createRechecker>;
       }
     | undefined;
 
-  /** The file in its program. With `mayRecheck`, the last program serves if no other file has changed since. */
+  /** All that may differ between two programs, but for edits: to files on disk in a project, and to a snippet's own. */
+  const stateNow = () => (project.program ? `${generation}` : `${layout} ${project.view.generation()}`);
+
+  /**
+   * A snippet's checker is kept only from one faultless text to the next. A checker tells some faults only once, and words
+   * others by what it has seen before. And another file of the user's might import the snippet.
+   */
+  const isSafeToKeep = ({ program, versions }: NonNullable<typeof last>, main: string) =>
+    versions.every(([path]) => path === main || isDeclarationFile(path)) &&
+    !program.getSemanticDiagnostics(program.getSourceFile(main)).length;
+
+  /** The file with its new text in the last program, if no other file has changed since that was made. */
+  function rechecked(main: string) {
+    if (last?.state !== stateNow() || last.edits === editsNow() || componentBehind(main)) return undefined;
+    const edited = last.versions.filter(([path, version]) => host.getScriptVersion(path) !== version);
+    if (edited.length !== 1 || edited[0]![0] !== main) return undefined;
+    if (!project.program && !isSafeToKeep(last, main)) return undefined;
+    last.recheck ??= createRechecker(last.program, { ...host, useCaseSensitiveFileNames: true });
+    const again = last.recheck(main, read(main) ?? '', kinds.get(main));
+    if (!again || (!project.program && again.diagnostics.getSemanticDiagnostics().length)) return undefined;
+    return { service: { ...service, ...again.diagnostics }, program: last.program, source: again.source };
+  }
+
   function analysisOf(main: string, mayRecheck: boolean) {
-    const isStale = last?.generation === generation && last.edits !== project.view.generation();
-    const edited =
-      mayRecheck && isStale
-        ? last!.versions.filter(([path, version]) => host.getScriptVersion(path) !== version)
-        : [];
-    if (last && edited.length === 1 && edited[0]![0] === main && !componentBehind(main)) {
-      last.recheck ??= createRechecker(last.program, { ...host, useCaseSensitiveFileNames: true });
-      const again = last.recheck(main, read(main) ?? '');
-      if (again)
-        return { service: { ...service, ...again.diagnostics }, program: last.program, source: again.source };
-    }
+    const again = mayRecheck && rechecked(main);
+    if (again) return again;
     const program = service.getProgram()!;
-    if (project.program && last?.program !== program) {
+    if (last?.program !== program) {
       const paths = program
         .getSourceFiles()
         .map(({ fileName }) => fileName)
-        .filter((path) => !isDeclarationFile(path));
-      last = {
-        program,
-        generation,
-        edits: project.view.generation(),
-        versions: paths.map((path) => [path, host.getScriptVersion(path)]),
-      };
+        .filter((path) => own.has(path) || !isDeclarationFile(path));
+      last = { program, state: stateNow(), edits: editsNow(), versions: paths.map((path) => [path, host.getScriptVersion(path)]) };
     }
     return { service, program, source: program.getSourceFile(main)! };
   }

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { specifiersIn } from '../pasted/imports.ts';
 
 /** Each new text stays in the checker's memory, so a fresh program is due after this many. */
 const MAX_RECHECKS = 40;
@@ -13,6 +14,9 @@ interface Internals {
   getSuggestionDiagnostics(file: ts.SourceFile): ts.DiagnosticWithLocation[];
 }
 
+/** In JavaScript, `user.id = 1` declares a global `user` where nothing else does. */
+const addsGlobals = (source: ts.SourceFile) => Boolean((source as { jsGlobalAugmentations?: unknown }).jsGlobalAugmentations);
+
 /**
  * Checks new texts of a module with a program that has its old one. A new program means a new checker, which must
  * work out every type of every package again, and that is most of the time that a check after an edit takes.
@@ -25,11 +29,14 @@ export function createRechecker(program: ts.Program, host: ts.ModuleResolutionHo
   own.getResolvedModule = (file, ...rest) =>
     (resolvers.get(file)?.getResolvedModule ?? getResolvedModule)(file, ...rest);
 
-  /** `undefined` if the text changes the program: it adds declarations, or imports a file that is not in it. */
-  return function recheck(path: string, text: string) {
+  /** `undefined` if the text changes the program: it adds declarations, drops an import, or imports a file that is not in it. */
+  return function recheck(path: string, text: string, kind?: ts.ScriptKind) {
     const old = program.getSourceFile(path);
     if (!old || resolvers.size >= MAX_RECHECKS || DECLARES_FOR_OTHERS.test(`${old.text}\n${text}`))
       return undefined;
+    const imported = specifiersIn(text);
+    // What a module adds to other modules' types would stay.
+    if (!specifiersIn(old.text).every((specifier) => imported.includes(specifier))) return undefined;
     // The checker keeps its complaints by the name of their file.
     const name = path.replace(/\.\w+$/, `.__${resolvers.size}$&`);
     const options = {
@@ -42,7 +49,7 @@ export function createRechecker(program: ts.Program, host: ts.ModuleResolutionHo
     const resolved: string[] = [];
     const alone = ts.createProgram([name], options, {
       ...host,
-      getSourceFile: (file, how) => (file === name ? ts.createSourceFile(name, text, how) : undefined),
+      getSourceFile: (file, how) => (file === name ? ts.createSourceFile(name, text, how, false, kind) : undefined),
       resolveModuleNameLiterals: (literals, from, _redirect, _options, file) =>
         literals.map((literal) => {
           const mode = ts.getModeForUsageLocation(file, literal, options);
@@ -71,6 +78,7 @@ export function createRechecker(program: ts.Program, host: ts.ModuleResolutionHo
       return undefined;
     // Making a checker is what binds a file.
     alone.getTypeChecker();
+    if (addsGlobals(old) || addsGlobals(source)) return undefined;
     resolvers.set(source, alone);
     return {
       source,

@@ -69,7 +69,7 @@ export async function runTool(workspace: Workspace, name: string, input: unknown
     return tool.run(parsed, { ...options, workspace: { ...workspace, ...operations }, signal });
   };
   const change = guard && tool.changesFile?.(parsed);
-  // A tool that makes changes must say itself whether it made them. Any other need not be waited for.
+  // A cancelled tool is not waited for, unless it makes changes: then it must say itself whether it made them.
   const giveUp = tool.changesFile || tool.changesPackages ? lifetime : signal;
   const value = await abortable(change ? guard.changing(change, run) : run(), giveUp).catch(
     (error: unknown) => {

@@ -12,7 +12,7 @@ import { createChecker } from './static/check.ts';
 
 /** All that the compiler worker offers, over one set of language services. */
 export function createCompiler(library: StandardLibrary, readBlob: ReadBlob, options?: EnvironmentOptions) {
-  const { environments, forget } = createEnvironments(library, readBlob, options);
+  const { environments, forgetLarge } = createEnvironments(library, readBlob, options);
   return {
     ...createSymbols(environments),
     ...createChecker(environments),
@@ -32,7 +32,7 @@ export function createCompiler(library: StandardLibrary, readBlob: ReadBlob, opt
         changelog: changelogBetween(env, name, from, to),
       };
     },
-    forget,
+    forgetLarge,
     compareSamples: createSampleComparer(environments),
   };
 }

@@ -16,7 +16,7 @@ export function specOf(
 
 /** Verifies a file with one package at another version. That happens in a copy, so the workspace stays as it is. */
 export async function verifyOnOtherVersion(
-  { services, choice, policy }: Workspace,
+  { services, choice, policy, lifetime }: Workspace,
   setting: Holdings,
   source: Source,
   tried: Pick<Package, 'name' | 'aliasOf' | 'language'>,
@@ -32,7 +32,7 @@ export async function verifyOnOtherVersion(
         ? (await tools.versions(copy, tried.name))[0]!
         : range;
     const { installed } = await tools.install(copy, [specOf(tried, wanted)], { signal });
-    const result = await copy.verify({ ...source, holds: tried.name }, { signal, driftWaitMs: 0 });
+    const result = await copy.during(AbortSignal.any([signal, lifetime])).verify({ ...source, holds: tried.name }, { signal, driftWaitMs: 0 });
     return { ...result, spec: specOf(tried, installed[0]!.version) };
   } finally {
     void copy.dispose();

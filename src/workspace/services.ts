@@ -22,7 +22,7 @@ export interface Services extends Runtimes {
   compiler: Compiler;
   findDrift: DriftFinder;
   python: PythonServices;
-  /** Where compilers are in threads of their own: those that take turns with other callers, and stop when this one does. */
+  /** In a tab: the compilers as one caller gets them, taking turns with the others and stopping when it is cancelled. */
   onBehalfOf?(caller: Caller): Pick<Services, 'compiler' | 'python'>;
   /** In the playground, its own start waits for this, so that a program that calls the tools goes first. */
   rested?: Promise<unknown>;

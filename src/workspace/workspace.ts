@@ -8,7 +8,6 @@ import type { PythonRun } from '../python/runtime/observed.ts';
 import { chosenRuntime } from '../runtime/choose.ts';
 import { createRunQueue } from '../runtime/queue.ts';
 import { RUNTIME_CHOICES, type RunRequest, type Runtime, type RuntimeChoice } from '../runtime/runtime.ts';
-import { projectOf } from '../verify/subject.ts';
 import { createLender } from './companions.ts';
 import { createContents, type Holdings } from './contents.ts';
 import type { Reach } from './language-tools.ts';
@@ -31,12 +30,13 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
   const { packages, boot } = services;
   const lifetime = new AbortController();
   const policy = observable(options.data.policy);
-  const install: Packages['install'] = (request, ...rest) =>
-    guardInstall(
-      packages.install,
-      policy.get(),
-      held().installation,
-    )({ ...request, pins: request.pins ?? options.data.pins }, ...rest);
+  let hadLargePackage = false;
+  const install: Packages['install'] = async (request, ...rest) => {
+    const guarded = guardInstall(packages.install, policy.get(), held().installation);
+    const installation = await guarded({ ...request, pins: request.pins ?? options.data.pins }, ...rest);
+    hadLargePackage ||= installation.packages.some(isLarge);
+    return installation;
+  };
   const installPython: Reach['installPython'] = (...given) =>
     guardPythonInstall(services.python.packages, policy.get(), held().python)(...given);
   const contentsWith = createContents();
@@ -86,8 +86,7 @@ export function createWorkspace(services: Services, given: WorkspaceOptions = {}
     canLeaveSandbox: () => nextRuntime() === 'webcontainer' && boot.state.get().phase === 'ready',
     async dispose() {
       lifetime.abort();
-      if (held().installation.packages.some(isLarge))
-        void services.compiler.forget(projectOf(held())).catch(() => {});
+      if (hadLargePackage) void services.compiler.forgetLarge().catch(() => {});
     },
   };
   const pythonRuntime = queued({ run: runPython });

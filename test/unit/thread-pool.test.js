@@ -57,10 +57,20 @@ test('a cancelled call that is nearly done keeps its thread', async () => {
   const { log, workspace } = pool();
   const { ask, dispose } = workspace();
   ask('short', 100);
+  await vi.advanceTimersByTimeAsync(10);
   dispose();
   workspace().ask('next', 1000);
   await vi.runAllTimersAsync();
   expect(log).toEqual(['short on 1', 'next on 1']);
+});
+
+test('a call that is cancelled while its thread starts is never sent', async () => {
+  const { log, workspace } = pool();
+  const { ask, dispose } = workspace();
+  ask('never', 60_000);
+  dispose();
+  await vi.runAllTimersAsync();
+  expect(log).toEqual([]);
 });
 
 test('a long call keeps its thread for its workspace, and the others get a new one', async () => {

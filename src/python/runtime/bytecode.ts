@@ -32,20 +32,20 @@ export function createBytecodeCache(
     const libraries = await Promise.all(
       wanted.map(async ([library, paths]) => ({ ...(await withBytecode(library)), paths })),
     );
-    const made = new Map<NamedLibrary, Archive>();
+    const writes: Promise<unknown>[] = [];
+    // Each is kept as it comes, since a command may not wait for the last.
+    const keep = async (library: NamedLibrary, archive: Archive) => store.set(await keyOf(library), { archive });
     await perform(
       await takeFrame(),
       { type: 'compile', libraries },
       {
         onMessage(message) {
           if (message.type === 'bytecode')
-            made.set(wanted[message.library]![0], { blob: new Blob([message.bytes]), ends: message.ends });
+            writes.push(keep(wanted[message.library]![0], { blob: new Blob([message.bytes]), ends: message.ends }));
         },
       },
     );
-    await Promise.all(
-      [...made].map(async ([library, archive]) => store.set(await keyOf(library), { archive })),
-    );
+    await Promise.all(writes);
   }
 
   return {

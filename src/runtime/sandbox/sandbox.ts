@@ -80,7 +80,8 @@ export function createSandbox({
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
-    // Frames share a process for as long as one lives, and opening one takes about as long as a run.
+    // The next frame is opened during this run, which takes about as long. It then joins this one's process too, and
+    // the browser need not start another.
     if (performance.now() - lastEnd < BURST_MS) warmUp();
     const { needs, transformed, mappings, ...result } = await supervise(frame, job, { ...request, view });
     lastEnd = performance.now();

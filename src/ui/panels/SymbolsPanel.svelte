@@ -67,7 +67,8 @@
     signal.throwIfAborted();
     if (mustAsk && 'untyped' in (await compiler.list(projectOf({ installation, files: {} }), request)))
       return null;
-    return playground.call('list_symbols', request, { signal });
+    // Cancelling would end the compiler in the very reading of the package that the next key needs too.
+    return playground.call('list_symbols', request, isPlainWords(request.query) ? { signal } : {});
   }
 
   $effect(() => {
@@ -84,8 +85,8 @@
   });
 
   const describe = (symbol: string, from = module!) =>
-    described.start((signal) =>
-      playground.call('describe_symbol', { module: from, symbol, language, ...WHOLE }, { signal }),
+    described.start(() =>
+      playground.call('describe_symbol', { module: from, symbol, language, ...WHOLE }),
     );
 </script>
 

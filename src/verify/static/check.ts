@@ -88,7 +88,7 @@ export function createChecker(environments: Environments) {
     await loadComponentTools(project);
     const opened = open(project, path, {
       target: options.target,
-      mayRecheck: options.apisOnly && options.quick,
+      mayRecheck: !project.inPlace || (options.apisOnly && options.quick),
     });
     const { target } = opened;
     const broken = syntaxFinding(opened, options.isExcerpt);

@@ -44,11 +44,10 @@ export function createExaminer(environments: Environments) {
     function holdsLoosely({ start }: ts.Diagnostic) {
       // A project's own options are known, so there is no looser setting to try.
       if (isTypeChecked(whole)) return true;
-      loose ??= open(project, rendition.path, {
-        purpose: 'loose',
-        target,
-        rendition,
-      }).service.getSemanticDiagnostics(source.fileName);
+      if (!loose) {
+        const other = open(project, rendition.path, { purpose: 'loose', target, rendition });
+        loose = other.service.getSemanticDiagnostics(other.source.fileName);
+      }
       return loose.some((other) => other.start === start);
     }
     const untyped = modules.flatMap(({ kind, symbol }) => (kind === 'untyped-import' ? symbol! : []));

@@ -93,7 +93,7 @@ const pluginCallsIn = perFile(({ nodes }: Checked) =>
 const dependsOnUntyped = ({ aliasSymbol, aliasTypeArguments = [] }: ts.Type, name: string) =>
   aliasTypeArguments.some(isAny) &&
   aliasSymbol!.declarations!.some((alias) =>
-    [...nodesIn(alias.getSourceFile())].some(
+    [...nodesIn(alias), ...nodesIn(alias.getSourceFile())].some(
       (node) =>
         ts.isTypeElement(node) &&
         node.name?.getText() === name &&
