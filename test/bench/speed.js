@@ -6,7 +6,7 @@ import { median, WORKLOADS } from './workloads.js';
 
 const MAIN = resolve('dist/cli/main.js');
 const TSC_FLAGS = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
-const EDITS = 5;
+const EDITS = 9;
 
 function timed(work) {
   const started = performance.now();

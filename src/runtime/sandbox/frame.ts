@@ -4,12 +4,14 @@ import type { GuestCode } from './job.ts';
 
 const START_MS = 15_000;
 
-/** An opaque-origin frame with one worker in it, good for one run. */
+/** A worker in an opaque-origin frame, good for one run. */
 export interface Frame {
   guest: MessagePort;
   /** Whether the frame answers within `ms`. It dies with no event when memory runs out. */
   isAlive(ms: number): Promise<boolean>;
-  /** Removing the frame stops even a busy loop, and sooner than terminating its worker. */
+  /** Another such worker in the same frame, which costs less than a new one. The two share nothing that a program can reach. */
+  another(): Promise<Frame>;
+  /** The frame is removed with its last worker. That stops even a busy loop, and sooner than terminating the worker does. */
   close(): void;
 }
 
@@ -31,33 +33,45 @@ export async function openHolder(parent: HTMLElement, url: string, title: string
   throw didNotStart(url);
 }
 
-export async function openFrame(document: Document, code: GuestCode): Promise<Frame> {
+export function openFrame(document: Document, code: GuestCode): Promise<Frame> {
   const iframe = document.createElement('iframe');
   iframe.title = document.title;
   iframe.sandbox.add('allow-scripts');
   iframe.srcdoc = document.querySelector('template')!.innerHTML;
-  const [pulse, guest] = [new MessageChannel(), new MessageChannel()];
-  iframe.onload = () => iframe.contentWindow?.postMessage(code, '*', [pulse.port2, guest.port2]);
-  document.body.append(iframe);
+  const workers = new Set<MessagePort>();
 
-  const answer = () => new Promise((resolve) => (pulse.port1.onmessage = resolve));
-  function close() {
-    iframe.remove();
-    pulse.port1.close();
-    guest.port1.close();
+  /** `ask` sends the frame the two ports of a worker that it is to start. */
+  async function openWorker(ask: (ports: MessagePort[]) => void): Promise<Frame> {
+    const [{ port1: pulse, port2: theirPulse }, guest] = [new MessageChannel(), new MessageChannel()];
+    const answer = () => new Promise((resolve) => (pulse.onmessage = resolve));
+    function close() {
+      workers.delete(pulse);
+      if (workers.size) pulse.postMessage('end');
+      else iframe.remove();
+      pulse.close();
+      guest.port1.close();
+    }
+    workers.add(pulse);
+    ask([theirPulse, guest.port2]);
+    if (!(await within(START_MS, answer()))) {
+      close();
+      throw didNotStart(document.URL);
+    }
+    return {
+      guest: guest.port1,
+      async isAlive(ms) {
+        pulse.postMessage(null);
+        const answered = answer();
+        // The second wait covers a page that was itself too busy to hear the answer.
+        return Boolean((await within(ms, answered)) ?? (await within(ms / 4, answered)));
+      },
+      another: () => openWorker((ports) => pulse.postMessage('another', ports)),
+      close,
+    };
   }
-  if (!(await within(START_MS, answer()))) {
-    close();
-    throw didNotStart(document.URL);
-  }
-  return {
-    guest: guest.port1,
-    async isAlive(ms) {
-      pulse.port1.postMessage(null);
-      const answered = answer();
-      // The second wait covers a page that was itself too busy to hear the answer.
-      return Boolean((await within(ms, answered)) ?? (await within(ms / 4, answered)));
-    },
-    close,
-  };
+
+  return openWorker((ports) => {
+    iframe.onload = () => iframe.contentWindow?.postMessage(code, '*', ports);
+    document.body.append(iframe);
+  });
 }

@@ -53,14 +53,14 @@ async function jobFor(
   };
 }
 
-/** Each run gets a frame of its own, so nothing is left from the run before. The next one is opened ahead. */
+/** Each run gets a new worker, so nothing is left from the run before. The next one is started ahead. */
 export function createSandbox({
   openFrame,
   loadPack,
   loadBrotli,
   transforms,
 }: SandboxOptions): Runtime & { warmUp(): void } {
-  const { warmUp, takeFrame, discard } = createSpare(openFrame);
+  const { warmUp, warmUpBeside, takeFrame, discard } = createSpare(openFrame);
   let lastEnd = -Infinity;
 
   /** Once one run has needed the rarer built-ins, each has them, which spares it a second start. */
@@ -80,12 +80,11 @@ export function createSandbox({
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
-    // The next frame is opened during this run, which takes about as long. It then joins this one's process too, and
-    // the browser need not start another.
-    if (performance.now() - lastEnd < BURST_MS) warmUp();
+    // The next worker starts during this run, which takes about as long.
+    if (performance.now() - lastEnd < BURST_MS) warmUpBeside(frame);
     const { needs, transformed, mappings, ...result } = await supervise(frame, job, { ...request, view });
     lastEnd = performance.now();
-    // A program that may be busy is stopped soonest by the end of its process. A preview that is replaced is idle.
+    // A program that may be busy is stopped soonest by the removal of its frame. A preview that is replaced is idle.
     if (result.timedOut || result.crashed || (request.signal?.aborted && !request.live)) discard();
     warmUp();
     const byOwner = Map.groupBy(transformed, ({ owner }) => owner);

@@ -6,6 +6,8 @@ export function createSpare(openFrame: () => Promise<Frame>) {
   let spare: Promise<Frame | undefined> | undefined;
   return {
     warmUp: () => void (spare ??= openFrame().catch(() => undefined)),
+    /** As `warmUp`, in the frame of a run that is under way. */
+    warmUpBeside: (frame: Frame) => void (spare ??= frame.another().catch(() => undefined)),
     discard() {
       void spare?.then((frame) => frame?.close());
       spare = undefined;
