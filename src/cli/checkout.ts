@@ -25,12 +25,17 @@ export async function openCheckout({ runs = true } = {}) {
   /** The browser is started first, and the compiler gets ready in the time that it takes. */
   async function start() {
     const browser = runs ? await headless.launch() : undefined;
-    const [{ startMachine }, { openWorkspace }] = await Promise.all([import('./machine.ts'), import('./workspace.ts')]);
+    const [{ startMachine }, { openWorkspace }] = await Promise.all([
+      import('./machine.ts'),
+      import('./workspace.ts'),
+    ]);
     const machine = startMachine();
     if (browser) await machine.compiler.warmUp().then(() => browser.connected);
     return { machine, openWorkspace };
   }
-  const { machine, openWorkspace } = await start().catch((error: unknown) => dispose().then(() => Promise.reject(error)));
+  const { machine, openWorkspace } = await start().catch((error: unknown) =>
+    dispose().then(() => Promise.reject(error)),
+  );
 
   function workspaceAt(root: string) {
     if (!opened.has(root))

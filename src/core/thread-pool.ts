@@ -61,7 +61,8 @@ export function createThreadPool(startThread: () => Thread) {
     const owner = job?.caller?.lifetime;
     const holdsUpOthers = waitingFor(common).some(({ caller }) => caller?.lifetime !== owner);
     if (!owner || job.caller!.signal.aborted || ms < (holdsUpOthers ? PATIENCE_MS : HEAVY_MS)) return;
-    if (owned.size >= OWN_THREADS) release([...owned].find(([, lane]) => !lane.running && !waitingFor(lane).length)?.[0]);
+    if (owned.size >= OWN_THREADS)
+      release([...owned].find(([, lane]) => !lane.running && !waitingFor(lane).length)?.[0]);
     if (owned.size >= OWN_THREADS) return;
     owned.set(owner, common);
     common = { thread: startThread() };
@@ -110,7 +111,10 @@ export function createThreadPool(startThread: () => Thread) {
     let cancel!: () => void;
     return new Promise((resolve, reject) => {
       // It may be cancelled while the thread starts.
-      const send = async (thread: Thread) => (await thread.ready(), caller?.signal.aborted || thread.call(method, args));
+      const send = async (thread: Thread) => (
+        await thread.ready(),
+        caller?.signal.aborted || thread.call(method, args)
+      );
       const job: Job = { caller, run: (thread) => send(thread).then(resolve, reject) };
       cancel = () => (waiting.delete(job), reject(cancelled()));
       if (caller?.signal.aborted) return cancel();

@@ -117,9 +117,15 @@ export function analyse(
     renditions.set(renderedPath(name), rendition);
     Object.assign(texts, helpersOf(env, rendition), { [renderedPath(name)]: rendition.text });
   }
-  const analysis = env.open(purpose, texts, renderedPath(path), {
-    options: { ...compilerOptionsFor(target, env.root), ...(purpose === 'loose' && { strict: false }) },
-    kinds: Object.fromEntries([...renditions].map(([name, { kind }]) => [name, kind])),
-  }, given.mayRecheck);
+  const analysis = env.open(
+    purpose,
+    texts,
+    renderedPath(path),
+    {
+      options: { ...compilerOptionsFor(target, env.root), ...(purpose === 'loose' && { strict: false }) },
+      kinds: Object.fromEntries([...renditions].map(([name, { kind }]) => [name, kind])),
+    },
+    given.mayRecheck,
+  );
   return { ...analysis, project, target, rendition: renditions.get(renderedPath(path))!, renditions };
 }

@@ -175,7 +175,12 @@ export function createService(env: Environment, documents: Documents, fixedRoots
         .getSourceFiles()
         .map(({ fileName }) => fileName)
         .filter((path) => own.has(path) || !isDeclarationFile(path));
-      last = { program, state: stateNow(), edits: editsNow(), versions: paths.map((path) => [path, host.getScriptVersion(path)]) };
+      last = {
+        program,
+        state: stateNow(),
+        edits: editsNow(),
+        versions: paths.map((path) => [path, host.getScriptVersion(path)]),
+      };
     }
     return { service, program, source: program.getSourceFile(main)! };
   }

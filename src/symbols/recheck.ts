@@ -15,7 +15,8 @@ interface Internals {
 }
 
 /** In JavaScript, `user.id = 1` declares a global `user` where nothing else does. */
-const addsGlobals = (source: ts.SourceFile) => Boolean((source as { jsGlobalAugmentations?: unknown }).jsGlobalAugmentations);
+const addsGlobals = (source: ts.SourceFile) =>
+  Boolean((source as { jsGlobalAugmentations?: unknown }).jsGlobalAugmentations);
 
 /**
  * Checks new texts of a module with a program that has its old one. A new program means a new checker, which must
@@ -49,7 +50,8 @@ export function createRechecker(program: ts.Program, host: ts.ModuleResolutionHo
     const resolved: string[] = [];
     const alone = ts.createProgram([name], options, {
       ...host,
-      getSourceFile: (file, how) => (file === name ? ts.createSourceFile(name, text, how, false, kind) : undefined),
+      getSourceFile: (file, how) =>
+        file === name ? ts.createSourceFile(name, text, how, false, kind) : undefined,
       resolveModuleNameLiterals: (literals, from, _redirect, _options, file) =>
         literals.map((literal) => {
           const mode = ts.getModeForUsageLocation(file, literal, options);

@@ -32,7 +32,9 @@ export async function verifyOnOtherVersion(
         ? (await tools.versions(copy, tried.name))[0]!
         : range;
     const { installed } = await tools.install(copy, [specOf(tried, wanted)], { signal });
-    const result = await copy.during(AbortSignal.any([signal, lifetime])).verify({ ...source, holds: tried.name }, { signal, driftWaitMs: 0 });
+    const result = await copy
+      .during(AbortSignal.any([signal, lifetime]))
+      .verify({ ...source, holds: tried.name }, { signal, driftWaitMs: 0 });
     return { ...result, spec: specOf(tried, installed[0]!.version) };
   } finally {
     void copy.dispose();

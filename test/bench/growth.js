@@ -58,7 +58,12 @@ const WORK = {
     (workspace, size) =>
       verified(workspace, {
         code: `for (let id = 0; id < ${size}; id++) await (await fetch(\`https://api.example.com/items/\${id}\`)).json();`,
-        routes: times(size, (id) => ({ method: 'GET', url: `https://api.example.com/items/${id}`, status: 200, json: { id } })),
+        routes: times(size, (id) => ({
+          method: 'GET',
+          url: `https://api.example.com/items/${id}`,
+          status: 200,
+          json: { id },
+        })),
       }),
   ],
   tests: [
@@ -75,7 +80,10 @@ const WORK = {
     20,
     async (workspace, size) => {
       await workspace.value('install', { packages: [`tree-${size}-0==1.0.0`] });
-      await verified(workspace, { code: times(size, (at) => `import tree_${size}_${at}`).join('\n'), language: 'python' });
+      await verified(workspace, {
+        code: times(size, (at) => `import tree_${size}_${at}`).join('\n'),
+        language: 'python',
+      });
     },
   ],
   'steps in a session': [100, converse],

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { realProject } from '../support/real-node.js';
 import { newProfile } from './new-profile.js';
-import { median, WORKLOADS } from './workloads.js';
+import { median, OTHER_WORKLOADS, WORKLOADS } from './workloads.js';
 
 const MAIN = resolve('dist/cli/main.js');
 const TSC_FLAGS = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
@@ -106,7 +106,9 @@ const AGAINST = {
 export async function speed(_browser, url, { rounds, only }) {
   const compiler = realProject(['typescript@7']);
   const [times, ratios] = [{}, {}];
-  for (const [spec, workload] of Object.entries(WORKLOADS).filter(([name]) => name.match(only))) {
+  for (const [spec, workload] of Object.entries({ ...WORKLOADS, ...OTHER_WORKLOADS }).filter(([name]) =>
+    name.includes(only),
+  )) {
     const runs = [];
     for (let round = 0; round < rounds; round++)
       runs.push({

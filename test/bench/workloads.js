@@ -35,6 +35,28 @@ export const WORKLOADS = {
   },
 };
 
+/** Packages that no tuning was done on, to see whether a gain holds. */
+export const OTHER_WORKLOADS = {
+  'valibot@1.1.0': {
+    symbol: 'object',
+    code: `import * as v from 'valibot';\nconsole.log(v.parse(v.object({ a: v.number() }), { a: 1 }));`,
+  },
+  'hono@4.9.6': {
+    symbol: 'Hono',
+    code: `import { Hono } from 'hono';\nconst app = new Hono().get('/', (c) => c.text('tea'));\nconsole.log((await app.request('/')).status);`,
+  },
+  'yaml@2.8.1': { symbol: 'parse', code: `import { parse } from 'yaml';\nconsole.log(parse('a: 1'));` },
+  'kysely@0.28.5': {
+    symbol: 'sql',
+    code: `import { sql } from 'kysely';\nconsole.log(sql.ref('name').toOperationNode().kind);`,
+  },
+  'express@5.1.0': {
+    symbol: 'Router',
+    also: ['@types/express@5'],
+    code: `import express from 'express';\nconsole.log(express().set('title', 'tea').get('title'));`,
+  },
+};
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const times = (count, make) => Array.from({ length: count }, (_item, at) => make(at));

@@ -47,6 +47,9 @@ test('each edit of a snippet gets the findings of its own text', async () => {
   ];
   for (const [code, kinds] of edits) {
     const { findings } = await value('check', { code: HEAD + code, driftWaitMs: 0 });
-    expect(findings.map(({ kind }) => kind), code).toEqual(kinds);
+    expect(
+      findings.map(({ kind }) => kind),
+      code,
+    ).toEqual(kinds);
   }
 });

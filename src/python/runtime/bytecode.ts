@@ -34,14 +34,17 @@ export function createBytecodeCache(
     );
     const writes: Promise<unknown>[] = [];
     // Each is kept as it comes, since a command may not wait for the last.
-    const keep = async (library: NamedLibrary, archive: Archive) => store.set(await keyOf(library), { archive });
+    const keep = async (library: NamedLibrary, archive: Archive) =>
+      store.set(await keyOf(library), { archive });
     await perform(
       await takeFrame(),
       { type: 'compile', libraries },
       {
         onMessage(message) {
           if (message.type === 'bytecode')
-            writes.push(keep(wanted[message.library]![0], { blob: new Blob([message.bytes]), ends: message.ends }));
+            writes.push(
+              keep(wanted[message.library]![0], { blob: new Blob([message.bytes]), ends: message.ends }),
+            );
         },
       },
     );

@@ -75,7 +75,11 @@ export function createSandbox({
   async function run(request: RunRequest, extras: Extra[] = []): Promise<RunResult> {
     hasNodePack ||= extras.includes('node') || request.program.harness !== undefined;
     const brotli = extras.includes('brotli') ? await loadBrotli() : undefined;
-    const [prepared, chunks, view] = await Promise.all([jobFor(request, extras, transforms), chunksFor(request), request.live?.openView()]);
+    const [prepared, chunks, view] = await Promise.all([
+      jobFor(request, extras, transforms),
+      chunksFor(request),
+      request.live?.openView(),
+    ]);
     const job = { ...prepared, chunks, brotli };
     const frame = await takeFrame();
     if (request.signal?.aborted) frame.close();

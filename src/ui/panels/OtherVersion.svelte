@@ -46,7 +46,9 @@
       const source = { path: result.path, target: basis.target };
       // Both sides must be about the code as it is now.
       const [own, other] = await Promise.all([
-        playground.isCurrent(result) ? result : workspace.during(signal).verify(source, { signal, driftWaitMs: 0 }),
+        playground.isCurrent(result)
+          ? result
+          : workspace.during(signal).verify(source, { signal, driftWaitMs: 0 }),
         verifyOnOtherVersion(workspace, basis, source, wanted, typed, signal),
       ]);
       return { basis, alias: wanted.name, spec: other.spec, sides: [own, other] };

@@ -85,9 +85,7 @@
   });
 
   const describe = (symbol: string, from = module!) =>
-    described.start(() =>
-      playground.call('describe_symbol', { module: from, symbol, language, ...WHOLE }),
-    );
+    described.start(() => playground.call('describe_symbol', { module: from, symbol, language, ...WHOLE }));
 </script>
 
 <section class="stack" aria-label="Symbols">

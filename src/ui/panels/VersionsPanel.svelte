@@ -28,7 +28,12 @@
     event.preventDefault();
     Object.assign(typed, { name });
     void comparing.start((signal) =>
-      TOOLS_OF[language].diffVersions(playground.workspace.during(signal), name.trim(), [from.trim(), to.trim()], signal),
+      TOOLS_OF[language].diffVersions(
+        playground.workspace.during(signal),
+        name.trim(),
+        [from.trim(), to.trim()],
+        signal,
+      ),
     );
   }
 </script>
