@@ -9,6 +9,7 @@ import { readKnownNames } from './build/python-names.ts';
 import { pyodideAssets } from './build/pyodide.ts';
 import { registryConfig } from './build/registry-config.ts';
 import { readStandardLibrary } from './build/standard-library.ts';
+import { startChunks } from './build/start-chunks.ts';
 import { staticSite } from './build/static-site.ts';
 import manifest from './package.json' with { type: 'json' };
 
@@ -80,7 +81,12 @@ export default defineConfig(({ isSsrBuild, mode }) =>
           server: { host: '127.0.0.1' },
           build: {
             outDir: 'dist/app',
-            rolldownOptions: { input: ['index.html', 'embed.html', 'headless.html'] },
+            rolldownOptions: {
+              input: ['index.html', 'embed.html', 'headless.html'],
+              preserveEntrySignatures: false,
+              output: { codeSplitting: startChunks },
+            },
+            modulePreload: { polyfill: false },
             target: 'es2023',
             chunkSizeWarningLimit: 5000,
             reportCompressedSize: false,

@@ -72,6 +72,7 @@ export function createBrowserStore(): Store {
       if (value) noteUse(key, value);
       return value;
     },
-    set: (key, value) => attempt(() => set(key, value, database).then(() => noteUse(key, value))),
+    // Nobody need wait for the write: a later read of the same database comes after it.
+    set: async (key, value) => void attempt(() => set(key, value, database).then(() => noteUse(key, value))),
   };
 }

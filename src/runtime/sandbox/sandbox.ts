@@ -1,3 +1,4 @@
+import { sleep } from '../../core/async.ts';
 import { throwIfCancelled } from '../../core/failure.ts';
 import { aliasAt } from '../../packages/lockfile.ts';
 import type { RunRequest, RunResult, Runtime } from '../runtime.ts';
@@ -17,6 +18,8 @@ export interface SandboxOptions {
 
 /** A run that follows another this closely will most likely have one after it. */
 const BURST_MS = 1000;
+/** What is done for the sake of later runs waits this long, since the compiler is often still checking the same code. */
+const CHECK_MS = 250;
 
 async function jobFor(
   {
@@ -85,16 +88,18 @@ export function createSandbox({
     if (request.signal?.aborted) frame.close();
     throwIfCancelled(request.signal);
     // The next worker starts during this run, which takes about as long.
-    if (performance.now() - lastEnd < BURST_MS) warmUpBeside(frame);
+    const isInBurst = performance.now() - lastEnd < BURST_MS;
+    if (isInBurst) warmUpBeside(frame);
     const { needs, transformed, mappings, ...result } = await supervise(frame, job, { ...request, view });
     lastEnd = performance.now();
     // A program that may be busy is stopped soonest by the removal of its frame. A preview that is replaced is idle.
     if (result.timedOut || result.crashed || (request.signal?.aborted && !request.live)) discard();
-    warmUp();
+    const rested = sleep(isInBurst ? 0 : CHECK_MS);
+    void rested.then(warmUp);
     const byOwner = Map.groupBy(transformed, ({ owner }) => owner);
     for (const placed of request.installation.packages) {
       const paths = byOwner.get(placed.path)?.map(({ path }) => path);
-      if (paths) void transforms.add(placed, paths);
+      if (paths) void transforms.add(placed, paths, rested);
     }
     throwIfCancelled(request.signal);
     // A program in the sandbox has no effect outside it, so starting again is safe.

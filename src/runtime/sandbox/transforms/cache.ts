@@ -32,7 +32,8 @@ export function createTransformCache(
     return recent.get(integrity)?.archive;
   }
 
-  async function add(placed: PlacedPackage, paths: string[]) {
+  async function add(placed: PlacedPackage, paths: string[], after: Promise<void>) {
+    await after;
     const archive = await transformer.extend(placed.archive, paths, await find(placed));
     if (!archive) return;
     recent.set(placed.integrity, { archive });
@@ -42,7 +43,7 @@ export function createTransformCache(
   return {
     find,
     /** Never rejects: what is not kept is transformed by the next run. */
-    add: (placed: PlacedPackage, paths: string[]) => inTurn(add, placed, paths).catch(() => {}),
+    add: (...given: Parameters<typeof add>) => inTurn(add, ...given).catch(() => {}),
     cached: () => inTurn(() => {}),
   };
 }
