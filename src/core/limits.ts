@@ -10,6 +10,7 @@ export const LIMITS = {
   resolverTries: 5_000,
   fileChars: 1_000_000,
   workspaceFiles: 200,
+  checkedFiles: 20_000,
   importedFiles: 1_000,
   pastedParts: 50,
   outputChars: 100_000,

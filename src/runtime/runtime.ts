@@ -56,6 +56,8 @@ export interface RunResult {
   /** `null` when the program was stopped before it could end. */
   exitCode: number | null;
   timedOut: boolean;
+  /** The time that loading packages took, which no time limit counts. It is left out below a second. */
+  loadingMs?: number;
   runtime: RuntimeName;
   /** Why `auto` chose that runtime. */
   why?: string;

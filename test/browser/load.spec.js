@@ -49,3 +49,24 @@ test('code that is too deep for our parser is a gap, in CommonJS too', async ({ 
     expect.stringContaining('deeply nested'),
   ]);
 });
+
+test("the time that packages take to load is told apart, and is not the code's", async ({
+  workspace,
+  registry,
+}) => {
+  const slowly = 'for (const end = Date.now() + 1200; Date.now() < end; );';
+  const files = { 'index.js': `${slowly}\nimport './old.cjs';`, 'old.cjs': slowly };
+  await registry.publish({ name: 'stockpot', version: '1.0.0', type: 'module', files });
+  await workspace.value('install', { packages: ['stockpot'] });
+  const verify = (code) =>
+    workspace.value('verify', { code: `import 'stockpot';\n${code}`, timeoutMs: 1000 });
+
+  const { verdict, run } = await verify('console.log(1);');
+  expect([verdict, run.loadingMs >= 2400]).toEqual(['verified', true]);
+  expect((await verify('for (;;);')).findings).toContainEqual(
+    expect.objectContaining({
+      kind: 'timeout',
+      message: expect.stringMatching(/1 s, not counting \d+ s of loading/),
+    }),
+  );
+});

@@ -115,3 +115,12 @@ inRepository(
     );
   },
 );
+
+inRepository('more files than one check takes are refused before any is read', async ({ repo }) => {
+  const paths = Array.from({ length: LIMITS.checkedFiles + 1 }, (_item, at) => [`many/${at}.ts`, '']);
+  repo.write({ ...TEA_SHOP, ...Object.fromEntries(paths) });
+  expect(await repo.run(['check', 'many'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`the limit of one check is ${LIMITS.checkedFiles}`),
+  });
+});

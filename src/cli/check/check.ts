@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { LIMITS } from '../../core/limits.ts';
 import { plural } from '../../core/text.ts';
 import { createDisk } from '../../disk/disk.ts';
 import { changedSince, commitNamed, textAt } from '../../disk/git.ts';
@@ -98,6 +99,10 @@ export async function check(paths: string[], flags: CheckFlags) {
   try {
     showProgress('Reading the project');
     const wanted = targets.files.map(({ file }) => file).filter((file) => differences?.has(file) ?? true);
+    if (wanted.length > LIMITS.checkedFiles)
+      throw new Problem(
+        `That is ${wanted.length} files, and the limit of one check is ${LIMITS.checkedFiles}. Name a folder at a time, or use --diff.`,
+      );
     const files = await checker.inOrder(wanted);
     const pending: Pending[] = [];
     for (const [done, file] of files.entries()) {

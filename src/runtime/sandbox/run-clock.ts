@@ -5,11 +5,13 @@ export function createRunClock(timeoutMs: number, onEnd: (whileLoading: boolean)
   const left = { running: timeoutMs, loading: LIMITS.loadingMs };
   let phase: keyof typeof left = 'running';
   let since = performance.now();
+  let loadedMs = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   function enter(next: typeof phase) {
     clearTimeout(timer);
     left[phase] -= performance.now() - since;
+    if (phase === 'loading') loadedMs += performance.now() - since;
     [phase, since] = [next, performance.now()];
     // A program that switches all the time would keep any timer from firing.
     if (left[phase] <= 0) return onEnd(phase === 'loading');
@@ -24,6 +26,10 @@ export function createRunClock(timeoutMs: number, onEnd: (whileLoading: boolean)
       [left.running, left.loading, since] = [ms, LIMITS.loadingMs, performance.now()];
       enter('running');
     },
-    stop: () => clearTimeout(timer),
+    /** Gives the time that was spent loading. */
+    stop() {
+      clearTimeout(timer);
+      return Math.round(loadedMs + (phase === 'loading' ? performance.now() - since : 0));
+    },
   };
 }

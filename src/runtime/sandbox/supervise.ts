@@ -10,6 +10,7 @@ import { createRunRecord } from './run-record.ts';
 const PULSE_MS = 500;
 export const SILENCE_MS = 3000;
 const AFTERMATH_MS = 3000;
+const NOTABLE_MS = 1000;
 
 type Ending = Pick<RunResult, 'exitCode' | 'error' | 'crashed'> & { timedOut?: true; needs?: Extra };
 
@@ -66,13 +67,14 @@ export async function supervise(
 
   const ending = await ended;
   running = false;
-  clock.stop();
+  const loadingMs = clock.stop();
   signal?.removeEventListener('abort', cancel);
   frame.close();
   const { transformed, mappings } = record;
   return {
     ...record.result(),
     timedOut: false,
+    ...(loadingMs >= NOTABLE_MS && { loadingMs }),
     ...(outcome ?? ending),
     runtime: 'sandbox' as const,
     transformed,

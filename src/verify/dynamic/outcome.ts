@@ -14,7 +14,8 @@ function firstDifference(printed: string, expected: string) {
 }
 
 /** What a run lacked. `owner` is the real runtime, whose result may be another. */
-export function gapsOf({ gaps, timedOut, crashed }: RunResult, timeoutMs: number, owner?: string) {
+export function gapsOf({ gaps, timedOut, crashed, loadingMs }: RunResult, timeoutMs: number, owner?: string) {
+  const apart = loadingMs ? `, not counting ${Math.round(loadingMs / 1000)} s of loading packages` : '';
   const told = (sort: Gap['kind'], kind: Parameters<typeof finding>[0], say = (list: string) => list) => {
     const list = gaps.filter((gap) => gap.kind === sort).map(({ what }) => what);
     return list.length ? [finding(kind, { detail: say(list.join(', ')), owner })] : [];
@@ -24,7 +25,7 @@ export function gapsOf({ gaps, timedOut, crashed }: RunResult, timeoutMs: number
     ...told('network', 'needs-network'),
     ...told('feature', 'runtime-gap'),
     ...(timedOut && !gaps.some(({ kind }) => kind === 'tool')
-      ? [finding('timeout', { detail: `${timeoutMs / 1000} s` })]
+      ? [finding('timeout', { detail: `${timeoutMs / 1000} s${apart}` })]
       : []),
     ...(crashed ? [finding('crashed', {})] : []),
   ];

@@ -10,6 +10,7 @@ import {
   registry,
   type Loaded,
 } from './graph.ts';
+import { whileLoading } from './loading-time.ts';
 import { packageAt } from './resolve.ts';
 
 const neededBy = ({ needs }: Loaded) => [...needs!.values()].flatMap((modules) => [...modules]);
@@ -35,6 +36,10 @@ function evaluate(module: Loaded): Promise<void> | undefined {
   if (module.failure) throw module.failure.error;
   if (module.started) return module.pending;
   module.started = true;
+  return module.path.includes('/node_modules/') ? whileLoading(() => start(module)) : start(module);
+}
+
+function start(module: Loaded): Promise<void> | undefined {
   try {
     const waiting = evaluateAll(neededBy(module));
     const done = waiting ? waiting.then(() => runChecked(module)) : runChecked(module);
