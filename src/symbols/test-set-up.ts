@@ -1,5 +1,4 @@
 import type { Environment } from './environment.ts';
-import type { Harness } from './harness.ts';
 import type { ProjectData } from './project.ts';
 import { DOM_MATCHERS } from './setting/frameworks.ts';
 import { localFileOf } from './setting/specifiers.ts';
@@ -17,6 +16,15 @@ export interface TestSetUp extends RunnerConfig {
   matchers?: string;
   /** The workspace's files or packages, to be loaded before the runner's globals are there, and after. */
   setUpFiles: { early: string[]; late: string[] };
+}
+
+/** The part of a harness that a test file decides. */
+export interface TestHarness {
+  tests: TestSetUp;
+  /** Given when the tests get the sandbox's own DOM. Nothing is mounted in it. */
+  page?: { mount?: undefined };
+  resolvesFor: 'node';
+  companions: string[];
 }
 
 type Files = ProjectData['files'];
@@ -56,13 +64,13 @@ function domFor(env: Environment, named: string | undefined, texts: string[]): T
   return isWanted ? (choices.find(env.installed) ?? 'bundled') : undefined;
 }
 
-/** The part of a harness that a test file decides. It is `undefined` for a runner that the sandbox lacks. */
+/** `undefined` for a runner that the sandbox lacks. */
 export function harnessForTests(
   env: Environment,
   files: Files,
   entry: string,
   target: Target,
-): Pick<Harness, 'tests' | 'page' | 'resolvesFor' | 'companions'> | undefined {
+): TestHarness | undefined {
   const code = files[entry] ?? '';
   const runner = runnerOf(env, target);
   if (!runner) return undefined;
