@@ -2,7 +2,7 @@ import { clip, oneLine, wholeWord } from '../../core/text.ts';
 import type { PageWarning, RunResult } from '../../runtime/runtime.ts';
 import { finding, type RawFinding } from '../finding.ts';
 import { warningOfLack } from './page-failures.ts';
-import type { RunContext } from './run-findings.ts';
+import type { RunContext } from './run-context.ts';
 import { placeOf, placeOfWord } from './stack-frames.ts';
 
 const MAX_WARNINGS = 5;

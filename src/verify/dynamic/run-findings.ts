@@ -2,13 +2,13 @@ import { clip, oneLine } from '../../core/text.ts';
 import type { RunResult, UncaughtError } from '../../runtime/runtime.ts';
 import { finding, isError, type RawFinding } from '../finding.ts';
 import { sureness } from '../fixes/reasons.ts';
-import type { Subject } from '../subject.ts';
-import { excuseFor, isAboutApi, type Circumstances } from './excuses.ts';
+import { excuseFor, isAboutApi } from './excuses.ts';
 import { missingPeer } from './missing-peers.ts';
 import { findingsOfOutput, gapsOf } from './outcome.ts';
 import type { RunInSandbox } from './probe.ts';
 import { realExports } from './real-exports.ts';
 import { realSuggestions } from './real-values.ts';
+import type { RunContext } from './run-context.ts';
 import { placeOf, placeOfWord } from './stack-frames.ts';
 import { findingsOfTests } from './test-findings.ts';
 
@@ -53,13 +53,6 @@ async function refusedImport(
   return untyped
     ? finding('unknown-export', facts, more)
     : finding('types-lie', { ...facts, detail: 'does not export it' }, more);
-}
-
-export interface RunContext extends Circumstances {
-  subject: Subject;
-  timeoutMs: number;
-  expectStdout?: string;
-  runInSandbox: RunInSandbox;
 }
 
 /** An error that the program caught and printed, as Node prints one: its name, its message and its stack. */

@@ -7,7 +7,7 @@ import { finding, isError, type RawFinding } from '../finding.ts';
 import { excuseFor, isAboutApi } from './excuses.ts';
 import { missingPeer } from './missing-peers.ts';
 import { whyNoneRan } from './outcome.ts';
-import type { RunContext } from './run-findings.ts';
+import type { RunContext } from './run-context.ts';
 import { placeOf } from './stack-frames.ts';
 
 /** The list in the run has the rest. */
