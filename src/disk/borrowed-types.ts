@@ -9,9 +9,8 @@ import { hostOver } from './configs.ts';
 import type { Disk } from './disk.ts';
 import { installedFrom, placeTree, shelfIn } from './installed.ts';
 import { namesInHome } from './mentions.ts';
-import { joinPlacements } from './placement.ts';
+import { joinPlacements, type Made } from './placement.ts';
 import { declaredFor, type Home } from './repository.ts';
-import type { Made } from './supplies.ts';
 
 const MAY_BE_JAVASCRIPT = /\.([cm]?jsx?|vue|svelte)$/;
 

@@ -6,10 +6,9 @@ import type { Disk } from './disk.ts';
 import { installedFrom } from './installed.ts';
 import { lockfileIn } from './lockfiles/read.ts';
 import { isInside, shown } from './paths.ts';
-import { hiding, joinPlacements, placedOver } from './placement.ts';
+import { hiding, joinPlacements, placedOver, type Made } from './placement.ts';
 import { declaredFor, repositoryOf, type Home } from './repository.ts';
 import { localFolderOf, standInFor } from './stand-in.ts';
-import type { Made } from './supplies.ts';
 
 /** Whether a home's packages are on disk, and the links by which its code would find ones that are not meant for it. */
 function stateOf(disk: Disk, home: Home) {

@@ -1,3 +1,4 @@
+import type { Failure } from '../core/failure.ts';
 import type { Archive } from '../packages/archive.ts';
 import { indexFolders, mountArchives } from '../packages/file-view.ts';
 import type { ProjectView } from '../symbols/project.ts';
@@ -9,6 +10,16 @@ export interface Placement {
   mounts: { path: string; archive: Archive; integrity: string }[];
   /** From the link to its target. One without a target hides what is on disk. */
   links: [string, string | undefined][];
+}
+
+/** What a home is given beyond what is on disk. */
+export interface Made {
+  placement: Placement;
+  /** The dependencies that have been seen to, whether or not they could be had. */
+  covers: string[];
+  /** What the user should know of where the packages came from. */
+  notes: string[];
+  failure?: Failure;
 }
 
 /** A later link takes the place of an earlier one. */

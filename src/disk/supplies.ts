@@ -1,4 +1,3 @@
-import type { Failure } from '../core/failure.ts';
 import { packageFolderFrom } from '../packages/node/resolve.ts';
 import type { Packages } from '../packages/service.ts';
 import type { Store } from '../packages/store.ts';
@@ -7,18 +6,8 @@ import { supplyTypes } from './borrowed-types.ts';
 import type { Disk } from './disk.ts';
 import { namesIn } from './mentions.ts';
 import { supplyPackages } from './package-supply.ts';
-import { hiding, joinPlacements, placedOver, type Placement } from './placement.ts';
+import { hiding, joinPlacements, placedOver, type Made, type Placement } from './placement.ts';
 import { declaredFor, type Home } from './repository.ts';
-
-/** What a home is given beyond what is on disk. */
-export interface Made {
-  placement: Placement;
-  /** The dependencies that have been seen to, whether or not they could be had. */
-  covers: string[];
-  /** What the user should know of where the packages came from. */
-  notes: string[];
-  failure?: Failure;
-}
 
 interface Supply extends Made {
   /** Changes whenever the placement does. */
