@@ -1,10 +1,11 @@
+import { Failure } from '../core/failure.ts';
 import { nameInComment } from '../pasted/file-names.ts';
 import { isComponentFile } from '../symbols/project.ts';
-import { Failure } from '../core/failure.ts';
 import type { Edit } from '../verify/finding.ts';
 import { projectOf } from '../verify/subject.ts';
 import type { Bench } from './language-tools.ts';
-import { partAt, type Source } from './open-source.ts';
+import { partAt } from './open-source.ts';
+import type { Source } from './source.ts';
 
 /** A script starts after its hashbang, its directives and the comment that names it. */
 const isPreamble = (line: string) =>

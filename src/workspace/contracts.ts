@@ -4,7 +4,7 @@ import { cautionAbout } from '../verify/contracts/fixture.ts';
 import { schemaIssues } from '../verify/contracts/schema-issues.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';
 import { readFixture } from './fixtures.ts';
-import type { Source } from './open-source.ts';
+import type { Source } from './source.ts';
 import type { Workspace } from './workspace.ts';
 
 export const CONTRACTS_FILE = 'contracts.json';

@@ -12,8 +12,8 @@ import type { JudgedAs, JudgedEvidence, JudgedPart } from '../verify/judgement.t
 import type { createVerifier, VerifyOptions } from '../verify/verifier.ts';
 import type { Contents, Holdings, InstallOptions } from './contents.ts';
 import type { diffVersions } from './diff-versions.ts';
-import type { Opened, Source } from './open-source.ts';
 import type { Services } from './services.ts';
+import type { Opened, Source } from './source.ts';
 import type { checkUpgrade, UpgradeOptions } from './upgrade.ts';
 
 /** The ways in which a workspace reaches beyond itself. */

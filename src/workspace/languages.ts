@@ -10,8 +10,8 @@ import { isSourceFile } from '../symbols/project.ts';
 import type { Holdings } from './contents.ts';
 import type { Folder } from './folder.ts';
 import type { Bench, LanguageTools } from './language-tools.ts';
-import type { Source } from './open-source.ts';
 import { workspacePath } from './paths.ts';
+import type { Source } from './source.ts';
 import { typescriptTools } from './typescript-tools.ts';
 
 export const TOOLS_OF: Record<Language, LanguageTools> = {

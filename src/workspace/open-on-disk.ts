@@ -3,7 +3,7 @@ import type { Piece } from '../pasted/code.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import type { Setting } from '../verify/subject.ts';
 import type { Folder } from './folder.ts';
-import type { Opened, Source } from './open-source.ts';
+import type { Opened, Source } from './source.ts';
 
 /** Makes the project on disk ready for each part, and gives each the files that it imports from there. */
 export async function readiedOnDisk(disk: Folder, opened: Opened, { apisOnly }: Source): Promise<Opened> {

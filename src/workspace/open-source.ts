@@ -1,7 +1,6 @@
 import { dirname, join } from 'pathe';
 import semver from 'semver';
 import { Failure, hasCode } from '../core/failure.ts';
-import type { Language } from '../core/language.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Installation } from '../packages/installer.ts';
 import { isWithheld } from '../packages/lockfile.ts';
@@ -11,43 +10,18 @@ import { parseSpec, splitAtVersion } from '../packages/spec.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { isDataFile } from '../pasted/file-names.ts';
 import { specifiersIn } from '../pasted/imports.ts';
-import type { Part } from '../symbols/arrange.ts';
 import { isSourceFile } from '../symbols/project.ts';
 import { localFileOf, usualAliases } from '../symbols/setting/specifiers.ts';
 import type { Compiler } from '../verify/compiler.ts';
-import { finding, type RawFinding } from '../verify/finding.ts';
+import { finding } from '../verify/finding.ts';
 import type { JudgedPart, PastedPart } from '../verify/judgement.ts';
-import { projectOf, type Setting, type Subject } from '../verify/subject.ts';
+import { projectOf, type Setting } from '../verify/subject.ts';
 import { assertFits, fileNotFound } from './contents.ts';
 import type { Folder } from './folder.ts';
 import { nameBesideFiles, openInPlace, readiedOnDisk } from './open-on-disk.ts';
 import { workspacePath } from './paths.ts';
+import type { Opened, Source } from './source.ts';
 import { surroundingsOfRun } from './surroundings.ts';
-
-/** Code given in the call, or a file of the workspace, and the setting that the caller says it is for. */
-export interface Source extends Pick<Subject, 'target' | 'fragment' | 'env' | 'routes'> {
-  code?: string;
-  path?: string;
-  language?: Language;
-  /** What it is read as when nothing else tells. */
-  usualLanguage?: Language;
-  /** In Markdown, only the block that has this line. */
-  block?: number;
-  /** A package that stays at the workspace's version, whatever an install line in the code asks for. */
-  holds?: string;
-  /** On a project on disk: only its use of APIs is asked about, and not the files that it imports. */
-  apisOnly?: boolean;
-}
-
-export interface Opened {
-  parts: (PastedPart & Pick<Part, 'redeclares'>)[];
-  /** What it took to open it. */
-  notes: RawFinding[];
-  /** What is amiss with the project on disk as a whole. */
-  setUp?: string[];
-  /** The text asks for another version of an installed package, and that was not borrowed. */
-  wantsOtherVersion?: boolean;
-}
 
 export const partAt = <Part extends JudgedPart>(parts: Part[], line = 1) =>
   parts.findLast(({ spans }) => spans.some(([first, last]) => line >= first && line <= last)) ?? parts[0]!;

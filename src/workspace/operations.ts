@@ -9,14 +9,8 @@ import type { Lender } from './companions.ts';
 import type { Contents, Holdings } from './contents.ts';
 import type { Bench, OpenOptions, Program, Programs, Reach } from './language-tools.ts';
 import { languagesOf, TOOLS_OF } from './languages.ts';
-import {
-  assertOneProgram,
-  createSourceOpener,
-  partAt,
-  soleSubjectOf,
-  type Opened,
-  type Source,
-} from './open-source.ts';
+import { assertOneProgram, createSourceOpener, partAt, soleSubjectOf } from './open-source.ts';
+import type { Opened, Source } from './source.ts';
 
 /** What goes wrong with a text's second language is told, and takes nothing from the answer about its first. */
 function asFinding(error: unknown) {

@@ -1,8 +1,8 @@
 import { printSpec } from '../packages/spec.ts';
 import type { Holdings } from './contents.ts';
 import { TOOLS_OF } from './languages.ts';
-import type { Source } from './open-source.ts';
 import { pinOfPackage, type Package } from './packages.ts';
+import type { Source } from './source.ts';
 import { createWorkspace, type Workspace } from './workspace.ts';
 
 /** What `install` takes for a package at a version or a range that was typed. */

@@ -8,7 +8,8 @@ import { importEdits } from './add-import.ts';
 import { diffVersions } from './diff-versions.ts';
 import { findSymbols } from './find-symbols.ts';
 import { QUERIES, type Bench, type LanguageTools, type Program, type Queries } from './language-tools.ts';
-import { isImported, type Opened } from './open-source.ts';
+import { isImported } from './open-source.ts';
+import type { Opened } from './source.ts';
 import { checkUpgrade } from './upgrade.ts';
 
 const queriesOn = (compiler: Compiler, subject: Subject) =>

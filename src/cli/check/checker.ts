@@ -9,7 +9,7 @@ import { repositoryRootOf } from '../../disk/projects.ts';
 import { hasPython, pythonHomeOf } from '../../disk/python/homes.ts';
 import { readSource } from '../../disk/read-source.ts';
 import type { VerifyOptions } from '../../verify/verifier.ts';
-import type { Source } from '../../workspace/open-source.ts';
+import type { Source } from '../../workspace/source.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { blocksIn, isMarkdownFile, type Block } from '../markdown.ts';
 import {
