@@ -1,9 +1,9 @@
 import type { Plugin } from 'vite';
+import { registryRelay } from '../src/cli/relay.ts';
+import { modelFilesOnNode } from '../src/cli/search-model.ts';
 import { lazily } from '../src/core/async.ts';
 import { indexesFor } from '../src/disk/python/indexes.ts';
 import { registriesFor } from '../src/disk/registries.ts';
-import { registryRelay } from '../src/cli/relay.ts';
-import { modelFilesOnNode } from '../src/cli/search-model.ts';
 
 const loadIndexes = lazily(async () => indexesFor());
 

@@ -4,9 +4,9 @@ import type { AskOptions, Hooks } from '../agent/options.ts';
 import { warnOfUnknownOptions } from '../core/unknown-options.ts';
 import { projectAt } from '../disk/projects.ts';
 import { agentTools } from '../remote/agent-tools.ts';
-import type { Approve } from '../tools/tool.ts';
 import type { Observation } from '../tools/observation.ts';
 import type { InputOf, ToolName, ValueOf } from '../tools/table.ts';
+import type { Approve } from '../tools/tool.ts';
 import { policySchema, type Policy } from '../workspace/policy.ts';
 import { Problem } from './problem.ts';
 

@@ -12,7 +12,7 @@ import { callWithApprovals, type AgentAnswer } from '../remote/agent-tools.ts';
 import { createBoot } from '../runtime/webcontainer/boot.ts';
 import { callTool } from '../tools/table.ts';
 import { createDriftFinder } from '../verify/drift.ts';
-import { type Policy } from '../workspace/policy.ts';
+import type { Policy } from '../workspace/policy.ts';
 import { createWorkspace } from '../workspace/workspace.ts';
 import { meaningOnNode } from './embedder.ts';
 import { createHeadless } from './headless.ts';

@@ -11,7 +11,7 @@ import type { Config, Seen } from './configs.ts';
 import { filesOfHome } from './home-files.ts';
 import { isLocked } from './lockfiles/read.ts';
 import { lenientOptions, ownOptions } from './program-options.ts';
-import { type Home } from './repository.ts';
+import type { Home } from './repository.ts';
 import { standingOf } from './standing.ts';
 import { isIgnored } from './walk.ts';
 

@@ -1,8 +1,8 @@
 import type { Language } from '../core/language.ts';
 import type { Session } from '../session/format.ts';
-import type { ApprovalRequest } from '../tools/tool.ts';
 import type { Observation } from '../tools/observation.ts';
 import type { InputOf, ToolName, ValueOf } from '../tools/table.ts';
+import type { ApprovalRequest } from '../tools/tool.ts';
 import type { Policy } from '../workspace/policy.ts';
 import { queryOf, type ViewOptions } from './options.ts';
 import type { Connect, EmbedEvents, FrameMessage } from './protocol.ts';

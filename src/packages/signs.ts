@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { plural } from '../core/text.ts';
 import { DAY_MS } from '../core/limits.ts';
+import { plural } from '../core/text.ts';
 
 // The signs of a name that a model invented and somebody then registered, in any registry.
 

@@ -1,6 +1,6 @@
-import type { ApprovalRequest, Approve } from '../tools/tool.ts';
 import type { Observation } from '../tools/observation.ts';
 import { callTool, inputSchemaOf, TOOLS } from '../tools/table.ts';
+import type { ApprovalRequest, Approve } from '../tools/tool.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** The table as other agents' frameworks take it. */

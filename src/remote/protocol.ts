@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { FailureCode } from '../core/failure.ts';
-import type { Lockfile } from '../packages/lockfile.ts';
-import { lockfileSchema } from '../packages/lockfile.ts';
+import { lockfileSchema, type Lockfile } from '../packages/lockfile.ts';
 import type { Distribution } from '../python/environment.ts';
 import type { Question } from '../python/runtime/observed.ts';
 import { route } from '../runtime/routes.ts';

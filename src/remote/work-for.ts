@@ -1,7 +1,7 @@
 import { newSession, type Session } from '../session/format.ts';
 import { failed, type Observation } from '../tools/observation.ts';
 import type { Workspace, WorkspaceOptions } from '../workspace/workspace.ts';
-import { type AgentAnswer } from './agent-tools.ts';
+import type { AgentAnswer } from './agent-tools.ts';
 import { installWhatIsUsed } from './project-packages.ts';
 import { requestMessage, type Project, type Request, type RequestOf } from './protocol.ts';
 

@@ -13,9 +13,9 @@
   import SymbolsPanel from './panels/SymbolsPanel.svelte';
   import TerminalPanel from './panels/TerminalPanel.svelte';
   import VersionsPanel from './panels/VersionsPanel.svelte';
-  import PreviewPanel from './preview/PreviewPanel.svelte';
   import Splitter from './parts/Splitter.svelte';
   import UndoBar from './parts/UndoBar.svelte';
+  import PreviewPanel from './preview/PreviewPanel.svelte';
   import { PANELS, type Playground } from './state/playground.svelte.ts';
 
   const VIEWS = {

@@ -1,7 +1,7 @@
 import { Failure, hasCode } from '../core/failure.ts';
 import { emptyLockfile, isWithheld } from '../packages/lockfile.ts';
-import { isPackageName } from '../packages/spec.ts';
 import { splitSpecifier } from '../packages/names.ts';
+import { isPackageName } from '../packages/spec.ts';
 import type { Surface } from '../symbols/surface.ts';
 import { realExports } from '../verify/dynamic/real-exports.ts';
 import { projectOf, type Setting } from '../verify/subject.ts';

@@ -3,8 +3,8 @@ import { offsetsIn } from '../core/text.ts';
 import { readPastedCode } from '../pasted/code.ts';
 import { isDataFile } from '../pasted/file-names.ts';
 import { specifiersAt } from '../pasted/imports.ts';
-import { projectOf, type Setting } from '../verify/subject.ts';
 import type { Compiler } from '../verify/compiler.ts';
+import { projectOf, type Setting } from '../verify/subject.ts';
 import { CONTRACTS_FILE, contractsIn, printContracts } from './contracts.ts';
 import { storedFixturePath } from './fixtures.ts';
 

@@ -4,9 +4,9 @@ import { connect, createServer, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import { ENDING_SIGNALS } from '../signals.ts';
 import { residentAddress } from './address.ts';
 import { createAnswerer } from './answer.ts';
-import { ENDING_SIGNALS } from '../signals.ts';
 
 const IDLE_SECONDS = 900;
 const LOOK_MS = 1000;

@@ -3,8 +3,8 @@
   import { TARGET_CHOICES } from '../../symbols/project.ts';
   import { onSingleClick } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
 
   let { playground, fixed }: { playground: Playground; fixed?: boolean } = $props();
   const { files } = $derived(playground);

@@ -7,8 +7,8 @@
   import { fixturesIn } from '../../workspace/fixtures.ts';
   import Notice from '../parts/Notice.svelte';
   import { withWritten, type Based } from '../state/basis.ts';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
   import { SampleDraft } from '../state/sample-draft.svelte.ts';
   import { WHOLE } from '../state/value-of.ts';
   import ContractReport from './ContractReport.svelte';

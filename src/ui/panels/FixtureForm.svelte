@@ -4,8 +4,8 @@
   import { capture, fixtureOf, fixturePath, writeFixture } from '../../workspace/fixtures.ts';
   import { readText } from '../host/read-file.ts';
   import Notice from '../parts/Notice.svelte';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
   import type { SampleDraft } from '../state/sample-draft.svelte.ts';
 
   let {

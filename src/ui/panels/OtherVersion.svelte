@@ -6,8 +6,8 @@
   import Notice from '../parts/Notice.svelte';
   import VerdictBanner from '../parts/VerdictBanner.svelte';
   import type { Based } from '../state/basis.ts';
-  import type { Playground, Result } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground, Result } from '../state/playground.svelte.ts';
 
   interface Side {
     verdict: Verdict;

@@ -4,8 +4,8 @@
   import type { Package } from '../../workspace/packages.ts';
   import { onSingleClick, openListOnKey } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
 
   let { playground, dependency }: { playground: Playground; dependency: Package } = $props();
   const { name, version, types, aliasOf, warnings, language } = $derived(dependency);

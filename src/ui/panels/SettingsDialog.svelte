@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { wordsIn, policyFrom } from './policy-fields.ts';
   import { describeBoot } from '../../runtime/webcontainer/boot.ts';
   import { loadSettings, saveSettings } from '../host/settings.ts';
   import Dialog from '../parts/Dialog.svelte';
   import Notice from '../parts/Notice.svelte';
   import type { Playground } from '../state/playground.svelte.ts';
   import Diagnostics from './Diagnostics.svelte';
+  import { wordsIn, policyFrom } from './policy-fields.ts';
 
   let { playground, onClose }: { playground: Playground; onClose: () => void } = $props();
   const { services, choice, policy } = $derived(playground.workspace);

@@ -7,8 +7,8 @@
   import { projectOf } from '../../verify/subject.ts';
   import { moduleOf } from '../../workspace/packages.ts';
   import Notice from '../parts/Notice.svelte';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
   import { WHOLE } from '../state/value-of.ts';
   import SymbolDetails from './SymbolDetails.svelte';
 

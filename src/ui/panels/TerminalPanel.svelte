@@ -1,8 +1,8 @@
 <script lang="ts">
   import { describeBoot } from '../../runtime/webcontainer/boot.ts';
   import Notice from '../parts/Notice.svelte';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
 
   let { playground }: { playground: Playground } = $props();
   const { boot } = $derived(playground.workspace.services);

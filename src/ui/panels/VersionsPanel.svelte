@@ -4,8 +4,8 @@
   import type { diffVersions } from '../../workspace/diff-versions.ts';
   import { TOOLS_OF } from '../../workspace/languages.ts';
   import Notice from '../parts/Notice.svelte';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
 
   const SHOWN = 200;
 

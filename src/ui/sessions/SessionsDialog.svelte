@@ -4,8 +4,8 @@
   import Dialog from '../parts/Dialog.svelte';
   import { onSingleClick } from '../parts/input-guards.ts';
   import Notice from '../parts/Notice.svelte';
-  import type { Sessions } from '../state/sessions.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Sessions } from '../state/sessions.svelte.ts';
   import { exportProject, exportSession } from './export.ts';
   import { importFiles } from './import-files.ts';
 

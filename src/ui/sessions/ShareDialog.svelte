@@ -4,8 +4,8 @@
   import { LINK_CHARS, writeFragment } from '../../session/link.ts';
   import Dialog from '../parts/Dialog.svelte';
   import Notice from '../parts/Notice.svelte';
-  import type { Playground } from '../state/playground.svelte.ts';
   import { Operation } from '../state/operation.svelte.ts';
+  import type { Playground } from '../state/playground.svelte.ts';
   import { exportSession, shareable } from './export.ts';
 
   let { playground, onClose }: { playground: Playground; onClose: () => void } = $props();

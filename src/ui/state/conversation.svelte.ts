@@ -4,8 +4,8 @@ import type { Activity, AskOptions, Question, SentRequest } from '../../agent/op
 import { canResume } from '../../agent/progress.ts';
 import { abortable } from '../../core/async.ts';
 import { onScreen } from '../../core/failure.ts';
-import type { Approve } from '../../tools/tool.ts';
 import { callTool } from '../../tools/table.ts';
+import type { Approve } from '../../tools/tool.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { loadAgent } from '../host/api.ts';
 

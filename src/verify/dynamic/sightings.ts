@@ -1,7 +1,7 @@
-import { withoutHashbang } from '../../core/text.ts';
 import MagicString from 'magic-string';
 import { z } from 'zod';
 import { groupBy } from '../../core/group-by.ts';
+import { withoutHashbang } from '../../core/text.ts';
 import type { Use } from '../static/uses/use.ts';
 import { PROBE_FILE, probeImportFor, realMember, runProbe, type RunInSandbox } from './probe.ts';
 

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { lastPart } from '../../core/text.ts';
-import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { splitSpecifier } from '../../packages/names.ts';
+import { isBuiltin } from '../../packages/node/builtin-names.ts';
 import { indexOf, type Entry } from '../../symbols/list.ts';
 import { openModule } from '../../symbols/module.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';

@@ -2,11 +2,11 @@ import ts from 'typescript';
 import { nodeAt } from '../../symbols/positions.ts';
 import { deprecationNote, deprecationOf, resolveAlias } from '../../symbols/symbol-facts.ts';
 import { cluesInNote } from '../fixes/clues.ts';
+import { accessAt } from './access.ts';
 import { importOf } from './bindings.ts';
 import { callOf } from './candidates.ts';
 import type { Candidate, Checked, Draft } from './draft.ts';
 import { replacementsForImport } from './imports.ts';
-import { accessAt } from './access.ts';
 import { replacementsForMember } from './member-candidates.ts';
 
 /** What the compiler reports for a deprecated symbol, and for a deprecated overload. */

@@ -7,10 +7,10 @@ import { coverage } from '../../symbols/similarity.ts';
 import { isCallableType, originOf, propertiesOf } from '../../symbols/symbol-facts.ts';
 import { bestMatch, stemsOf } from '../../symbols/words.ts';
 import type { Clues } from '../fixes/clues.ts';
+import type { Access } from './access.ts';
 import { importOf, rootOf, sourceModuleOf } from './bindings.ts';
 import { callOf, indexOfModule, type Found } from './candidates.ts';
 import { replace, type Candidate, type Checked } from './draft.ts';
-import type { Access } from './access.ts';
 import { typesMention } from './package-source.ts';
 
 // Fixes that are more than another name in the same place.

@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { analyse, type AnalyseOptions } from '../../symbols/analyse.ts';
 import type { Environments } from '../../symbols/environment.ts';
 import { nodesIn } from '../../symbols/positions.ts';
-import { type ProjectData } from '../../symbols/project.ts';
+import type { ProjectData } from '../../symbols/project.ts';
 import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { isCode } from './diagnostic-codes.ts';
 import { checkDiagnostics } from './diagnostics.ts';

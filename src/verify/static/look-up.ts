@@ -14,10 +14,10 @@ import {
 } from '../fixes/clues.ts';
 import { namesInNote } from '../fixes/notes.ts';
 import { portraitOf } from '../fixes/portrait.ts';
+import { accessAt } from './access.ts';
 import { isFault, partsOf, type Checked } from './draft.ts';
 import { createExaminer } from './examine.ts';
 import { exportsAt } from './imports.ts';
-import { accessAt } from './access.ts';
 import { typesMention } from './package-source.ts';
 
 const MAX_NEIGHBOURS = 400;

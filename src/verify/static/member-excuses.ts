@@ -9,6 +9,7 @@ import { isComponentFile } from '../../symbols/project.ts';
 import { DOM_MATCHERS, isOfMock, MATCHER_PACKAGE } from '../../symbols/setting/frameworks.ts';
 import { nameSimilarity } from '../../symbols/similarity.ts';
 import { isCallableType, originOf } from '../../symbols/symbol-facts.ts';
+import type { Access } from './access.ts';
 import {
   accessedName,
   importOf,
@@ -24,7 +25,6 @@ import { isOfPage } from './everyday-globals.ts';
 import { packageOf } from './imports.ts';
 import { isTypeChecked } from './in-place.ts';
 import { hasUnresolvedBase } from './incomplete-types.ts';
-import type { Access } from './access.ts';
 import { namesSpelled, perFile } from './node-index.ts';
 import { mentionsIn } from './package-source.ts';
 import { isPageMember } from './platform-names.ts';

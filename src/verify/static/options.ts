@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { cluesInNote } from '../fixes/clues.ts';
 import { nodesIn } from '../../symbols/positions.ts';
 import { deprecationOf, originOf } from '../../symbols/symbol-facts.ts';
+import { cluesInNote } from '../fixes/clues.ts';
 import { sourceModuleOf, unwrapped } from './bindings.ts';
 import {
   calleeName,

@@ -4,7 +4,7 @@ import { saysLeftOut } from '../../symbols/renditions/syntax.ts';
 import { curlyQuoteAt } from '../curly-quotes.ts';
 import { finding } from '../finding.ts';
 import { textOf } from './diagnostics.ts';
-import { type Checked } from './draft.ts';
+import type { Checked } from './draft.ts';
 
 /** The first only: whatever follows a syntax error is the parser's guess. */
 export function syntaxFinding(checked: Checked, isExcerpt?: boolean) {

@@ -4,10 +4,10 @@ import { readText } from '../../packages/file-view.ts';
 import { splitSpecifier, typesPackageOf } from '../../packages/names.ts';
 import { nodesIn } from '../../symbols/positions.ts';
 import { originOfFile } from '../../symbols/symbol-facts.ts';
+import type { Access } from './access.ts';
 import { declarationOf, importOf, rootOf, unwrapped } from './bindings.ts';
 import { isCall, isOutside, type Call, type Checked } from './draft.ts';
 import { takesWhatWasInferred } from './leniency.ts';
-import type { Access } from './access.ts';
 import { declarationAt } from './own-matters.ts';
 import { overloadsOf } from './signatures.ts';
 

@@ -1,10 +1,10 @@
 import ts from 'typescript';
 import { originOf } from '../../symbols/symbol-facts.ts';
+import { accessAt } from './access.ts';
 import { accessedName, isAccess, literalBehind, sourceModuleOf, type MemberAccess } from './bindings.ts';
 import { callOf } from './candidates.ts';
 import { isCall, labelOf, type Checked, type Draft } from './draft.ts';
 import { packageOf } from './imports.ts';
-import { accessAt } from './access.ts';
 import { missingMember } from './members.ts';
 import { mentionsIn } from './package-source.ts';
 import { isAny, typeOf, typeUnderAny } from './type-behind.ts';

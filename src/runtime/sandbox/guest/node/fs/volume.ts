@@ -2,8 +2,8 @@ import { createFsFromVolume, Volume } from 'memfs';
 import { dirname, resolve } from 'pathe';
 import { disk } from '../../disk.ts';
 import { hide, type AnyFunction } from '../../plumbing.ts';
-import { systemError } from '../../system-errors.ts';
 import { fs as recorded } from '../../recorded/constants.json';
+import { systemError } from '../../system-errors.ts';
 
 export const constants = Object.assign(Object.create(null) as object, recorded);
 

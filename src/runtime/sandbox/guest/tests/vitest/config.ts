@@ -1,7 +1,7 @@
 import { join } from 'pathe';
+import { readText } from '../../../../../packages/file-view.ts';
 import type { TestSetUp } from '../../../../../symbols/test-set-up.ts';
 import { WORKSPACE_FOLDER } from '../../../job.ts';
-import { readText } from '../../../../../packages/file-view.ts';
 import { files } from '../../disk.ts';
 import { sourcePathOf } from '../workspace.ts';
 

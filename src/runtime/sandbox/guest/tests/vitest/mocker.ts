@@ -4,8 +4,8 @@ import { bundling } from '../../modules/bundling.ts';
 import { importPath } from '../../modules/esm.ts';
 import { registry, type Loaded } from '../../modules/graph.ts';
 import { hide } from '../../plumbing.ts';
-import { emptyRecord, mockRecord } from './mock-record.ts';
 import { attempt, isOwnFile, manualMockOf, nameOfAbsent } from '../workspace.ts';
+import { emptyRecord, mockRecord } from './mock-record.ts';
 
 type Exports = Record<string, unknown>;
 export type MockObject = (value: object, type: 'automock' | 'autospy') => Exports;
