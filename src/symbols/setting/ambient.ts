@@ -5,7 +5,7 @@ import { DOM_MATCHERS } from './frameworks.ts';
 import { isNoPackage } from './specifiers.ts';
 import type { Target } from './target.ts';
 
-export const AMBIENT_FILE = '__ambient__.d.ts';
+const AMBIENT_FILE = '__ambient__.d.ts';
 
 /** Stands for whatever the author left out. */
 export const LEFT_OUT = '__touchstoneLeftOut';

@@ -29,7 +29,7 @@ export const callOf = (node: ts.Node): Call | undefined =>
   isCall(node.parent) && node.parent.expression === node ? node.parent : undefined;
 
 /** Whether a symbol could be used as `use` uses the missing name: called with that many arguments, or constructed. */
-export function fitWith(checker: ts.TypeChecker, symbol: ts.Symbol, use: ts.Node | undefined) {
+function fitWith(checker: ts.TypeChecker, symbol: ts.Symbol, use: ts.Node | undefined) {
   if (!use) return 1;
   if (ts.isPartOfTypeNode(use))
     return resolveAlias(checker, symbol).flags & (ts.SymbolFlags.Type | ts.SymbolFlags.Namespace) ? 1 : 0.3;

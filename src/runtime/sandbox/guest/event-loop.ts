@@ -164,11 +164,3 @@ export const viaPromise = <T>(work: () => T) =>
   new Promise<T>((resolve, reject) =>
     viaCallback(work, (error: unknown, result: T) => (error ? reject(error) : resolve(result))),
   );
-
-/** `fn(...args)` as `fn(...args, callback)`. */
-export const withCallback =
-  (work: AnyFunction) =>
-  (...args: unknown[]) => {
-    const callback = args.pop() as AnyFunction;
-    viaCallback(() => work(...args), callback);
-  };

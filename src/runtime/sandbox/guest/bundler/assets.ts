@@ -12,7 +12,7 @@ const CLASS_NAME = /:global\([^)]*\)|url\([^)]*\)|"[^"]*"|'[^']*'|\/\*[^]*?\*\/|
 
 let sheets = 0;
 
-export function addStyles(css: string) {
+function addStyles(css: string) {
   // A test that has no page imports style sheets all the same.
   if (typeof document === 'undefined' || !css) return;
   document.head.append(Object.assign(document.createElement('style'), { textContent: css }));
@@ -33,7 +33,7 @@ function stylesAt(path: string, seen = new Set<string>()): string {
 }
 
 /** Gives the classes of a CSS module names of their own. A sheet that was not given answers to any name. */
-export function scopedStyles(css: string) {
+function scopedStyles(css: string) {
   const suffix = `_${++sheets}`;
   const classes: Record<string, string> = {};
   addStyles(
