@@ -37,12 +37,10 @@ export function openWorkspace(machine: Machine, options: NodeWorkspaceOptions) {
   const home = () => homeFor(disk, here, `${here}/main.ts`);
   const installer = machine.packagesFor(home());
   const packages: Packages = {
-    ...{
-      info: installer.info,
-      versions: installer.versions,
-      exactly: installer.exactly,
-      typesVersionFor: installer.typesVersionFor,
-    },
+    info: installer.info,
+    versions: installer.versions,
+    exactly: installer.exactly,
+    typesVersionFor: installer.typesVersionFor,
     // What an agent installs beside a project's packages gets the project's versions where they fit.
     install: (request, ...rest) =>
       installer.install(

@@ -3,14 +3,14 @@ import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'n
 import { join } from 'node:path';
 import { z } from 'zod';
 import { lazily } from '../core/async.ts';
-import { LIMITS } from '../core/limits.ts';
+import { DAY_MS, LIMITS } from '../core/limits.ts';
 import type { Archive } from '../packages/archive.ts';
 import type { Store } from '../packages/store.ts';
 import { blobOfBytes, blobOfFile } from './blobs.ts';
 import { cacheFolder } from './cache-folder.ts';
 
 /** Another process may be reading what was used this recently. */
-const IN_USE_MS = 86_400_000;
+const IN_USE_MS = DAY_MS;
 
 const entrySchema = z.looseObject({ archive: z.object({ ends: z.array(z.number()) }).optional() });
 

@@ -10,7 +10,7 @@ import type { Environments } from './environment.ts';
 import { harnessFor, type Harness } from './harness.ts';
 import { createLinker } from './link.ts';
 import { nodesIn } from './positions.ts';
-import { isComponentFile, isScriptFile, type ProjectData } from './project.ts';
+import { componentNamedBy, isComponentFile, isScriptFile, type ProjectData } from './project.ts';
 import { frameworkOf } from './renditions/components.ts';
 import { OWN_JSX_COMPILER } from './setting/frameworks.ts';
 import { localFileOf } from './setting/specifiers.ts';
@@ -46,9 +46,6 @@ function keepUnusedImports(source: ts.SourceFile, isType: (name: string) => bool
   const unused = imported.filter((name) => uses.get(name) === 1 && !isType(name));
   return unused.length ? `${source.text}\n;() => [${unused.join(', ')}];` : source.text;
 }
-
-/** `counter.svelte.ts` is a script that only the framework's compiler understands. */
-const componentNamedBy = (path: string) => path.replace(/(?<=\.svelte)\.[jt]s$/, '');
 
 function toolNeededBy({ testRunner, jsxSource = '' }: Target, reached: string[], hasJsx: boolean) {
   const component = reached.map(componentNamedBy).find(isComponentFile);

@@ -1,5 +1,5 @@
 import type { Environment } from './environment.ts';
-import { isComponentFile, type ProjectData } from './project.ts';
+import { componentNamedBy, isComponentFile, type ProjectData } from './project.ts';
 import { swapsFor, uiFrameworkOf } from './setting/frameworks.ts';
 import { pageUseOf, type Mount } from './setting/page.ts';
 import type { Aliases } from './setting/specifiers.ts';
@@ -49,9 +49,7 @@ export function harnessFor(
 
   const reached = filesReachedFrom(files, entry, aliases);
   const page = pageUseOf(env, files, entry, target);
-  // `counter.svelte.ts` is a script that only the framework's compiler understands.
-  const needsCompiler = (path: string) => isComponentFile(path.replace(/(?<=\.svelte)\.[jt]s$/, ''));
-  if (!page && !jsxFor && !reached.some(needsCompiler)) return undefined;
+  if (!page && !jsxFor && !reached.map(componentNamedBy).some(isComponentFile)) return undefined;
   return {
     aliases,
     jsxFor,

@@ -104,3 +104,6 @@ export const NODE_TYPES_FOLDER = '/node_modules/@types/node';
 export const isScriptFile = (path: string) => /\.([cm]?[jt]s|[jt]sx)$/.test(path);
 export const isComponentFile = (path: string) => /\.(vue|svelte)$/.test(path);
 export const isSourceFile = (path: string) => isScriptFile(path) || isComponentFile(path);
+
+/** `counter.svelte.ts` is a script that only the framework's compiler understands. */
+export const componentNamedBy = (path: string) => path.replace(/(?<=\.svelte)\.[jt]s$/, '');
