@@ -5,13 +5,13 @@ import { readPastedPython } from '../pasted/python/python-code.ts';
 export const isMarkdownFile = (path: string) => /\.(md|mdx|markdown)$/i.test(path);
 
 export interface Block {
-  /** Its first, from 1. */
+  /** Its first line, from 1. */
   line: number;
   text: string;
   language?: 'python';
 }
 
-/** The word counts only by itself, and not inside a title. */
+/** Whether a fence says `ignore`. The word counts only by itself, and not inside a title. */
 const saysIgnore = (meta: string) =>
   meta
     .replace(/"[^"]*"|'[^']*'|\[[^\]]*\]/g, '""')

@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** Input past these is refused; output is cut, and the cache evicts. docs/tools.md lists them. */
+/** Input past these is refused; output is cut, and the cache evicts. docs/tools.md lists most of them. */
 export const LIMITS = {
   tarballBytes: 100 * MB,
   unpackedBytes: 400 * MB,

@@ -51,7 +51,7 @@ export function changedSince(folder: string, commit: string) {
   return changed;
 }
 
-/** What a file said in a commit: nothing if it was not there, and `undefined` if there is no such commit. */
+/** What a file said in a commit: an empty text if it was not there, and `undefined` if there is no such commit. */
 export function textAt(folder: string, ref: string, file: string) {
   return (
     git(folder, 'cat-file', 'blob', `${ref}:./${relative(folder, file)}`) ?? (commitAt(folder, ref) && '')

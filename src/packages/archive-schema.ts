@@ -1,4 +1,4 @@
-// Apart from archive.ts, which the sandbox loads and must not bring zod into it.
+// These are kept out of archive.ts because the sandbox loads that file, and must not get zod with it.
 import { z } from 'zod';
 
 export const archiveEnds = z.array(z.number());

@@ -61,7 +61,7 @@ export interface RunResult {
   runtime: RuntimeName;
   /** Why `auto` chose that runtime. */
   why?: string;
-  /** Node features that the run needed and the runtime lacks. */
+  /** What the run needed and the runtime lacks: features, the network and tools. */
   unsupported: string[];
   gaps: Gap[];
   /** The output passed its limit and the rest was dropped. */

@@ -14,7 +14,7 @@
 
   interface Props {
     title: string;
-    /** The gist, beside the title. */
+    /** Shown beside the title. */
     gist?: string;
     failed?: boolean;
     nested?: boolean;

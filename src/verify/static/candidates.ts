@@ -145,7 +145,8 @@ const isInstanceMember = ({ symbol }: Entry) =>
 
 export type Found = Omit<Candidate, 'changes'> & {
   specifier: string;
-  /** Reached through a value, not an import. */ onInstance: boolean;
+  /** Reached through a value, not an import. */
+  onInstance: boolean;
   checker: ts.TypeChecker;
 };
 

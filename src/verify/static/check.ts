@@ -41,7 +41,7 @@ export interface CheckOptions {
   isExcerpt?: boolean;
   /** Leave out what is wrong with the code's own types. */
   apisOnly?: boolean;
-  /** As on a subject. */
+  /** The earlier text of a project's file. What that already hid is not held against it. */
   before?: string;
 }
 
