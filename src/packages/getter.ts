@@ -38,6 +38,8 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
   const isDown = () => breaker.openForMs() > 0;
   const limit = pLimit(CONCURRENT_REQUESTS);
   const waits = new WeakMap<Failure, number>();
+  /** The failures in which `fetch` gave no answer and no reason, as it does for a lost connection. */
+  const unexplained = new WeakSet<Failure>();
   /** The wait that the registry has asked for holds for every request. */
   let pause: Promise<void> | undefined;
   let answers = 0;
@@ -106,7 +108,9 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
         throw failure;
       }
       if (globalThis.navigator?.onLine === false) throw unreachable(what, 'this browser is offline');
-      throw unreachable(what, answered ? 'its answer broke off' : messageOf(error));
+      const failure = unreachable(what, answered ? 'its answer broke off' : messageOf(error));
+      if (!answered && error instanceof TypeError) unexplained.add(failure);
+      throw failure;
     } finally {
       clearTimeout(timer);
     }
@@ -142,8 +146,7 @@ export function createGetter(options: GetterOptions, noun: string, canary: strin
 
   /** The public registry's 404s carry no CORS header, so a browser reports them as a lost connection. */
   async function isHiddenNotFound(error: unknown) {
-    if (relayed || !hasCode(error, 'REGISTRY_UNREACHABLE') || !/fetch|load failed/i.test(error.message))
-      return false;
+    if (relayed || !unexplained.has(error as Failure)) return false;
     const answer = await request(new URL(canary, url), canary, { cache: 'no-store' }).catch(() => undefined);
     if (answer) breaker.succeeded();
     return Boolean(answer);

@@ -44,6 +44,14 @@ describe('a registry', () => {
     expect([status, headers.get('retry-after')]).toEqual([429, '5']);
   });
 
+  test('that fails for one package is not taken to lack it, whatever its name', async () => {
+    registry.fault = ({ url }, response) => url.includes('tea-fetch') && response.writeHead(500).end();
+    const request = { lockfile: emptyLockfile(), add: ['tea-fetch'] };
+    await expect(packagesFrom(registry.url, { relayed: false }).install(request)).rejects.toMatchObject({
+      code: 'REGISTRY_UNREACHABLE',
+    });
+  });
+
   test('that is silent is waited for once', async () => {
     const asked = counting(() => true);
     await expect(install({ stallMs: 100 })).rejects.toThrow('silent for 0.1 s');
