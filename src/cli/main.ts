@@ -1,11 +1,8 @@
 #!/usr/bin/env node
 // Each command is loaded only when it is asked for, because the hook must start in a few milliseconds.
-import module from 'node:module';
-import { join } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { version } from '../../package.json';
 import { messageOf } from '../core/failure.ts';
-import { cacheFolder } from '../disk/cache-folder.ts';
 import { Problem } from './problem.ts';
 
 const USAGE = `Usage:
@@ -98,8 +95,8 @@ async function main([command = '', ...args]: string[]) {
   if ([command, ...args].some((arg) => arg === '--help' || arg === '-h')) return console.log(USAGE);
   if (!Object.hasOwn(COMMANDS, command))
     throw new Problem(command ? `There is no command "${command}".\n${USAGE}` : USAGE);
-  // Node 20 has no such cache. Later ones keep the compiled compiler there for the next command.
-  module.enableCompileCache?.(join(cacheFolder(), 'compiled'));
+  // The hook itself loads no compiler, and has no time to spare.
+  if (command !== 'hook' || args.length) (await import('./compile-cache.ts')).keepCompiledCode();
   return COMMANDS[command]!(args);
 }
 
