@@ -70,3 +70,8 @@ test("the time that packages take to load is told apart, and is not the code's",
     }),
   );
 });
+
+test("a stack trace has none of the loader's frames", async ({ warmWorkspace }) => {
+  const { stderr } = await warmWorkspace.value('run', { code: 'throw new Error("Spilt");' });
+  expect(stderr).toBe('Error: Spilt\n    at main.ts:1:7\n');
+});

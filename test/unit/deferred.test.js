@@ -1,7 +1,9 @@
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { readStandardLibrary } from '../../build/standard-library.ts';
+import { readBlobOnNode } from '../../src/disk/blobs.ts';
 import { bound, parseDeferring, scopesIn } from '../../src/symbols/deferred.ts';
+import { createCompiler } from '../../src/verify/compiler.ts';
 
 const { texts, deferrals } = readStandardLibrary();
 const parserOf = (path) => (text) => ts.createSourceFile(path, text, ts.ScriptTarget.ESNext);
@@ -58,4 +60,15 @@ test('most of the library is left unparsed until it is used', () => {
   };
   expect(sizeOf('/lib/lib.dom.d.ts')).toBeLessThan(0.05);
   expect(sizeOf('/node_modules/@types/node/fs.d.ts')).toBeLessThan(0.05);
+});
+
+test('a deferred name leads to its definition, in a file that can itself be asked about', async () => {
+  const compiler = createCompiler({ texts, deferrals }, readBlobOnNode);
+  const files = { 'main.ts': 'import { readFileSync } from "node:fs";\nreadFileSync("a");' };
+  const project = { packages: [], direct: [], files };
+  const [{ path, range, text }] = await compiler.definitions(project, 'main.ts', { line: 2, column: 3 });
+  expect(text.split('\n')[range.line - 1]).toContain('function readFileSync(');
+  expect(JSON.stringify(await compiler.hover(project, path, range))).toContain(
+    'Returns the contents of the `path`',
+  );
 });

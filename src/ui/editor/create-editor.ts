@@ -41,6 +41,8 @@ export function createEditor(
     fixedOverflowWidgets: true,
     fontFamily: getComputedStyle(element).getPropertyValue('--mono'),
     fontSize: 13.5,
+    // An overloaded function has several definitions, and this editor has no view to list them in.
+    gotoLocation: { multipleDefinitions: 'goto' },
     lineNumbersMinChars: 3,
     minimap: { enabled: false },
     padding: { top: 12, bottom: 12 },

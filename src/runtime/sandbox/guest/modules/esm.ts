@@ -27,7 +27,12 @@ function runChecked(module: Loaded) {
 }
 
 function evaluateAll(modules: Loaded[]) {
-  const waits = modules.map(evaluate).filter((wait) => wait !== undefined);
+  const waits: Promise<void>[] = [];
+  // Not with `map`, which would show in the program's stack traces.
+  for (const module of modules) {
+    const wait = evaluate(module);
+    if (wait) waits.push(wait);
+  }
   return waits.length ? Promise.all(waits) : undefined;
 }
 
