@@ -170,6 +170,11 @@ test(
   },
 );
 
+test('a file in another encoding is refused by name', async ({ page }) => {
+  await importFiles(page, file('package.json', Buffer.from('{"description":"caf\xe9"}', 'latin1')));
+  await expect(page.getByRole('dialog')).toContainText('package.json is not UTF-8 text');
+});
+
 test("a project's lockfile gives its versions, and a bad file loses nothing", async ({ page }) => {
   await importFiles(page, file('notes.json', '{"touchstone": 1, "na'));
   await expect(page.getByRole('dialog')).toContainText('notes.json is cut short');
