@@ -35,6 +35,12 @@ const importsPackage = (statement: ts.Node) =>
     ([, specifier]) => !isBuiltin(specifier!),
   );
 
+/** The comments that head a file hold its references, and one statement shows that it is a module. */
+const isNeededByFile = (statement: ts.Node) =>
+  statement.pos === 0 ||
+  statement.pos ===
+    (statement.getSourceFile() as { externalModuleIndicator?: ts.Node }).externalModuleIndicator?.pos;
+
 function deferredIn(scope: Scope): DeferredName[] {
   const body = ts.isSourceFile(scope) ? scope : scope.body;
   return [...scope.locals].flatMap(([name, local]): DeferredName[] => {
@@ -42,7 +48,9 @@ function deferredIn(scope: Scope): DeferredName[] {
     const statements = declarations.map(statementOf);
     const isMovable =
       declarations.length === local.declarations!.length &&
-      statements.every((each) => each && each.parent === body && !importsPackage(each));
+      statements.every(
+        (each) => each && each.parent === body && !importsPackage(each) && !isNeededByFile(each),
+      );
     const bounds = statements.flatMap((each) => (each ? [each.pos, each.end] : [])).sort((a, b) => a - b);
     return isMovable ? [[name, flags, local.exportSymbol ? 1 : 0, ...bounds]] : [];
   });
@@ -51,19 +59,9 @@ function deferredIn(scope: Scope): DeferredName[] {
 /** The names of a library file that need not be parsed until they are used. src/symbols/deferred.ts reads this. */
 export function deferralsOf(path: string, text: string): Deferrals {
   const source = bound(ts.createSourceFile(path, text, ts.ScriptTarget.ESNext));
-  // The comments that head a file hold its references, and one statement shows that it is a module.
-  const needed = [0, (source as { externalModuleIndicator?: ts.Node }).externalModuleIndicator?.pos];
-  const isNeeded = ([, , , ...bounds]: DeferredName) =>
-    bounds.some((pos, at) => at % 2 === 0 && needed.includes(pos));
   return Object.fromEntries(
     scopesIn(source)
-      .map(
-        (scope) =>
-          [
-            scope === source ? TOP_LEVEL : scope.pos,
-            deferredIn(scope).filter((name) => !isNeeded(name)),
-          ] as const,
-      )
+      .map((scope) => [scope === source ? TOP_LEVEL : scope.pos, deferredIn(scope)] as const)
       .filter(([, names]) => names.length),
   );
 }

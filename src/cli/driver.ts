@@ -82,14 +82,9 @@ export async function createDriver({ visible = false, ...opening }: DriverOption
     if (!visible) await inTurn(() => tab?.close());
   }
 
-  const flush = async () =>
-    void (
-      tab &&
-      (await within(
-        FLUSH_MS,
-        tab.send({ method: 'flush' }).catch(() => {}),
-      ))
-    );
+  async function flush() {
+    if (tab) await within(FLUSH_MS, tab.send({ method: 'flush' })).catch(() => {});
+  }
 
   return { connect, flush, send, call, share: app.share, dispose };
 }

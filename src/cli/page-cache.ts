@@ -10,7 +10,8 @@ import { ENDS_HEADER } from '../remote/served-store.ts';
  * Keeps on disk what the headless page would keep in its profile, which is removed after each command: rewritten
  * modules, and Python's started interpreter and bytecode. Only the page is told the `address`, over its socket.
  */
-export function createPageCache(store = createDiskStore()) {
+export function createPageCache() {
+  const store = createDiskStore();
   const address = `/cache/${randomUUID()}/`;
 
   async function answer(request: IncomingMessage, response: ServerResponse) {

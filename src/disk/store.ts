@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { lazily } from '../core/async.ts';
 import { DAY_MS, LIMITS } from '../core/limits.ts';
+import { archiveEnds } from '../packages/archive-schema.ts';
 import type { Archive } from '../packages/archive.ts';
 import type { Store } from '../packages/store.ts';
 import { blobOfBytes, blobOfFile } from './blobs.ts';
@@ -12,7 +13,7 @@ import { cacheFolder } from './cache-folder.ts';
 /** Another process may be reading what was used this recently. */
 const IN_USE_MS = DAY_MS;
 
-const entrySchema = z.looseObject({ archive: z.object({ ends: z.array(z.number()) }).optional() });
+const entrySchema = z.looseObject({ archive: z.object({ ends: archiveEnds }).optional() });
 
 /** Removes the entries that were used longest ago, until the rest fit. */
 async function prune(folder: string) {

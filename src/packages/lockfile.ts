@@ -69,9 +69,12 @@ export const lockfileSchema: z.ZodType<Lockfile> = treeSettings.extend({
 export const isWithheld = ({ withheld = [] }: Lockfile, name: string) =>
   withheld.some((pin) => splitAtVersion(pin)[0] === name);
 
+export const isSetAside = ({ setAside = [] }: Lockfile, name: string) =>
+  setAside.some((spec) => parseSpec(spec).alias === name);
+
 /** The private packages that a session lacks because its author kept them, and not because of a policy. */
-export const keptByAuthor = ({ withheld = [], setAside = [] }: Lockfile) =>
-  withheld.filter((pin) => !setAside.some((spec) => parseSpec(spec).alias === splitAtVersion(pin)[0]));
+export const keptByAuthor = (lockfile: Lockfile) =>
+  (lockfile.withheld ?? []).filter((pin) => !isSetAside(lockfile, splitAtVersion(pin)[0]));
 
 /** A lockfile that says what is wanted and holds no version yet. An install fills it in. */
 export function lockfileOf(specs: string[], settings: TreeSettings = {}): Lockfile {

@@ -1,13 +1,10 @@
-import { manifestsIn } from '../packages/lockfile.ts';
-import { parseSpec } from '../packages/spec.ts';
+import { isSetAside, manifestsIn } from '../packages/lockfile.ts';
 import type { Session } from './format.ts';
 
 export type PrivatePackages = Pick<Session, 'lockfile' | 'tarballs' | 'setAsideTarballs'>;
 
-const setAsideIn = ({ lockfile: { setAside = [] }, setAsideTarballs = {} }: PrivatePackages) =>
-  Object.entries(setAsideTarballs).filter(([name]) =>
-    setAside.some((spec) => parseSpec(spec).alias === name),
-  );
+const setAsideIn = ({ lockfile, setAsideTarballs = {} }: PrivatePackages) =>
+  Object.entries(setAsideTarballs).filter(([name]) => isSetAside(lockfile, name));
 
 /** By name, the integrity of each private package that is installed or that a policy keeps out. */
 export function privatePackagesIn(session: PrivatePackages) {

@@ -112,9 +112,9 @@ export function createService(env: Environment, documents: Documents, fixedRoots
     const sameSetup = setupKey === JSON.stringify(setup);
     const sameNames = sameSetup && next.size === own.size && [...next.keys()].every((name) => own.has(name));
     const sameTexts = sameNames && [...next].every(([name, text]) => own.get(name) === text);
-    if (sameTexts && roots.join() === addedRoots.join()) return;
-
-    if (!sameNames || roots.join() !== addedRoots.join()) layout++;
+    const sameRoots = roots.join() === addedRoots.join();
+    if (sameTexts && sameRoots) return;
+    if (!sameNames || !sameRoots) layout++;
 
     // A program is reused with its failed resolutions, which a new file may have mended.
     const isThere = (names: Map<string, string>, others: Map<string, string>) =>
